@@ -1,0 +1,33 @@
+project(
+  'tilekey',
+  'c',
+  version: '1.0.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'optimization=2', 'debug=false', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # Every instruction set must round alike, so a fused multiply-add is always written out.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wvla',
+  language: 'c',
+)
+
+public_includes = include_directories('include')
+private_includes = include_directories('include', 'src')
+system_deps = [dependency('threads'), cc.find_library('m', required: false)]
+
+subdir('src')
+
+if get_option('tests')
+  subdir('tests')
+endif

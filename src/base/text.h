@@ -1,0 +1,37 @@
+/* Building text: into a fixed buffer for messages, or through a caller's writer for documents. */
+#ifndef TK_BASE_TEXT_H
+#define TK_BASE_TEXT_H
+
+#include <tilekey/base.h>
+
+/* A string that grows inside a buffer and is cut at its end. Always terminated. */
+typedef struct tk_text {
+    char *bytes;
+    size_t size;
+    size_t length;
+} tk_text;
+
+/* `size` must not be 0. */
+static inline tk_text tk_text_in(char *buffer, size_t size) {
+    buffer[0] = '\0';
+    return (tk_text){.bytes = buffer, .size = size};
+}
+
+void tk_text_add(tk_text *text, const char *format, ...) TK_PRINTF(2, 3);
+
+/* A caller's writer. It remembers a failure, so that only tk_output_status needs checking. */
+typedef struct tk_output {
+    tk_write_fn *write;
+    void *context;
+    bool failed;
+} tk_output;
+
+/* Text of any length, such as a user's name. */
+void tk_output_string(tk_output *output, const char *text);
+
+/* A short piece: one of 1 KiB or more fails the output. */
+void tk_output_format(tk_output *output, const char *format, ...) TK_PRINTF(2, 3);
+
+tk_status tk_output_status(const tk_output *output, tk_error *error);
+
+#endif
