@@ -1,0 +1,212 @@
+/* One vector core, as a kernel sees it: memory, queues, copies and synchronisation. vector.h computes.
+ *
+ * Failure is sticky. The first call that breaks a rule fails the block, every later call does nothing, and
+ * the launch reports that first failure. So a kernel needs no check after each call:
+ *
+ *     tk_queue in = tk_init_queue(core, TK_QUEUE_IN, TK_FLOAT16, tile, 2);
+ *     tk_view local = tk_queue_alloc(core, in);
+ *     tk_data_copy(core, local, tk_view_at(x, offset), tile);
+ *     tk_queue_enque(core, in, local);
+ *
+ * Offsets, counts, lengths and gaps are all in elements. A core, its queues and its views belong to one
+ * block, and mean nothing once that block has ended. */
+#ifndef TILEKEY_CORE_H
+#define TILEKEY_CORE_H
+
+#include <tilekey/platform.h>
+#include <tilekey/types.h>
+
+TK_BEGIN_DECLS
+
+/* The unit of the unified buffer and of DataCopy, in bytes. */
+#define TK_BLOCK_BYTES 32
+
+/* The buffers of one block, those of its queues included. */
+#define TK_CORE_MAX_BUFFERS 64
+
+/* ---- The core ---- */
+
+typedef struct tk_core tk_core;
+
+TK_API uint32_t tk_block_index(const tk_core *core);
+TK_API uint32_t tk_block_count(const tk_core *core);
+TK_API const tk_platform *tk_core_platform(const tk_core *core);
+TK_API bool tk_core_is_checked(const tk_core *core);
+
+/* TK_OK until the block fails or is cancelled. A kernel returns this. */
+TK_API tk_status tk_core_status(const tk_core *core);
+
+/* Why the block failed, or NULL. */
+TK_API const tk_error *tk_core_error(const tk_core *core);
+
+/* Fails the block for a reason of the kernel's own, and returns tk_core_status. */
+TK_API tk_status tk_core_fail(tk_core *core, tk_status status, const char *format, ...) TK_PRINTF(3, 4);
+
+/* In checked mode, reports a warning under a stable `name`, once for each line. Otherwise does nothing. */
+TK_API void tk_core_warn(tk_core *core, const char *name, const char *format, ...) TK_PRINTF(3, 4);
+
+/* Says where the next call stands in the kernel's source; `file` must last until that call returns. Each
+ * call has a macro of its own name that does this, unless TK_NO_POSITIONS is defined. */
+static inline tk_core *tk_core_at(tk_core *core, const char *file, uint32_t line) {
+    tk_position *position = (tk_position *)(void *)core;
+    position->file = file;
+    position->line = line;
+    return core;
+}
+
+#define TK_HERE(core) tk_core_at(core, __FILE__, __LINE__)
+
+/* True if the launch is checked or traced. A binding that pays to learn a position asks this first. */
+TK_API bool tk_core_is_observed(const tk_core *core);
+
+/* ---- Views ---- */
+
+typedef enum tk_space {
+    TK_SPACE_NONE,  /* what a failed call returns */
+    TK_SPACE_LOCAL, /* the unified buffer */
+    TK_SPACE_INPUT, /* global memory that the kernel may only read */
+    TK_SPACE_GLOBAL /* an output, or the workspace */
+} tk_space;
+
+/* Typed, bounded memory: the device's GlobalTensor and LocalTensor. Every call checks its bounds. A C kernel
+ * may also use `data` itself, but checked mode does not see that. */
+typedef struct tk_view {
+    void *data;
+    size_t size; /* in bytes */
+    tk_dtype dtype;
+    tk_space space;
+    uint32_t origin, lease; /* the core's own: which tensor or buffer, and which use of it */
+} tk_view;
+
+TK_API size_t tk_view_count(tk_view view);
+
+/* The elements from `offset` on, as `x[offset]` on the device. These three never fail: a view holds only
+ * what its parent does, and the call that reaches past that fails. */
+TK_API tk_view tk_view_at(tk_view view, size_t offset);
+
+/* At most `count` elements from `offset`. */
+TK_API tk_view tk_view_slice(tk_view view, size_t offset, size_t count);
+
+/* The same bytes as another dtype: ReinterpretCast. */
+TK_API tk_view tk_view_as(tk_view view, tk_dtype dtype);
+
+/* GetValue and SetValue, on the scalar pipe. A failed read gives 0. */
+TK_API tk_scalar tk_get_value(tk_core *core, tk_view view, size_t index);
+TK_API void tk_set_value(tk_core *core, tk_view view, size_t index, tk_scalar value);
+
+/* ---- Buffers and queues ---- */
+
+/* A TBuf: `count` elements of the unified buffer, rounded up to 32 bytes, until the block ends. It starts
+ * as garbage, and orders no pipes. */
+TK_API tk_view tk_init_buffer(tk_core *core, tk_dtype dtype, size_t count);
+
+/* Which pipes a queue stands between. */
+typedef enum tk_queue_kind {
+    TK_QUEUE_IN,     /* VECIN: filled by a copy, read by vector calls */
+    TK_QUEUE_OUT,    /* VECOUT: filled by vector calls, read by a copy */
+    TK_QUEUE_THROUGH /* TQueBind: filled by a copy, read by a copy */
+} tk_queue_kind;
+
+typedef struct tk_queue {
+    uint32_t id;
+} tk_queue;
+
+/* A TQue of `buffers` buffers, each of `count` elements rounded up to 32 bytes. 2 is double buffering. */
+TK_API tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype, size_t count,
+                              uint32_t buffers);
+
+/* Caps how many buffers can wait in the queue at once. At first all of them can. */
+TK_API void tk_queue_set_depth(tk_core *core, tk_queue queue, uint32_t depth);
+
+/* A buffer goes round these four, which also order the queue's two pipes. Where the device would wait for
+ * ever, as in taking from an empty queue, they fail. */
+TK_API tk_view tk_queue_alloc(tk_core *core, tk_queue queue);
+TK_API void tk_queue_enque(tk_core *core, tk_queue queue, tk_view buffer);
+TK_API tk_view tk_queue_deque(tk_core *core, tk_queue queue);
+TK_API void tk_queue_free(tk_core *core, tk_queue queue, tk_view buffer);
+
+/* ---- Copies ---- */
+
+/* `count` rows of `length` elements. A gap runs from the end of one row to the start of the next. */
+typedef struct tk_rows {
+    size_t count, length;
+    size_t src_gap, dst_gap;
+} tk_rows;
+
+/* DataCopy moves whole 32-byte blocks. As on the device, a count, length or gap is rounded down to them. */
+TK_API void tk_data_copy(tk_core *core, tk_view dst, tk_view src, size_t count);
+TK_API void tk_data_copy_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows);
+
+/* Elements put before and after each row that enters the unified buffer. They and the rest of the row's
+ * last block take `value` if `fill` is set, and are garbage if not. With no elements on either side, the
+ * rest of that block repeats the row's first element. */
+typedef struct tk_padding {
+    size_t left, right;
+    bool fill;
+    tk_scalar value;
+} tk_padding;
+
+/* DataCopyPad moves exactly the elements given. In the unified buffer each row takes whole blocks, and the
+ * gap follows those. `padding` may be NULL. */
+TK_API void tk_data_copy_pad(tk_core *core, tk_view dst, tk_view src, size_t count);
+TK_API void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows,
+                                  const tk_padding *padding);
+
+typedef enum tk_atomic { TK_ATOMIC_NONE, TK_ATOMIC_ADD, TK_ATOMIC_MAX, TK_ATOMIC_MIN } tk_atomic;
+
+/* Makes later copies to global memory combine with what is there, until TK_ATOMIC_NONE. In a deterministic
+ * launch, blocks do so in order. */
+TK_API void tk_set_atomic(tk_core *core, tk_atomic mode);
+
+/* ---- Synchronisation ---- */
+
+/* The device's pipes run at the same time. Here calls run in order, and checked mode finds missing waits. */
+typedef enum tk_pipe {
+    TK_PIPE_S,    /* GetValue and SetValue */
+    TK_PIPE_V,    /* vector calls, and copies inside the unified buffer */
+    TK_PIPE_MTE2, /* copies in */
+    TK_PIPE_MTE3, /* copies out */
+    TK_PIPE_ALL   /* for tk_pipe_barrier */
+} tk_pipe;
+
+/* Such as "MTE2". NULL for any other number. */
+TK_API const char *tk_pipe_name(tk_pipe pipe);
+
+#define TK_CORE_MAX_FLAG_ID 7
+
+/* After the wait, pipe `to` sees all that pipe `from` was given before the set. */
+TK_API void tk_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
+TK_API void tk_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
+
+/* Orders the calls of one pipe among themselves, or with TK_PIPE_ALL those of every pipe. */
+TK_API void tk_pipe_barrier(tk_core *core, tk_pipe pipe);
+
+/* Returns when every block has called it. The kernel must be registered as one that does. */
+TK_API void tk_sync_all(tk_core *core);
+
+#ifndef TK_NO_POSITIONS
+#define tk_core_fail(core, ...) tk_core_fail(TK_HERE(core), __VA_ARGS__)
+#define tk_core_warn(core, ...) tk_core_warn(TK_HERE(core), __VA_ARGS__)
+#define tk_get_value(core, ...) tk_get_value(TK_HERE(core), __VA_ARGS__)
+#define tk_set_value(core, ...) tk_set_value(TK_HERE(core), __VA_ARGS__)
+#define tk_init_buffer(core, ...) tk_init_buffer(TK_HERE(core), __VA_ARGS__)
+#define tk_init_queue(core, ...) tk_init_queue(TK_HERE(core), __VA_ARGS__)
+#define tk_queue_set_depth(core, ...) tk_queue_set_depth(TK_HERE(core), __VA_ARGS__)
+#define tk_queue_alloc(core, ...) tk_queue_alloc(TK_HERE(core), __VA_ARGS__)
+#define tk_queue_enque(core, ...) tk_queue_enque(TK_HERE(core), __VA_ARGS__)
+#define tk_queue_deque(core, ...) tk_queue_deque(TK_HERE(core), __VA_ARGS__)
+#define tk_queue_free(core, ...) tk_queue_free(TK_HERE(core), __VA_ARGS__)
+#define tk_data_copy(core, ...) tk_data_copy(TK_HERE(core), __VA_ARGS__)
+#define tk_data_copy_rows(core, ...) tk_data_copy_rows(TK_HERE(core), __VA_ARGS__)
+#define tk_data_copy_pad(core, ...) tk_data_copy_pad(TK_HERE(core), __VA_ARGS__)
+#define tk_data_copy_pad_rows(core, ...) tk_data_copy_pad_rows(TK_HERE(core), __VA_ARGS__)
+#define tk_set_atomic(core, ...) tk_set_atomic(TK_HERE(core), __VA_ARGS__)
+#define tk_set_flag(core, ...) tk_set_flag(TK_HERE(core), __VA_ARGS__)
+#define tk_wait_flag(core, ...) tk_wait_flag(TK_HERE(core), __VA_ARGS__)
+#define tk_pipe_barrier(core, ...) tk_pipe_barrier(TK_HERE(core), __VA_ARGS__)
+#define tk_sync_all(core) tk_sync_all(TK_HERE(core))
+#endif
+
+TK_END_DECLS
+
+#endif

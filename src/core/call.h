@@ -1,0 +1,133 @@
+/* How a call on the core is written:
+ *
+ *     if (tk_call_begin(core, "Add", TK_PIPE_V) && tk_call_reads(core, &src, "src", span) &&
+ *         tk_call_writes(core, &dst, "dst", span))
+ *         compute(...);
+ *
+ * Each step gives false once the block has failed. Reads are declared before writes. Include this header
+ * before any public one, since it turns off the macros that record a caller's position. */
+#ifndef TK_CORE_CALL_H
+#define TK_CORE_CALL_H
+
+#define TK_NO_POSITIONS
+
+#include "core/grid.h"
+
+/* What the vector calls remember from one to the next. Zeroed when a block begins. */
+typedef struct tk_vector_state {
+    uint64_t mask[2]; /* SetVectorMask: lane bits, or in mask[0] a count */
+    float deq_scale;
+    uint8_t mask_mode;
+    bool has_deq_scale;
+    bool saturate;
+} tk_vector_state;
+
+struct tk_core {
+    tk_position position; /* first, for tk_core_at */
+    const char *call;
+    tk_pipe pipe;
+    tk_status status;
+    bool checked;
+    bool observed; /* checked or traced */
+    const atomic_bool *cancelled;
+    const tk_platform *platform;
+    tk_vector_state vector;
+    tk_atomic atomic;
+
+    tk_grid *grid;
+    uint32_t block;
+    void *driver;
+    struct tk_local_memory *local; /* NULL until a kernel needs the unified buffer */
+    struct tk_pipes *pipes;        /* NULL until a kernel is checked */
+    bool uses_local;               /* whether this block has set up `local` */
+    tk_allocator allocator;
+    tk_error error;
+};
+
+/* ---- Findings ---- */
+
+/* Fails the block with TK_KERNEL_FAULT, and gives false. The message gets the position, block and call put
+ * before it. `name` is the finding's stable name, and `remedy` says what to do. */
+bool tk_call_fault(tk_core *core, const char *name, const char *remedy, const char *format, ...)
+    TK_PRINTF(4, 5) __attribute__((cold));
+
+/* Only in checked mode, and once for each name and line. */
+void tk_call_warn(tk_core *core, const char *name, const char *remedy, const char *format, ...)
+    TK_PRINTF(4, 5) __attribute__((cold));
+
+/* ---- Beginning ---- */
+
+bool tk_call_begin_slowly(tk_core *core);
+
+/* `name` is the device's name for the call, and static. This also traces the call. */
+static inline bool tk_call_begin(tk_core *core, const char *name, tk_pipe pipe) {
+    core->call = name;
+    core->pipe = pipe;
+    bool cancelled = atomic_load_explicit(core->cancelled, memory_order_relaxed);
+    return (core->status == TK_OK && !core->observed && !cancelled) || tk_call_begin_slowly(core);
+}
+
+/* ---- Memory ---- */
+
+/* `rows` runs of `length` bytes whose starts are `stride` apart, the first at `offset` in a view. A call
+ * with a finer pattern declares several spans. Sums that overflow are out of bounds. */
+typedef struct tk_span {
+    size_t offset, length;
+    size_t rows, stride;
+} tk_span;
+
+static inline tk_span tk_span_of(size_t length) {
+    return (tk_span){.length = length, .rows = 1};
+}
+
+/* The bytes of `count` elements, rounded up; SIZE_MAX if that overflows. */
+static inline size_t tk_bytes_of(size_t count, unsigned bits) {
+    size_t total;
+    return __builtin_mul_overflow(count, bits, &total) ? SIZE_MAX : total / 8 + (total % 8 != 0);
+}
+
+/* Where the span ends: 0 if it is empty, and SIZE_MAX if that overflows. */
+static inline size_t tk_span_end(tk_span span) {
+    size_t end;
+    if (span.rows == 0 || span.length == 0)
+        return 0;
+    if (__builtin_mul_overflow(span.rows - 1, span.stride, &end) ||
+        __builtin_add_overflow(end, span.offset, &end) || __builtin_add_overflow(end, span.length, &end))
+        return SIZE_MAX;
+    return end;
+}
+
+typedef enum tk_access {
+    TK_ACCESS_READ,
+    TK_ACCESS_WRITE,
+    TK_ACCESS_CLOBBER /* a write that leaves garbage, as in a reduction's scratch */
+} tk_access;
+
+bool tk_call_access_slowly(tk_core *core, const tk_view *view, const char *operand, const tk_span *span,
+                           tk_access access);
+
+/* Always checks the bounds, and that an input is not written. Checked mode adds: global memory on the vector
+ * pipe, a buffer that is freed or queued, bytes that nothing wrote, and pipes that nothing ordered. */
+static inline bool tk_call_access(tk_core *core, const tk_view *view, const char *operand, tk_span span,
+                                  tk_access access) {
+    bool allowed = access == TK_ACCESS_READ || view->space != TK_SPACE_INPUT;
+    return (allowed && !core->observed && tk_span_end(span) <= view->size) ||
+           tk_call_access_slowly(core, view, operand, &span, access);
+}
+
+static inline bool tk_call_reads(tk_core *core, const tk_view *view, const char *operand, tk_span span) {
+    return tk_call_access(core, view, operand, span, TK_ACCESS_READ);
+}
+
+static inline bool tk_call_writes(tk_core *core, const tk_view *view, const char *operand, tk_span span) {
+    return tk_call_access(core, view, operand, span, TK_ACCESS_WRITE);
+}
+
+/* In checked mode, fails unless a local view starts on a multiple of `alignment` bytes. The unified buffer
+ * starts on a cache line, so a host address is aligned as the device's would be. */
+bool tk_call_aligned(tk_core *core, const tk_view *view, const char *operand, size_t alignment);
+
+/* For a call that overwrites the top of the unified buffer. In checked mode, fails if data lies there. */
+bool tk_call_uses_scratch(tk_core *core);
+
+#endif
