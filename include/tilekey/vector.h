@@ -1,0 +1,380 @@
+/* The computing calls of a vector core. docs/vector-calls.md gives each one's dtypes and rules.
+ *
+ * Every call has a count form, named as in Lua, which works on the first `count` elements:
+ *
+ *     tk_add(core, z, x, y, count);
+ *
+ * For masks, repeats and strides, give tk_vector_run the same arguments by name:
+ *
+ *     tk_repeats rows = {.times = 4, .mask = tk_mask_first(60), .src1 = tk_strides_of(0, 1)};
+ *     tk_vector_run(core, TK_VECTOR_ADD, &(tk_vector_args){.dst = z, .src0 = x, .src1 = y, .repeats =
+ * &rows});
+ *
+ * Failure is sticky, as in core.h. Operands have one dtype unless a call says otherwise, and a scalar is
+ * first rounded to it. Integers wrap. `dst` may be a source exactly; any other overlap gives unspecified
+ * values. Results do not depend on the instruction set, the bits of a NaN aside. */
+#ifndef TILEKEY_VECTOR_H
+#define TILEKEY_VECTOR_H
+
+#include <tilekey/core.h>
+
+TK_BEGIN_DECLS
+
+/* ---- Modes ---- */
+
+typedef enum tk_rounding {
+    TK_CAST_NONE,  /* as RINT, where anything is lost */
+    TK_CAST_RINT,  /* to the nearest, ties to even */
+    TK_CAST_FLOOR, /* down */
+    TK_CAST_CEIL,  /* up */
+    TK_CAST_ROUND, /* to the nearest, ties away from 0 */
+    TK_CAST_TRUNC, /* toward 0 */
+    TK_CAST_ODD    /* toward 0, then sets the last bit if anything was lost */
+} tk_rounding;
+
+/* With a NaN, each of them is false: TK_CMP_NE too. */
+typedef enum tk_comparison { TK_CMP_LT, TK_CMP_GT, TK_CMP_EQ, TK_CMP_LE, TK_CMP_GE, TK_CMP_NE } tk_comparison;
+
+/* What a reduction to the largest or least element writes. An index is the raw bits of an unsigned integer
+ * as wide as an element, or, on its own, a uint32. */
+typedef enum tk_order { TK_ORDER_VALUE, TK_ORDER_VALUE_INDEX, TK_ORDER_INDEX_VALUE, TK_ORDER_INDEX } tk_order;
+
+/* The elements that GatherMask keeps: the device's patterns 1 to 7. */
+typedef enum tk_pattern {
+    TK_PATTERN_EVEN = 1,
+    TK_PATTERN_ODD,
+    TK_PATTERN_FIRST, /* of every four, as are the next three */
+    TK_PATTERN_SECOND,
+    TK_PATTERN_THIRD,
+    TK_PATTERN_FOURTH,
+    TK_PATTERN_ALL
+} tk_pattern;
+
+/* ---- Masks, repeats and strides ---- */
+
+/* A repeat is eight blocks. Its lanes are the elements that it holds of the call's widest dtype. */
+#define TK_REPEAT_BYTES 256
+
+/* The repeats of one strided call. Checked mode allows what the device does, which is mostly 255. */
+#define TK_VECTOR_MAX_REPEATS 65535
+
+typedef enum tk_mask_kind {
+    TK_MASK_ALL,
+    TK_MASK_FIRST,   /* the first value[0] lanes of each repeat */
+    TK_MASK_BITS,    /* lane i, if bit i % 64 of value[i / 64 % 2] is set */
+    TK_MASK_COUNTER, /* value[0] elements in all, over as many repeats as that takes */
+    TK_MASK_STICKY   /* the core's current mask: isSetMask = false */
+} tk_mask_kind;
+
+/* The lanes that take part. The others are not read, and keep their value in `dst`. */
+typedef struct tk_mask {
+    tk_mask_kind kind;
+    uint64_t value[2];
+} tk_mask;
+
+static inline tk_mask tk_mask_first(uint64_t lanes) {
+    tk_mask mask = {TK_MASK_FIRST, {lanes, 0}};
+    return mask;
+}
+
+/* From the start of a block to the next, and of a repeat to the next, in blocks. In the `dst` of a reduction,
+ * `repeat` counts what one repeat writes. An operand whose strides are not `given` is contiguous. */
+typedef struct tk_strides {
+    bool given;
+    uint32_t block, repeat;
+} tk_strides;
+
+static inline tk_strides tk_strides_of(uint32_t block, uint32_t repeat) {
+    tk_strides strides = {true, block, repeat};
+    return strides;
+}
+
+typedef struct tk_repeats {
+    size_t times;
+    tk_mask mask;
+    tk_strides dst, src0, src1;
+} tk_repeats;
+
+/* ---- State, which lasts until the block ends ---- */
+
+/* Sets the mask that TK_MASK_STICKY means. As on the device, a call that has a mask of its own replaces it,
+ * and a count form resets it to TK_MASK_ALL. */
+TK_API void tk_set_vector_mask(tk_core *core, tk_mask mask);
+
+/* From now on, a cast from int32 to float16 ignores its mode and multiplies by `scale`, as a float16. */
+TK_API void tk_set_deq_scale(tk_core *core, double scale);
+
+/* While it is on, float16, int16 and int32 arithmetic clamps in place of overflowing, and NaN becomes 0. */
+TK_API void tk_set_saturation(tk_core *core, bool on);
+
+/* ---- The table of calls ---- */
+
+/* Later releases add calls at the end. */
+typedef enum tk_vector_op {
+    TK_VECTOR_ADD,
+    TK_VECTOR_SUB,
+    TK_VECTOR_MUL,
+    TK_VECTOR_DIV,
+    TK_VECTOR_MAX,
+    TK_VECTOR_MIN,
+    TK_VECTOR_BIT_AND,
+    TK_VECTOR_BIT_OR,
+    TK_VECTOR_ADDS,
+    TK_VECTOR_SUBS,
+    TK_VECTOR_MULS,
+    TK_VECTOR_DIVS,
+    TK_VECTOR_MAXS,
+    TK_VECTOR_MINS,
+    TK_VECTOR_AXPY,
+    TK_VECTOR_SHIFT_LEFT,
+    TK_VECTOR_SHIFT_RIGHT,
+    TK_VECTOR_ABS,
+    TK_VECTOR_RELU,
+    TK_VECTOR_BIT_NOT,
+    TK_VECTOR_FLOOR,
+    TK_VECTOR_SQRT,
+    TK_VECTOR_RSQRT,
+    TK_VECTOR_RECIPROCAL,
+    TK_VECTOR_EXP,
+    TK_VECTOR_LN,
+    TK_VECTOR_TANH,
+    TK_VECTOR_SIGMOID,
+    TK_VECTOR_COPY,
+    TK_VECTOR_DUPLICATE,
+    TK_VECTOR_CAST,
+    TK_VECTOR_COMPARE,
+    TK_VECTOR_COMPARE_SCALAR,
+    TK_VECTOR_SELECT,
+    TK_VECTOR_SELECT_SCALAR,
+    TK_VECTOR_SELECT_REPEAT,
+    TK_VECTOR_REDUCE_SUM,
+    TK_VECTOR_REDUCE_MAX,
+    TK_VECTOR_REDUCE_MIN,
+    TK_VECTOR_WHOLE_REDUCE_SUM,
+    TK_VECTOR_WHOLE_REDUCE_MAX,
+    TK_VECTOR_WHOLE_REDUCE_MIN,
+    TK_VECTOR_BLOCK_REDUCE_SUM,
+    TK_VECTOR_BLOCK_REDUCE_MAX,
+    TK_VECTOR_BLOCK_REDUCE_MIN,
+    TK_VECTOR_CREATE_VEC_INDEX,
+    TK_VECTOR_ARITH_PROGRESSION,
+    TK_VECTOR_BRCB,
+    TK_VECTOR_GATHER,
+    TK_VECTOR_GATHER_MASK,
+    TK_VECTOR_GATHER_MASK_BITS,
+    TK_VECTOR_SORT,
+    /* These are not for tk_vector_run. Each has a function of its own, here or in core.h. */
+    TK_VECTOR_TRANS_DATA_TO_5HD,
+    TK_VECTOR_SET_VECTOR_MASK,
+    TK_VECTOR_SET_DEQ_SCALE,
+    TK_VECTOR_SET_SATURATION,
+    TK_VECTOR_DATA_COPY,
+    TK_VECTOR_DATA_COPY_PAD,
+    TK_VECTOR_SET_ATOMIC,
+    TK_VECTOR_SET_FLAG,
+    TK_VECTOR_WAIT_FLAG,
+    TK_VECTOR_PIPE_BARRIER,
+    TK_VECTOR_SYNC_ALL
+} tk_vector_op;
+
+/* The fields of tk_vector_args. A count form takes those that its call has in this order, then the count. */
+enum {
+    TK_OPERAND_DST = 1 << 0,
+    TK_OPERAND_BITS = 1 << 1,
+    TK_OPERAND_SRC0 = 1 << 2,
+    TK_OPERAND_SRC1 = 1 << 3,
+    TK_OPERAND_SCRATCH = 1 << 4,
+    TK_OPERAND_SCALAR = 1 << 5,
+    TK_OPERAND_STEP = 1 << 6,
+    TK_OPERAND_MODE = 1 << 7
+};
+
+enum {
+    TK_CALL_STRIDED = 1 << 0,      /* takes tk_repeats */
+    TK_CALL_MANY_REPEATS = 1 << 1, /* on the device too, more than 255 of them */
+    TK_CALL_WIDE_STRIDES = 1 << 2, /* the device's repeat strides have 16 bits, not 8 */
+    TK_CALL_NO_OVERLAP = 1 << 3,   /* `dst` may not even be a source exactly */
+    TK_CALL_ACCUMULATES = 1 << 4,  /* `dst` may be `src1` in every repeat, through a repeat stride of 0 */
+    TK_CALL_SATURATES = 1 << 5,    /* obeys tk_set_saturation */
+    TK_CALL_COUNTS = 1 << 6        /* returns how many elements it wrote */
+};
+
+typedef struct tk_vector_call {
+    const char *name;        /* in Lua, and after "tk_" in C */
+    const char *device_name; /* in Ascend C */
+    const char *summary;
+    unsigned operands;        /* TK_OPERAND_*; 0 if it is not for tk_vector_run */
+    unsigned rules;           /* TK_CALL_* */
+    const char *const *modes; /* the name of each value of `mode`; NULL for one that the call lacks */
+    unsigned mode_count;
+    unsigned uses_reserve;         /* bit n: on tk_family n it overwrites the top of the unified buffer */
+    tk_dtype_set dtypes;           /* of `src0`, or else of `dst`, on the host; 0 if it has no operands */
+    tk_dtype_set device_dtypes[8]; /* in checked mode, by tk_family */
+} tk_vector_call;
+
+/* Static data. NULL past the last call, so that counting from 0 lists them. */
+TK_API const tk_vector_call *tk_vector_call_at(tk_vector_op op);
+
+/* Bit n is set if `family` has the cast with tk_rounding n. The host has them all. */
+TK_API unsigned tk_cast_modes(tk_family family, tk_dtype from, tk_dtype to);
+
+/* ---- Running any call ---- */
+
+/* A call reads only the fields that it has, so this can grow without a size. */
+typedef struct tk_vector_args {
+    const tk_repeats *repeats; /* NULL for the count form */
+    size_t count;
+    tk_view dst;
+    tk_view bits; /* of any dtype: element i has bit i % 8 of byte i / 8 */
+    tk_view src0, src1;
+    tk_view scratch; /* left as garbage; a zeroed view will do, except in checked mode */
+    tk_scalar scalar, step;
+    unsigned mode;
+} tk_vector_args;
+
+/* Returns 0 unless the call has TK_CALL_COUNTS. */
+TK_API size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args);
+
+/* TransDataTo5HD: each repeat transposes the 16 blocks at `src`, as rows, into the 16 blocks at `dst`.
+ * Elements of 8 bits use half of each block. As on the device, a lone repeat starts one stride in. */
+typedef struct tk_transposition {
+    size_t times;
+    uint32_t dst_stride, src_stride; /* in blocks, from one repeat to the next */
+    bool dst_high_half, src_high_half;
+} tk_transposition;
+
+#define TK_TRANSPOSED_BLOCKS 16
+
+TK_API void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[TK_TRANSPOSED_BLOCKS],
+                                 const tk_view src[TK_TRANSPOSED_BLOCKS], tk_transposition how);
+
+/* ---- The count forms ---- */
+
+/* Defines the function behind the count forms that share a list of parameters. */
+#define TK_COUNT_FORM(name, assignments, ...)                                                                \
+    static inline size_t name(tk_core *core, tk_vector_op op, tk_view dst, __VA_ARGS__, size_t count) {      \
+        tk_vector_args args;                                                                                 \
+        args.repeats = NULL, args.count = count, args.dst = dst, assignments;                                \
+        return tk_vector_run(core, op, &args);                                                               \
+    }
+
+/* (core, dst, src0, src1, count). For tk_sort, `src1` holds the uint32 index of each score. */
+TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view src0, tk_view src1)
+#define tk_add(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_ADD, __VA_ARGS__)
+#define tk_sub(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_SUB, __VA_ARGS__)
+#define tk_mul(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MUL, __VA_ARGS__)
+#define tk_div(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_DIV, __VA_ARGS__)
+#define tk_max(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MAX, __VA_ARGS__)
+#define tk_min(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MIN, __VA_ARGS__)
+#define tk_bit_and(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_BIT_AND, __VA_ARGS__)
+#define tk_bit_or(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_BIT_OR, __VA_ARGS__)
+#define tk_sort(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_SORT, __VA_ARGS__)
+
+/* (core, dst, src0, scalar, count) */
+TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), tk_view src0, tk_scalar scalar)
+#define tk_adds(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_ADDS, __VA_ARGS__)
+#define tk_subs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SUBS, __VA_ARGS__)
+#define tk_muls(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MULS, __VA_ARGS__)
+#define tk_divs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_DIVS, __VA_ARGS__)
+#define tk_maxs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MAXS, __VA_ARGS__)
+#define tk_mins(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MINS, __VA_ARGS__)
+#define tk_axpy(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_AXPY, __VA_ARGS__)
+#define tk_shift_left(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SHIFT_LEFT, __VA_ARGS__)
+#define tk_shift_right(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SHIFT_RIGHT, __VA_ARGS__)
+
+/* (core, dst, src0, count) */
+TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
+#define tk_abs(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_ABS, __VA_ARGS__)
+#define tk_relu(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RELU, __VA_ARGS__)
+#define tk_bit_not(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BIT_NOT, __VA_ARGS__)
+#define tk_floor(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_FLOOR, __VA_ARGS__)
+#define tk_sqrt(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_SQRT, __VA_ARGS__)
+#define tk_rsqrt(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RSQRT, __VA_ARGS__)
+#define tk_reciprocal(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RECIPROCAL, __VA_ARGS__)
+#define tk_exp(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_EXP, __VA_ARGS__)
+#define tk_ln(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_LN, __VA_ARGS__)
+#define tk_tanh(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_TANH, __VA_ARGS__)
+#define tk_sigmoid(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_SIGMOID, __VA_ARGS__)
+#define tk_copy(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_COPY, __VA_ARGS__)
+#define tk_whole_reduce_sum(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_SUM, __VA_ARGS__)
+#define tk_block_reduce_sum(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_SUM, __VA_ARGS__)
+#define tk_block_reduce_max(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_MAX, __VA_ARGS__)
+#define tk_block_reduce_min(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_MIN, __VA_ARGS__)
+#define tk_brcb(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BRCB, __VA_ARGS__)
+
+/* (core, dst, src0, mode, count), with a tk_rounding, a tk_order or a tk_pattern. */
+TK_COUNT_FORM(tk_vector_with_mode, (args.src0 = src0, args.mode = mode), tk_view src0, unsigned mode)
+#define tk_cast(core, ...) tk_vector_with_mode(TK_HERE(core), TK_VECTOR_CAST, __VA_ARGS__)
+#define tk_whole_reduce_max(core, ...)                                                                       \
+    tk_vector_with_mode(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_MAX, __VA_ARGS__)
+#define tk_whole_reduce_min(core, ...)                                                                       \
+    tk_vector_with_mode(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_MIN, __VA_ARGS__)
+#define tk_gather_mask(core, ...) tk_vector_with_mode(TK_HERE(core), TK_VECTOR_GATHER_MASK, __VA_ARGS__)
+
+/* (core, dst, scalar, count) */
+TK_COUNT_FORM(tk_vector_fill, (args.scalar = scalar), tk_scalar scalar)
+#define tk_duplicate(core, ...) tk_vector_fill(TK_HERE(core), TK_VECTOR_DUPLICATE, __VA_ARGS__)
+#define tk_create_vec_index(core, ...) tk_vector_fill(TK_HERE(core), TK_VECTOR_CREATE_VEC_INDEX, __VA_ARGS__)
+
+/* (core, dst, scalar, step, count) */
+TK_COUNT_FORM(tk_vector_progression, (args.scalar = scalar, args.step = step), tk_scalar scalar,
+              tk_scalar step)
+#define tk_arith_progression(core, ...)                                                                      \
+    tk_vector_progression(TK_HERE(core), TK_VECTOR_ARITH_PROGRESSION, __VA_ARGS__)
+
+/* (core, dst, src0, src1, mode, count). Only whole repeats are compared, as on the device. */
+TK_COUNT_FORM(tk_vector_comparing, (args.src0 = src0, args.src1 = src1, args.mode = mode), tk_view src0,
+              tk_view src1, unsigned mode)
+#define tk_compare(core, ...) tk_vector_comparing(TK_HERE(core), TK_VECTOR_COMPARE, __VA_ARGS__)
+
+/* (core, dst, src0, scalar, mode, count) */
+TK_COUNT_FORM(tk_vector_comparing_scalar, (args.src0 = src0, args.scalar = scalar, args.mode = mode),
+              tk_view src0, tk_scalar scalar, unsigned mode)
+#define tk_compare_scalar(core, ...)                                                                         \
+    tk_vector_comparing_scalar(TK_HERE(core), TK_VECTOR_COMPARE_SCALAR, __VA_ARGS__)
+
+/* (core, dst, bits, src0, src1, count). A set bit takes `src0`. */
+TK_COUNT_FORM(tk_vector_selecting, (args.bits = bits, args.src0 = src0, args.src1 = src1), tk_view bits,
+              tk_view src0, tk_view src1)
+#define tk_select(core, ...) tk_vector_selecting(TK_HERE(core), TK_VECTOR_SELECT, __VA_ARGS__)
+#define tk_select_repeat(core, ...) tk_vector_selecting(TK_HERE(core), TK_VECTOR_SELECT_REPEAT, __VA_ARGS__)
+
+/* (core, dst, bits, src0, scalar, count) */
+TK_COUNT_FORM(tk_vector_selecting_scalar, (args.bits = bits, args.src0 = src0, args.scalar = scalar),
+              tk_view bits, tk_view src0, tk_scalar scalar)
+#define tk_select_scalar(core, ...)                                                                          \
+    tk_vector_selecting_scalar(TK_HERE(core), TK_VECTOR_SELECT_SCALAR, __VA_ARGS__)
+
+/* (core, dst, bits, src0, count) */
+TK_COUNT_FORM(tk_vector_packing, (args.bits = bits, args.src0 = src0), tk_view bits, tk_view src0)
+#define tk_gather_mask_bits(core, ...)                                                                       \
+    tk_vector_packing(TK_HERE(core), TK_VECTOR_GATHER_MASK_BITS, __VA_ARGS__)
+
+/* (core, dst, src0, scratch, count) */
+TK_COUNT_FORM(tk_vector_summing, (args.src0 = src0, args.scratch = scratch), tk_view src0, tk_view scratch)
+#define tk_reduce_sum(core, ...) tk_vector_summing(TK_HERE(core), TK_VECTOR_REDUCE_SUM, __VA_ARGS__)
+
+/* (core, dst, src0, scratch, mode, count), with TK_ORDER_VALUE or TK_ORDER_VALUE_INDEX. */
+TK_COUNT_FORM(tk_vector_seeking, (args.src0 = src0, args.scratch = scratch, args.mode = mode), tk_view src0,
+              tk_view scratch, unsigned mode)
+#define tk_reduce_max(core, ...) tk_vector_seeking(TK_HERE(core), TK_VECTOR_REDUCE_MAX, __VA_ARGS__)
+#define tk_reduce_min(core, ...) tk_vector_seeking(TK_HERE(core), TK_VECTOR_REDUCE_MIN, __VA_ARGS__)
+
+/* (core, dst, src0, src1, scalar, count). The uint32s of `src1`, plus `scalar`, are byte offsets. */
+TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.scalar = scalar), tk_view src0,
+              tk_view src1, tk_scalar scalar)
+#define tk_gather(core, ...) tk_vector_gathering(TK_HERE(core), TK_VECTOR_GATHER, __VA_ARGS__)
+
+#undef TK_COUNT_FORM
+
+#ifndef TK_NO_POSITIONS
+#define tk_set_vector_mask(core, ...) tk_set_vector_mask(TK_HERE(core), __VA_ARGS__)
+#define tk_set_deq_scale(core, ...) tk_set_deq_scale(TK_HERE(core), __VA_ARGS__)
+#define tk_set_saturation(core, ...) tk_set_saturation(TK_HERE(core), __VA_ARGS__)
+#define tk_vector_run(core, ...) tk_vector_run(TK_HERE(core), __VA_ARGS__)
+#define tk_trans_data_to_5hd(core, ...) tk_trans_data_to_5hd(TK_HERE(core), __VA_ARGS__)
+#endif
+
+TK_END_DECLS
+
+#endif
