@@ -28,6 +28,21 @@ system_deps = [dependency('threads'), cc.find_library('m', required: false)]
 
 subdir('src')
 
+with_cli = get_option('cli') and get_option('lua')
+if get_option('lua')
+  subdir('lua')
+endif
+if with_cli
+  subdir('src/cli')
+  # Defined here, so that it is built as build/tilekey.
+  tilekey_cli = executable(
+    'tilekey',
+    cli_sources,
+    dependencies: [tilekey_lua_dep, dependency('jansson')],
+    install: true,
+  )
+endif
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -2,7 +2,7 @@ library_sources = []
 # Compiled once per instruction set: see simd/cpu.h.
 variant_sources = []
 
-foreach folder : ['base', 'types', 'simd', 'expr', 'template', 'layout', 'rules', 'tensor', 'core', 'runtime', 'ops', 'source']
+foreach folder : ['base', 'types', 'simd', 'expr', 'template', 'layout', 'rules', 'tensor', 'core', 'core/vector', 'runtime', 'ops', 'source']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

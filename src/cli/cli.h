@@ -1,0 +1,128 @@
+/* What the subcommands share. Each is one `cli_command`, from which its argument parsing, its --help, the
+ * man page and the shell completion all follow. */
+#ifndef TK_CLI_CLI_H
+#define TK_CLI_CLI_H
+
+#include <stdio.h>
+
+#include <jansson.h>
+
+#include <tilekey/base.h>
+
+enum { CLI_OK = 0, CLI_FAILED = 1 /* a finding, or bad input */, CLI_USAGE = 2 };
+
+/* ---- Commands and their arguments ---- */
+
+/* Given as --name VALUE or --name=VALUE and, if it has a letter, as -L VALUE or -LVALUE. */
+typedef struct cli_flag {
+    const char *name;
+    char letter;
+    const char *value; /* its placeholder, such as "FILE"; NULL for a switch */
+    const char *help;
+} cli_flag;
+
+typedef struct cli_given {
+    const cli_flag *flag;
+    const char *value;
+} cli_given;
+
+typedef struct cli_args {
+    const struct cli_command *command;
+    const char **operands;
+    size_t operand_count;
+    cli_given *flags; /* in the order given */
+    size_t flag_count;
+} cli_args;
+
+#define CLI_ANY_NUMBER SIZE_MAX
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands;  /* such as "EXPR KEY..." */
+    const char *summary;   /* one line, with no full stop */
+    const char *details;   /* paragraphs, wrapped at 100 columns; may be NULL */
+    const char *examples;  /* a command a line */
+    const cli_flag *flags; /* ends in a zeroed one; may be NULL */
+    size_t min_operands, max_operands;
+    bool operands_end_flags;          /* whatever follows the first operand is an operand */
+    bool dash_operands;               /* an argument such as -1 is an operand, not an unknown flag */
+    int (*run)(const cli_args *args); /* returns the exit status */
+} cli_command;
+
+#define CLI_PART __attribute__((weak))
+extern const cli_command cli_eval CLI_PART, cli_script, cli_run CLI_PART, cli_plan CLI_PART,
+    cli_sweep CLI_PART, cli_ops CLI_PART, cli_platforms CLI_PART, cli_keys CLI_PART, cli_explain CLI_PART,
+    cli_encode CLI_PART, cli_inspect CLI_PART, cli_layout CLI_PART, cli_diff CLI_PART, cli_emit CLI_PART,
+    cli_check CLI_PART, cli_bench CLI_PART, cli_help;
+
+#define CLI_FLAG_JSON                                                                                        \
+    { "json", 0, NULL, "print the report as JSON" }
+
+bool cli_has(const cli_args *args, const char *name);
+
+/* The last value given for a flag, or NULL. */
+const char *cli_value(const cli_args *args, const char *name);
+
+/* Each value of a flag that repeats: `for (size_t at = 0; (value = cli_next(args, "in", &at));)`. */
+const char *cli_next(const cli_args *args, const char *name, size_t *at);
+
+/* Reads a flag's whole number, and leaves `*number` alone if it was not given. False after a usage error. */
+bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *number);
+
+/* ---- Reporting. All of these make users' text printable. ---- */
+
+/* "tilekey: error: ..." on stderr. They return CLI_FAILED and CLI_USAGE. */
+int cli_fail(const char *format, ...) TK_PRINTF(1, 2);
+int cli_usage_error(const cli_args *args, const char *format, ...) TK_PRINTF(2, 3);
+
+static inline int cli_fail_with(const tk_error *error) {
+    return cli_fail("%s", error->message);
+}
+
+/* fprintf for text that holds a user's names. Returns the length, which ASCII columns can be padded by. */
+int cli_print(FILE *stream, const char *format, ...) TK_PRINTF(2, 3);
+
+/* Diagnostic callbacks that print to stderr. The second leaves out errors, which a tk_error then repeats. */
+tk_diagnostic_fn cli_print_diagnostic, cli_print_warning;
+
+/* The default allocator, and cli_print_warning. */
+extern const tk_options cli_options;
+
+/* A writer whose context is a FILE. */
+tk_write_fn cli_write;
+
+/* A JSON string, or null for NULL; and a key as a decimal string. */
+json_t *cli_json_text(const char *text);
+json_t *cli_json_key(uint64_t key);
+
+/* Prints a document on stdout, and frees it. Returns the exit status. */
+int cli_print_json(json_t *document);
+
+/* ---- Memory. These exit when it runs out, and so does Jansson. Free with free. ---- */
+
+void *cli_alloc(size_t count, size_t item_size); /* zeroed */
+void *cli_resize(void *block, size_t count, size_t item_size);
+char *cli_format(const char *format, ...) TK_PRINTF(1, 2);
+
+/* ---- Lua ---- */
+
+struct lua_State;
+struct tk_registry;
+struct tk_runtime;
+
+/* The flags of every command that can run a script. */
+#define CLI_LUA_FLAGS                                                                                        \
+    {"restricted", 0, NULL, "run Lua without io, os, debug, package or files, and with the caps below"},     \
+        {"max-memory", 0, "MIB", "cap Lua's memory, tensors included (1024 if restricted)"}, {               \
+        "max-instructions", 0, "N", "cap Lua's instructions (1000000000 if restricted)"                      \
+    }
+
+/* Makes a state as CLI_LUA_FLAGS say. Either handle may be NULL, and must otherwise outlive the state.
+ * Returns the exit status, having reported a failure. Close the state with tk_lua_close_state. */
+int cli_open_lua(const cli_args *args, struct tk_registry *registry, struct tk_runtime *runtime,
+                 struct lua_State **out);
+
+/* Whether `path` ends in `extension`, such as ".lua", in any case. */
+bool cli_has_extension(const char *path, const char *extension);
+
+#endif
