@@ -1,0 +1,71 @@
+/* The functions that the formulas of opcodes.h use, on the type `word`.
+ *
+ * A word is one uint64_t, unless the includer defines TK_WORD_IS_VECTOR and supplies the first group. */
+#ifndef TK_EXPR_ARITHMETIC_H
+#define TK_EXPR_ARITHMETIC_H
+
+#include <stdint.h>
+
+#ifndef TK_WORD_IS_VECTOR
+typedef uint64_t word;
+typedef int64_t signed_word;
+
+/* 0 or 1, from a comparison. */
+static inline word truth(int comparison) {
+    return comparison;
+}
+
+/* Whether x is one of low, low + 1, ..., low + span, which may wrap. */
+static inline word within(word x, uint64_t low, uint64_t span) {
+    return x - low <= span;
+}
+
+/* The top half of the 128-bit product. */
+static inline word high_product(word x, uint64_t factor) {
+    return (word)((unsigned __int128)x * factor >> 64);
+}
+
+/* May be short by up to 2. */
+static inline word rough_high_product(word x, uint64_t factor) {
+    return high_product(x, factor);
+}
+
+/* For a factor under 2^32. */
+static inline word scale_down(word x, uint64_t factor) {
+    return high_product(x, factor);
+}
+#endif
+
+/* Granlund and Montgomery's division by a multiplication, in the form that suits every divisor. */
+static inline word quotient(word x, uint64_t reciprocal, unsigned shift) {
+    word high = high_product(x, reciprocal);
+    return (((x - high) >> 1) + high) >> shift;
+}
+
+/* The fractional part of x / n in units of 2^-64, where `high` and `low` are the halves of 2^128 / n, rounded
+ * up. With TK_FRACTION_SLACK added, it lies strictly between r / n and (r + 1) / n, for the remainder r. So
+ * a range of remainders is a range of fractions, and the leading digits of r are one multiplication away. */
+static inline word fraction(word x, uint64_t high, uint64_t low) {
+    return x * high + rough_high_product(x, low);
+}
+
+static inline word nonzero(word y) {
+    return y | truth(y == 0);
+}
+
+static inline word shift_signed(word x, word count) {
+    return (word)((signed_word)x >> (signed_word)count);
+}
+
+/* Negates x where the top bit of `sign` is set. */
+static inline word with_sign(word x, word sign) {
+    word negative = -(sign >> 63);
+    return (x ^ negative) - negative;
+}
+
+/* Works on magnitudes, so that INT64_MIN / -1 wraps and does not trap. */
+static inline word divide_signed(word x, word y) {
+    return with_sign(with_sign(x, x) / nonzero(with_sign(y, y)), x ^ y);
+}
+
+#endif
