@@ -44,6 +44,22 @@ struct tk_core {
     tk_error error;
 };
 
+/* Where a call stood. In a checked launch `file` lasts until the launch ends. */
+typedef struct tk_site {
+    const char *call;
+    tk_position position;
+} tk_site;
+
+static inline tk_site tk_call_site(const tk_core *core) {
+    return (tk_site){core->call, core->position};
+}
+
+/* Makes the next finding one about an earlier call. */
+static inline void tk_call_recall(tk_core *core, tk_site site) {
+    core->call = site.call;
+    core->position = site.position;
+}
+
 /* ---- Findings ---- */
 
 /* Fails the block with TK_KERNEL_FAULT, and gives false. The message gets the position, block and call put
@@ -54,6 +70,9 @@ bool tk_call_fault(tk_core *core, const char *name, const char *remedy, const ch
 /* Only in checked mode, and once for each name and line. */
 void tk_call_warn(tk_core *core, const char *name, const char *remedy, const char *format, ...)
     TK_PRINTF(4, 5) __attribute__((cold));
+
+/* Fails the block with TK_NO_MEMORY, and gives false. */
+bool tk_call_out_of_memory(tk_core *core) __attribute__((cold));
 
 /* ---- Beginning ---- */
 
@@ -99,9 +118,16 @@ static inline size_t tk_span_end(tk_span span) {
 
 typedef enum tk_access {
     TK_ACCESS_READ,
+    TK_ACCESS_COPY_FROM, /* a read that may include garbage, since it only moves it */
     TK_ACCESS_WRITE,
-    TK_ACCESS_CLOBBER /* a write that leaves garbage, as in a reduction's scratch */
+    TK_ACCESS_COPY_TO, /* a write whose caller says which bytes are garbage */
+    TK_ACCESS_CLOBBER, /* a write that leaves garbage, as in a reduction's scratch */
+    TK_ACCESS_COMBINE  /* an atomic update */
 } tk_access;
+
+static inline bool tk_access_writes(tk_access access) {
+    return access >= TK_ACCESS_WRITE;
+}
 
 bool tk_call_access_slowly(tk_core *core, const tk_view *view, const char *operand, const tk_span *span,
                            tk_access access);
@@ -110,7 +136,7 @@ bool tk_call_access_slowly(tk_core *core, const tk_view *view, const char *opera
  * pipe, a buffer that is freed or queued, bytes that nothing wrote, and pipes that nothing ordered. */
 static inline bool tk_call_access(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                                   tk_access access) {
-    bool allowed = access == TK_ACCESS_READ || view->space != TK_SPACE_INPUT;
+    bool allowed = !tk_access_writes(access) || view->space != TK_SPACE_INPUT;
     return (allowed && !core->observed && tk_span_end(span) <= view->size) ||
            tk_call_access_slowly(core, view, operand, &span, access);
 }
@@ -127,7 +153,8 @@ static inline bool tk_call_writes(tk_core *core, const tk_view *view, const char
  * starts on a cache line, so a host address is aligned as the device's would be. */
 bool tk_call_aligned(tk_core *core, const tk_view *view, const char *operand, size_t alignment);
 
-/* For a call that overwrites the top of the unified buffer. In checked mode, fails if data lies there. */
+/* For a call that overwrites the top of the unified buffer, once it has declared its operands. In checked
+ * mode, fails if data lies there. */
 bool tk_call_uses_scratch(tk_core *core);
 
 #endif
