@@ -46,3 +46,9 @@ endif
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif
+if get_option('bench')
+  subdir('bench')
+endif

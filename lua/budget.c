@@ -103,19 +103,28 @@ bool tk_lua_budget_is_spent(lua_State *L) {
     return budget && budget->instructions > budget->max_instructions;
 }
 
+static void on_stride(lua_State *L, lua_Debug *event);
+
 /* Once the budget is spent every instruction raises, so that pcall is no way to go on. */
-static void count_instructions(lua_State *L, lua_Debug *event) {
-    (void)event;
+static void charge(lua_State *L, int instructions) {
     tk_lua_budget *budget = tk_lua_budget_of(L);
-    budget->instructions += (uint64_t)lua_gethookcount(L);
-    bool spent = tk_lua_budget_is_spent(L);
-    lua_sethook(L, count_instructions, LUA_MASKCOUNT, spent ? 1 : STRIDE);
-    if (spent)
+    if (!budget->max_instructions)
+        return;
+    budget->instructions += (uint64_t)instructions;
+    if (tk_lua_budget_is_spent(L)) {
+        lua_sethook(L, on_stride, LUA_MASKCOUNT, 1);
         tk_lua_fail(L, "the script ran past its cap of %" PRIu64 " instructions", budget->max_instructions);
+    }
+}
+
+static void on_stride(lua_State *L, lua_Debug *event) {
+    (void)event;
+    charge(L, lua_gethookcount(L));
+    lua_sethook(L, on_stride, LUA_MASKCOUNT, STRIDE);
 }
 
 void tk_lua_budget_charge_coroutine(lua_State *L) {
-    tk_lua_budget_of(L)->instructions += STRIDE;
+    charge(L, STRIDE);
 }
 
 void tk_lua_refill(lua_State *L) {
@@ -125,5 +134,5 @@ void tk_lua_refill(lua_State *L) {
     budget->refused = false;
     budget->instructions = 0;
     if (budget->max_instructions)
-        lua_sethook(L, count_instructions, LUA_MASKCOUNT, STRIDE);
+        lua_sethook(L, on_stride, LUA_MASKCOUNT, STRIDE);
 }

@@ -1,0 +1,58 @@
+"""Runs every benchmark of a build folder, prints the table, and writes results.json and chart.svg there.
+
+usage: run.py BUILD [FILTER]
+"""
+import itertools
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Iterator
+
+from report import Row, describe, mean_speedups, rounded
+
+
+def measure(build: Path, wanted: str) -> Iterator[Row]:
+    programs = [[str(path)] for path in sorted(build.glob("bench/**/*_bench")) if path.is_file()]
+    programs.append([sys.executable, str(Path(__file__).with_name("kernels.py")), str(build)])
+    # These two pin OpenBLAS to an older kernel, which would be unfair to NumPy.
+    environment = {name: value for name, value in os.environ.items()
+                   if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+    for program in programs:
+        with subprocess.Popen([*program, wanted], stdout=subprocess.PIPE, text=True, env=environment) as running:
+            yield from map(Row.parse, running.stdout or [])
+        if running.returncode != 0:
+            sys.exit(f"{' '.join(program)} failed")
+
+
+def machine(build: Path) -> dict[str, str]:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return {"cpu": model[1] if model else os.uname().machine, "cores": str(os.cpu_count()),
+            "tilekey": subprocess.check_output([build / "tilekey", "--version"], text=True).strip()}
+
+
+def main(build: Path, wanted: str = "") -> None:
+    print("Medians of interleaved rounds, ± half the interquartile range; × is the peer's time over tilekey's.")
+    rows: list[Row] = []
+    for group, members in itertools.groupby(measure(build, wanted), lambda row: row.group):
+        print(f"\n{group}")
+        first = len(rows)
+        for row in members:
+            print(describe(row), flush=True)
+            rows.append(row)
+        means = mean_speedups(rows[first:])
+        if means and len(rows) - first > 1:
+            print("  geometric means: " + ", ".join(f"{peer} {rounded(mean)}×" for peer, mean in means.items()))
+    if not rows:
+        sys.exit(f"no benchmark's group/case contains '{wanted}'")
+
+    goals, misses = sum(len(row.goals) for row in rows), sum(len(row.misses()) for row in rows)
+    results = {"machine": machine(build), "rows": [row.summary() for row in rows]}
+    (build / "results.json").write_text(json.dumps(results, indent=1) + "\n")
+    print(f"\n{goals - misses} of {goals} goals met; results.json and chart.svg are in {build}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:3])
