@@ -1,0 +1,56 @@
+/* The unified buffer of one core, and the buffers and queues that a block carves from it. */
+#ifndef TK_CORE_LOCAL_H
+#define TK_CORE_LOCAL_H
+
+#include "core/call.h"
+
+#include "core/marks.h"
+#include "core/pipes.h"
+
+typedef enum tk_buffer_state {
+    TK_BUFFER_FIXED, /* in no queue */
+    TK_BUFFER_FREE,
+    TK_BUFFER_HELD, /* allocated, or dequeued */
+    TK_BUFFER_QUEUED
+} tk_buffer_state;
+
+typedef struct tk_local_buffer {
+    tk_view view; /* in checked mode, each allocation has a new lease */
+    tk_buffer_state state;
+    uint64_t ticket;  /* its place in the queue */
+    tk_site last_use; /* the call that gave it its state */
+    tk_clock signal;  /* what the pipe that takes it next may count on */
+} tk_local_buffer;
+
+typedef struct tk_queue_state {
+    tk_queue_kind kind;
+    tk_local_buffer *buffers;
+    uint32_t count, depth, waiting;
+    uint32_t next; /* buffers are handed out in turn, as on the device */
+    uint64_t tickets;
+} tk_queue_state;
+
+typedef struct tk_local_memory {
+    char *bytes;
+    size_t capacity, used;
+    uint64_t *written; /* the marks of `bytes`, once a checked block has needed them */
+    uint32_t buffer_count, queue_count;
+    tk_local_buffer buffers[TK_CORE_MAX_BUFFERS];
+    tk_queue_state queues[TK_CORE_MAX_BUFFERS];
+} tk_local_memory;
+
+void tk_local_free(tk_core *core);
+
+/* Carves `buffers` buffers of `count` elements each, and gives the first. NULL if that fails the block. */
+tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uint32_t buffers,
+                                tk_buffer_state state);
+
+/* The buffer that a view lies in, or NULL. */
+tk_local_buffer *tk_buffer_of(const tk_core *core, const tk_view *view);
+
+/* The rest are for checked mode. Those that give a bool give false if they fail the block. */
+tk_marks tk_local_marks(const tk_core *core, const tk_view *view);
+bool tk_local_check_held(tk_core *core, const tk_view *view, const char *operand);
+bool tk_local_check_leaks(tk_core *core);
+
+#endif

@@ -1,0 +1,15 @@
+library_sources += files(
+  'access.c',
+  'checker.c',
+  'core.c',
+  'findings.c',
+  'local.c',
+  'marks.c',
+  'pipes.c',
+  'platform.c',
+  'queue.c',
+  'races.c',
+  'sync.c',
+  'trace.c',
+  'view.c',
+)

@@ -1,0 +1,153 @@
+/* Queues. A buffer goes round: free, held by the pipe that fills it, queued, held by the pipe that drains it,
+ * and free again. EnQue and FreeTensor signal; DeQue and AllocTensor wait for that signal. */
+#include "core/local.h"
+
+#include <inttypes.h>
+
+enum { MOST_BUFFERS_AT_A_POSITION = 8 };
+
+static tk_pipe filler(const tk_queue_state *queue) {
+    return queue->kind == TK_QUEUE_OUT ? TK_PIPE_V : TK_PIPE_MTE2;
+}
+
+static tk_pipe drainer(const tk_queue_state *queue) {
+    return queue->kind == TK_QUEUE_IN ? TK_PIPE_V : TK_PIPE_MTE3;
+}
+
+/* Each buffer takes one of the eight flags of the pipe that fills it. */
+static bool check_position(tk_core *core, const tk_queue_state *added) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < core->local->queue_count; i++)
+        if (filler(&core->local->queues[i]) == filler(added))
+            total += core->local->queues[i].count;
+    return total <= MOST_BUFFERS_AT_A_POSITION ||
+           tk_call_fault(core, "buffer-count",
+                         "give up double buffering, or put several operands in one buffer",
+                         "the %s queues have %" PRIu32 " buffers together; the device allows %d",
+                         added->kind == TK_QUEUE_OUT ? "output" : "input", total, MOST_BUFFERS_AT_A_POSITION);
+}
+
+static bool check_declaration(tk_core *core, tk_queue_kind kind, uint32_t buffers) {
+    if ((unsigned)kind > TK_QUEUE_THROUGH)
+        return tk_call_fault(core, "bad-argument", "use TK_QUEUE_IN, TK_QUEUE_OUT or TK_QUEUE_THROUGH",
+                             "%d is no kind of queue", kind);
+    return buffers > 0 || tk_call_fault(core, "bad-argument", "give it 1, or 2 for double buffering",
+                                        "a queue of 0 buffers");
+}
+
+tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype, size_t count, uint32_t buffers) {
+    if (!tk_call_begin(core, "InitBuffer", TK_PIPE_S) || !check_declaration(core, kind, buffers))
+        return (tk_queue){0};
+    tk_local_buffer *first = tk_local_carve(core, dtype, count, buffers, TK_BUFFER_FREE);
+    if (!first)
+        return (tk_queue){0};
+    tk_queue_state *queue = &core->local->queues[core->local->queue_count++];
+    *queue = (tk_queue_state){.kind = kind, .buffers = first, .count = buffers, .depth = buffers};
+    if (core->checked)
+        check_position(core, queue);
+    return (tk_queue){core->local->queue_count};
+}
+
+/* NULL if the block has failed. */
+static tk_queue_state *begin(tk_core *core, const char *call, tk_queue queue) {
+    if (!tk_call_begin(core, call, TK_PIPE_S))
+        return NULL;
+    if (core->uses_local && queue.id - 1 < core->local->queue_count)
+        return &core->local->queues[queue.id - 1];
+    tk_call_fault(core, "queue-misuse", "make the queues anew in each block", "this block has no such queue");
+    return NULL;
+}
+
+void tk_queue_set_depth(tk_core *core, tk_queue queue, uint32_t depth) {
+    tk_queue_state *state = begin(core, "TQue", queue);
+    if (state && depth == 0)
+        tk_call_fault(core, "bad-argument", "give it a depth of at least 1", "a queue of depth 0");
+    else if (state)
+        state->depth = depth;
+}
+
+static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
+    buffer->state = TK_BUFFER_HELD;
+    if (core->checked) {
+        buffer->last_use = tk_call_site(core);
+        tk_pipes_await(core, pipe, &buffer->signal);
+    }
+    return buffer->view;
+}
+
+static void give_up(tk_core *core, tk_local_buffer *buffer, tk_buffer_state state, tk_pipe pipe) {
+    buffer->state = state;
+    if (core->checked) {
+        buffer->last_use = tk_call_site(core);
+        buffer->signal = tk_pipes_signal(core, pipe);
+    }
+}
+
+/* The buffer of `queue` that the kernel holds as `view`. NULL if the block has failed. */
+static tk_local_buffer *held_buffer(tk_core *core, const tk_queue_state *queue, const tk_view *view) {
+    tk_local_buffer *buffer = tk_buffer_of(core, view);
+    if (!buffer || buffer < queue->buffers || buffer >= queue->buffers + queue->count)
+        tk_call_fault(core, "queue-misuse", "give a buffer back to the queue that it came from",
+                      "the view is not a buffer of this queue");
+    else if (core->checked)
+        tk_local_check_held(core, view, "the view");
+    else if (buffer->state != TK_BUFFER_HELD)
+        tk_call_fault(core, "queue-misuse", "take a buffer through AllocTensor, EnQue, DeQue and FreeTensor",
+                      "the buffer is %s already", buffer->state == TK_BUFFER_FREE ? "free" : "queued");
+    return core->status == TK_OK ? buffer : NULL;
+}
+
+tk_view tk_queue_alloc(tk_core *core, tk_queue queue) {
+    tk_queue_state *state = begin(core, "AllocTensor", queue);
+    if (!state)
+        return (tk_view){0};
+    for (uint32_t tried = 0; tried < state->count; tried++) {
+        tk_local_buffer *buffer = &state->buffers[state->next];
+        state->next = state->next + 1 == state->count ? 0 : state->next + 1;
+        if (buffer->state != TK_BUFFER_FREE)
+            continue;
+        if (core->checked) {
+            buffer->view.lease++;
+            tk_marks_set(tk_local_marks(core, &buffer->view), 0, buffer->view.size, false);
+        }
+        return take(core, buffer, filler(state));
+    }
+    tk_call_fault(core, "queue-misuse", "free each buffer after its last use, or give the queue more",
+                  "all %" PRIu32 " of the queue's buffers are in use", state->count);
+    return (tk_view){0};
+}
+
+void tk_queue_enque(tk_core *core, tk_queue queue, tk_view buffer) {
+    tk_queue_state *state = begin(core, "EnQue", queue);
+    tk_local_buffer *held = state ? held_buffer(core, state, &buffer) : NULL;
+    if (!held)
+        return;
+    if (state->waiting >= state->depth) {
+        tk_call_fault(core, "queue-misuse", "DeQue first, or make the queue deeper",
+                      "the queue is full at its depth of %" PRIu32, state->depth);
+        return;
+    }
+    state->waiting++;
+    held->ticket = state->tickets++;
+    give_up(core, held, TK_BUFFER_QUEUED, filler(state));
+}
+
+tk_view tk_queue_deque(tk_core *core, tk_queue queue) {
+    tk_queue_state *state = begin(core, "DeQue", queue);
+    if (!state)
+        return (tk_view){0};
+    for (tk_local_buffer *buffer = state->buffers; buffer < state->buffers + state->count; buffer++)
+        if (buffer->state == TK_BUFFER_QUEUED && buffer->ticket == state->tickets - state->waiting) {
+            state->waiting--;
+            return take(core, buffer, drainer(state));
+        }
+    tk_call_fault(core, "queue-misuse", "EnQue a buffer first", "the queue is empty");
+    return (tk_view){0};
+}
+
+void tk_queue_free(tk_core *core, tk_queue queue, tk_view buffer) {
+    tk_queue_state *state = begin(core, "FreeTensor", queue);
+    tk_local_buffer *held = state ? held_buffer(core, state, &buffer) : NULL;
+    if (held)
+        give_up(core, held, TK_BUFFER_FREE, drainer(state));
+}

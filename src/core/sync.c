@@ -1,0 +1,72 @@
+/* Flags and barriers. On the host a block's calls run in order, so only SyncAll has anything to wait for. */
+#include "core/call.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "core/pipes.h"
+#include "core/sync.h"
+#include "core/trace.h"
+
+const char *tk_pipe_name(tk_pipe pipe) {
+    static const char names[][5] = {"S", "V", "MTE2", "MTE3", "ALL"};
+    return (size_t)pipe < TK_COUNT_OF(names) ? names[pipe] : NULL;
+}
+
+/* The pipe on which a trace shows a call, whose argument may be no single pipe. */
+static tk_pipe shown_on(tk_pipe pipe) {
+    return (unsigned)pipe < TK_PIPE_ALL ? pipe : TK_PIPE_S;
+}
+
+static bool check_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
+    if (shown_on(from) != from || shown_on(to) != to)
+        return tk_call_fault(core, "bad-argument", "name two of S, V, MTE2 and MTE3",
+                             "a flag goes from one single pipe to another");
+    return id <= TK_CORE_MAX_FLAG_ID ||
+           tk_call_fault(core, "parameter-range", "use an id again once it has been waited for",
+                         "the id is %" PRIu32 ", but ids are 0 to %d", id, TK_CORE_MAX_FLAG_ID);
+}
+
+void tk_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
+    if (tk_call_begin(core, "SetFlag", shown_on(from)) && check_flag(core, from, to, id) && core->checked)
+        tk_pipes_set_flag(core, from, to, id);
+}
+
+void tk_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
+    if (tk_call_begin(core, "WaitFlag", shown_on(to)) && check_flag(core, from, to, id) && core->checked)
+        tk_pipes_wait_flag(core, from, to, id);
+}
+
+void tk_pipe_barrier(tk_core *core, tk_pipe pipe) {
+    if (!tk_call_begin(core, "PipeBarrier", shown_on(pipe)))
+        return;
+    if (!tk_pipe_name(pipe))
+        tk_call_fault(core, "bad-argument", "name S, V, MTE2, MTE3 or ALL", "%d is no pipe", pipe);
+    else if (core->checked)
+        tk_pipes_barrier(core, pipe);
+}
+
+bool tk_core_wait(tk_core *core, tk_block_hook *hook) {
+    tk_status status = hook(core->driver);
+    if (status != TK_OK)
+        core->status = TK_FAIL(&core->error, status, "block %" PRIu32 " was stopped in %s: %s", core->block,
+                               core->call, tk_status_text(status));
+    return status == TK_OK;
+}
+
+void tk_core_arrive(tk_core *core) {
+    if (tk_call_begin(core, "SyncAll", TK_PIPE_S) && core->checked)
+        tk_pipes_barrier(core, TK_PIPE_ALL);
+    if (core->grid->tracer)
+        tk_tracer_pause(core->grid->tracer);
+}
+
+void tk_sync_all(tk_core *core) {
+    tk_core_arrive(core);
+    if (!core->grid->barrier)
+        tk_call_fault(core, "undeclared-sync-all", "say that the kernel uses SyncAll where it is registered",
+                      "the kernel was given no stack to wait on");
+    else if (core->status == TK_OK)
+        tk_core_wait(core, core->grid->barrier);
+}

@@ -1,0 +1,23 @@
+/* A copy once its parameters have been read: rows of bytes, to be moved or atomically combined. */
+#ifndef TK_CORE_TRANSFER_H
+#define TK_CORE_TRANSFER_H
+
+#include "core/call.h"
+
+typedef struct tk_transfer {
+    const tk_view *dst, *src;
+    size_t rows, length;
+    size_t dst_stride, src_stride;
+    size_t before, after; /* the padding of each row in `dst` */
+    const void *filler;   /* an element to pad with */
+    bool repeat_first;    /* pad with the row's first element; with neither, padding is garbage */
+} tk_transfer;
+
+/* Checks the accesses, and makes them. */
+void tk_transfer_run(tk_core *core, const tk_transfer *transfer);
+
+static inline size_t tk_saturating_add(size_t a, size_t b) {
+    return a > SIZE_MAX - b ? SIZE_MAX : a + b;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Views: narrowing one, and reading or writing a single element of it. */
+#include "core/call.h"
+
+#include "base/memory.h"
+
+/* A view may start past its parent's end, where the slack of a tensor lies. This keeps its address sane. */
+#define FARTHEST_OFFSET (SIZE_MAX >> 12)
+
+size_t tk_view_count(tk_view view) {
+    unsigned bits = tk_dtype_bits(view.dtype);
+    return bits ? view.size * 8 / bits : 0;
+}
+
+tk_view tk_view_at(tk_view view, size_t offset) {
+    unsigned bits = tk_dtype_bits(view.dtype);
+    if (offset * bits % 8 != 0)
+        return (tk_view){.dtype = view.dtype};
+    size_t skipped = TK_MIN(tk_bytes_of(offset, bits), FARTHEST_OFFSET);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its object. */
+    view.data = (void *)((uintptr_t)view.data + skipped);
+    view.size -= TK_MIN(skipped, view.size);
+    return view;
+}
+
+tk_view tk_view_slice(tk_view view, size_t offset, size_t count) {
+    view = tk_view_at(view, offset);
+    size_t size = tk_bytes_of(count, tk_dtype_bits(view.dtype));
+    view.size = TK_MIN(view.size, size);
+    return view;
+}
+
+tk_view tk_view_as(tk_view view, tk_dtype dtype) {
+    view.dtype = dtype;
+    return view;
+}
+
+/* False also for an element in a tensor's slack, which checked mode allows but the host does not have. */
+static bool reach_element(tk_core *core, const tk_view *view, size_t index, tk_access access) {
+    unsigned bits = tk_dtype_bits(view->dtype);
+    if (bits == 0)
+        return tk_call_fault(core, "bad-argument", "view it as a dtype of fixed size",
+                             "the view's dtype has no fixed size");
+    size_t first = TK_MIN(index, FARTHEST_OFFSET) * bits;
+    tk_span span = {.offset = first / 8, .length = tk_bytes_of(first % 8 + bits, 1), .rows = 1};
+    return tk_call_access(core, view, "the element", span, access) && tk_span_end(span) <= view->size;
+}
+
+tk_scalar tk_get_value(tk_core *core, tk_view view, size_t index) {
+    if (tk_call_begin(core, "GetValue", TK_PIPE_S) && reach_element(core, &view, index, TK_ACCESS_READ))
+        return tk_scalar_load(view.dtype, view.data, index);
+    return tk_scalar_signed(0);
+}
+
+void tk_set_value(tk_core *core, tk_view view, size_t index, tk_scalar value) {
+    if (tk_call_begin(core, "SetValue", TK_PIPE_S) && reach_element(core, &view, index, TK_ACCESS_WRITE) &&
+        tk_scalar_store(view.dtype, view.data, index, value, &core->error) != TK_OK)
+        tk_call_fault(core, "bad-argument", "store a value that the dtype can hold", "%s",
+                      core->error.message);
+}
