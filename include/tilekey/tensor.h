@@ -80,9 +80,9 @@ typedef struct tk_load_options {
 
 #define TK_NPY_MAX_HEADER 65536
 
-/* Reads NumPy's format if `path` ends in .npy, in either case; otherwise headerless, row-major,
- * little-endian elements. The data goes straight into the tensor, once the file's size is seen to be right.
- */
+/* Reads NumPy's format if `path` ends in .npy, in either case, or if the options do not describe the file;
+ * otherwise headerless, row-major, little-endian elements. The data goes straight into the tensor, which is
+ * allocated only once the file's size is seen to be right. */
 TK_API tk_status tk_tensor_load(const char *path, const tk_load_options *options, tk_tensor **out,
                                 tk_error *error);
 
@@ -90,23 +90,14 @@ TK_API tk_status tk_tensor_load(const char *path, const tk_load_options *options
 TK_API tk_status tk_tensor_load_info(const char *path, const tk_load_options *options, tk_tensor_info *info,
                                      tk_error *error);
 
-typedef struct tk_save_options {
-    TK_OPTIONS_FIELDS;
-    /* Asked between pieces of the data. True ends the call with TK_CANCELLED. */
-    bool (*cancelled)(void *context);
-    void *cancel_context;
-} tk_save_options;
-
-#define TK_SAVE_OPTIONS_INIT TK_SIZED_INIT(tk_save_options)
-
-/* Writes each tensor to its path, in the form that tk_tensor_load takes the path for. A file appears whole or
- * not at all, and none is replaced until all are written. A device or pipe is written in place. */
-TK_API tk_status tk_tensor_save_all(const tk_tensor *const *tensors, const char *const *paths, size_t count,
-                                    const tk_save_options *options, tk_error *error);
-
-/* tk_tensor_save_all for one tensor. */
-TK_API tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_save_options *options,
+/* Writes the file that tk_tensor_load would read back. It appears whole or not at all, as a tk_draft does. In
+ * a .npy file a dtype that NumPy lacks is raw bytes, and a packed one is refused. */
+TK_API tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_options *options,
                                 tk_error *error);
+
+/* Gives `write` what tk_tensor_save would put at `path`, in pieces of a few MiB at most. */
+TK_API tk_status tk_tensor_write(const tk_tensor *tensor, const char *path, tk_write_fn *write, void *context,
+                                 tk_error *error);
 
 /* ---- Comparing ---- */
 

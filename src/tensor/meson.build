@@ -1,1 +1,13 @@
-library_sources += files('list.c', 'tensor.c')
+has_dlpack = cc.has_header('dlpack/dlpack.h')
+
+library_sources += files(
+  'compare.c',
+  has_dlpack ? 'dlpack.c' : 'dlpack_absent.c',
+  'draft.c',
+  'list.c',
+  'load.c',
+  'npy.c',
+  'print.c',
+  'save.c',
+  'tensor.c',
+)

@@ -1,5 +1,6 @@
 /* The tensor handle: a description, a pointer, and whatever must be told when the pointer is let go. */
 #include <string.h>
+#include <sys/mman.h>
 
 #include <tilekey/tensor.h>
 
@@ -85,6 +86,14 @@ static void free_own_data(void *context) {
     tk_free_aligned(&tensor->allocator, tensor->data);
 }
 
+/* Huge pages spare a large tensor most of its page faults and TLB misses. It is only advice. */
+static void advise_huge_pages(unsigned char *data, size_t bytes) {
+    const size_t huge_page = 2 << 20;
+    size_t skipped = -(uintptr_t)data % huge_page;
+    if (bytes >= 2 * huge_page)
+        madvise(data + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 tk_status tk_tensor_new_uninitialized(const tk_tensor_info *info, const tk_options *options, tk_tensor **out,
                                       tk_error *error) {
     tk_tensor *tensor;
@@ -97,6 +106,7 @@ tk_status tk_tensor_new_uninitialized(const tk_tensor_info *info, const tk_optio
         return TK_FAIL(error, TK_NO_MEMORY, "out of memory for %s, which takes %zu bytes",
                        tk_tensor_info_text(info, text), bytes);
     }
+    advise_huge_pages(data, bytes);
     /* Nobody writes the bits after the last packed element, and they would reach files. */
     if (bytes > 0 && tk_dtype_size(info->dtype) == 0)
         data[bytes - 1] = 0;
