@@ -1,4 +1,4 @@
-has_dlpack = cc.has_header('dlpack/dlpack.h')
+has_dlpack = cc.has_header('dlpack/dlpack.h', required: get_option('dlpack'))
 
 library_sources += files(
   'compare.c',

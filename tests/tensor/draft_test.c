@@ -1,0 +1,98 @@
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <tilekey/draft.h>
+
+#include "tensor/samples.h"
+
+static size_t hidden_files(void) {
+    glob_t found = {0};
+    glob(".tilekey*", 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+static const char *contents(const char *path) {
+    static char text[16];
+    FILE *file = fopen(path, "rb");
+    ck_assert_ptr_nonnull(file);
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
+    fclose(file);
+    return text;
+}
+
+static tk_draft *drafted(const char *path, const char *text) {
+    tk_draft *draft;
+    ASSERT_OK(tk_draft_new(path, NULL, &draft, &error));
+    ck_assert(tk_draft_write(draft, text, strlen(text)));
+    return draft;
+}
+
+TEST(only_a_commit_replaces_the_file) {
+    test_enter_scratch_folder();
+    test_write_file("out", "old", 3);
+    tk_draft *dropped = drafted("out", "dropped"), *kept = drafted("./out", "new");
+    ASSERT_OK(tk_draft_finish(kept, &error));
+    ck_assert(!tk_draft_write(kept, "late", 4));
+    ck_assert_uint_eq(hidden_files(), 2);
+    ck_assert_str_eq(contents("out"), "old");
+    ASSERT_OK(tk_draft_commit(kept, &error));
+    tk_draft_free(dropped);
+    tk_draft_free(kept);
+    ck_assert_str_eq(contents("out"), "new");
+    ck_assert_uint_eq(hidden_files(), 0);
+}
+
+TEST(links_and_permissions_are_kept) {
+    test_enter_scratch_folder();
+    test_write_file("folder/target", "old", 3);
+    ck_assert(chmod("folder/target", 0640) == 0 && symlink("folder/target", "link") == 0);
+    tk_draft *draft = drafted("link", "new");
+    ASSERT_OK(tk_draft_commit(draft, &error));
+    tk_draft_free(draft);
+    struct stat status;
+    ck_assert(lstat("link", &status) == 0 && S_ISLNK(status.st_mode));
+    ck_assert(stat("link", &status) == 0 && (status.st_mode & 0777) == 0640);
+    ck_assert_str_eq(contents("folder/target"), "new");
+}
+
+TEST(a_write_that_runs_out_of_room_leaves_the_old_file) {
+    test_enter_scratch_folder();
+    test_write_file("y.npy", "old", 3);
+    tk_tensor *tensor = tensor_of(TK_FLOAT32, "500000", NULL);
+    struct rlimit before;
+    getrlimit(RLIMIT_FSIZE, &before);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, before.rlim_max});
+    tk_status status = tk_tensor_save(tensor, "y.npy", NULL, &error);
+    setrlimit(RLIMIT_FSIZE, &before);
+    tk_tensor_free(tensor);
+
+    ck_assert_int_eq(status, TK_IO);
+    ck_assert_str_eq(error.message, "cannot write y.npy: File too large");
+    ck_assert_str_eq(contents("y.npy"), "old");
+    ck_assert_uint_eq(hidden_files(), 0);
+}
+
+TEST(a_full_device_fails_at_the_end) {
+    tk_draft *draft = drafted("/dev/full", "buffered");
+    ASSERT_FAILS(tk_draft_commit(draft, &error), TK_IO, "No space left");
+    tk_draft_free(draft);
+}
+
+TEST(impossible_paths_are_refused) {
+    static char long_path[5000];
+    tk_draft *draft;
+    test_enter_scratch_folder();
+    memset(long_path, 'x', sizeof long_path - 1);
+    ASSERT_FAILS(tk_draft_new("absent/out", NULL, &draft, &error), TK_IO,
+                 "cannot write absent/out: No such file");
+    ASSERT_FAILS(tk_draft_new(".", NULL, &draft, &error), TK_IO, "Is a directory");
+    ASSERT_FAILS(tk_draft_new("", NULL, &draft, &error), TK_IO, "No such file");
+    ASSERT_FAILS(tk_draft_new(long_path, NULL, &draft, &error), TK_IO, "cannot write xxx");
+}

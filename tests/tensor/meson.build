@@ -1,0 +1,6 @@
+tensor_tests = files('compare_test.c', 'draft_test.c', 'file_test.c', 'list_test.c', 'tensor_test.c')
+if has_dlpack
+  tensor_tests += files('dlpack_test.c')
+endif
+
+c_tests += {'tensor': tensor_tests}
