@@ -49,7 +49,10 @@ typedef enum tk_field_type {
 /* A scalar type as Ascend C spells it, such as "uint32_t" or "half"; NULL for anything else. */
 TK_API const char *tk_field_type_name(tk_field_type type);
 
-/* Reads such a name, or any spelling of the matching dtype. */
+/* The dtype that a scalar type is stored as; TK_DTYPE_UNDEFINED for anything else. */
+TK_API tk_dtype tk_field_type_dtype(tk_field_type type);
+
+/* Reads a scalar type's name, or any spelling of the matching dtype. */
 TK_API tk_status tk_field_type_parse(const char *name, tk_field_type *type, tk_error *error);
 
 typedef struct tk_struct tk_struct;

@@ -31,6 +31,10 @@ typedef enum tk_param_kind {
 /* "uint", "bool", "dtype", "datatype", "format" or "kernel_type"; NULL for anything else. */
 TK_API const char *tk_param_kind_name(tk_param_kind kind);
 
+/* Reads a value before any template exists: a number, true or false for a bool or uint, or the kind's dtype,
+ * format or kernel type in any spelling. */
+TK_API bool tk_param_kind_parse_value(tk_param_kind kind, const char *text, uint64_t *value);
+
 typedef struct tk_value_range {
     uint64_t first, last; /* both included */
 } tk_value_range;

@@ -1,0 +1,1 @@
+library_sources += files('check.c', 'dump.c', 'path.c', 'place.c', 'scalar.c', 'struct.c')

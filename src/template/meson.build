@@ -1,0 +1,15 @@
+library_sources += files(
+  'box.c',
+  'builder.c',
+  'declare.c',
+  'diff.c',
+  'domain.c',
+  'encode.c',
+  'explain.c',
+  'index.c',
+  'keys.c',
+  'select.c',
+  'spans.c',
+  'template.c',
+  'values.c',
+)
