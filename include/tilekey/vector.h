@@ -33,7 +33,7 @@ typedef enum tk_rounding {
 } tk_rounding;
 
 /* With a NaN, each of them is false: TK_CMP_NE too. */
-typedef enum tk_comparison { TK_CMP_LT, TK_CMP_GT, TK_CMP_EQ, TK_CMP_LE, TK_CMP_GE, TK_CMP_NE } tk_comparison;
+typedef enum tk_relation { TK_CMP_LT, TK_CMP_GT, TK_CMP_EQ, TK_CMP_LE, TK_CMP_GE, TK_CMP_NE } tk_relation;
 
 /* What a reduction to the largest or least element writes. An index is the raw bits of an unsigned integer
  * as wide as an element, or, on its own, a uint32. */

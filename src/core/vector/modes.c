@@ -1,0 +1,132 @@
+/* Which casts, comparisons, orders and patterns each family of chips has. */
+#include "core/vector/job.h"
+
+#include "base/text.h"
+
+#define MODE(mode) (1u << (mode))
+
+enum {
+    NONE = MODE(TK_CAST_NONE),
+    RINT = MODE(TK_CAST_RINT),
+    TRUNC = MODE(TK_CAST_TRUNC),
+    ODD = MODE(TK_CAST_ODD),
+    NOT_EVEN = MODE(TK_CAST_FLOOR) | MODE(TK_CAST_CEIL) | MODE(TK_CAST_ROUND) | TRUNC,
+    R = RINT | NOT_EVEN,
+    IGNORED = NONE | R | ODD
+};
+
+/* The modes on the 910B, 310P, 310B, 950 and 910A. */
+static const struct {
+    tk_dtype from, to;
+    uint8_t modes[TK_FAMILIES];
+} casts[] = {
+    {TK_FLOAT32, TK_FLOAT32, {R, 0, R, R, 0}},
+    {TK_FLOAT32, TK_FLOAT16, {R | NONE | ODD, NONE | ODD, R | NONE | ODD, R | NONE | ODD, NONE | ODD}},
+    {TK_FLOAT32, TK_BFLOAT16, {R, 0, R, R, 0}},
+    {TK_FLOAT32, TK_INT16, {R, 0, R, R, 0}},
+    {TK_FLOAT32, TK_INT32, {R, 0, R, R, 0}},
+    {TK_FLOAT32, TK_INT64, {R, R, R, R, R}},
+    {TK_FLOAT16, TK_FLOAT32, {NONE, NONE, NONE, NONE, NONE}},
+    {TK_FLOAT16, TK_BFLOAT16, {0, 0, 0, R, 0}},
+    {TK_FLOAT16, TK_INT4, {R | NONE, NONE, 0, R, 0}},
+    {TK_FLOAT16, TK_INT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R, NOT_EVEN | NONE}},
+    {TK_FLOAT16, TK_UINT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R, NOT_EVEN | NONE}},
+    {TK_FLOAT16, TK_INT16, {R, RINT, R, R, 0}},
+    {TK_FLOAT16, TK_INT32, {R, R, R, R, R}},
+    {TK_BFLOAT16, TK_FLOAT32, {NONE, 0, NONE, NONE, 0}},
+    {TK_BFLOAT16, TK_FLOAT16, {0, 0, 0, R, 0}},
+    {TK_BFLOAT16, TK_INT32, {R, 0, R, R, 0}},
+    {TK_FLOAT64, TK_FLOAT32, {0, 0, 0, R, 0}},
+    {TK_FLOAT64, TK_BFLOAT16, {0, 0, 0, R, 0}},
+    {TK_FLOAT64, TK_INT32, {0, 0, 0, TRUNC, 0}},
+    {TK_FLOAT64, TK_INT64, {0, 0, 0, TRUNC, 0}},
+    {TK_INT4, TK_FLOAT16, {NONE, 0, 0, NONE, 0}},
+    {TK_INT4, TK_BFLOAT16, {0, 0, 0, NONE, 0}},
+    {TK_INT4, TK_INT16, {0, 0, 0, NONE, 0}},
+    {TK_INT8, TK_FLOAT16, {NONE, NONE, NONE, NONE, NONE}},
+    {TK_INT8, TK_INT16, {0, 0, 0, NONE, 0}},
+    {TK_INT8, TK_INT32, {0, 0, 0, NONE, 0}},
+    {TK_UINT8, TK_FLOAT16, {NONE, NONE, NONE, NONE, NONE}},
+    {TK_UINT8, TK_UINT16, {0, 0, 0, NONE, 0}},
+    {TK_UINT8, TK_UINT32, {0, 0, 0, NONE, 0}},
+    {TK_INT16, TK_FLOAT32, {NONE, 0, NONE, NONE, 0}},
+    {TK_INT16, TK_FLOAT16, {R | NONE, NONE, R | NONE, R, NONE}},
+    {TK_INT16, TK_INT4, {0, 0, 0, NONE, 0}},
+    {TK_INT16, TK_UINT8, {0, 0, 0, NONE, 0}},
+    {TK_INT16, TK_INT32, {0, 0, 0, NONE, 0}},
+    {TK_INT16, TK_UINT32, {0, 0, 0, NONE, 0}},
+    {TK_UINT16, TK_UINT8, {0, 0, 0, NONE, 0}},
+    {TK_UINT16, TK_UINT32, {0, 0, 0, NONE, 0}},
+    {TK_INT32, TK_FLOAT32, {R | NONE, NONE, R | NONE, R, NONE}},
+    {TK_INT32, TK_FLOAT16, {IGNORED, IGNORED, NONE, IGNORED, 0}},
+    {TK_INT32, TK_UINT8, {0, 0, 0, NONE, 0}},
+    {TK_INT32, TK_INT16, {NONE, NONE, NONE, NONE, 0}},
+    {TK_INT32, TK_UINT16, {0, 0, 0, NONE, 0}},
+    {TK_INT32, TK_INT64, {NONE, 0, NONE, NONE, 0}},
+    {TK_UINT32, TK_UINT8, {0, 0, 0, NONE, 0}},
+    {TK_UINT32, TK_INT16, {0, 0, 0, NONE, 0}},
+    {TK_UINT32, TK_UINT16, {0, 0, 0, NONE, 0}},
+    {TK_INT64, TK_FLOAT32, {R, 0, R, R, 0}},
+    {TK_INT64, TK_FLOAT64, {0, 0, 0, R, 0}},
+    {TK_INT64, TK_INT32, {NONE, 0, NONE, NONE, 0}},
+};
+
+unsigned tk_cast_modes(tk_family family, tk_dtype from, tk_dtype to) {
+    for (size_t i = 0; i < TK_COUNT_OF(casts) && (unsigned)family < TK_FAMILIES; i++)
+        if (casts[i].from == from && casts[i].to == to)
+            return casts[i].modes[family];
+    return 0;
+}
+
+static unsigned offered_modes(const tk_job *job, tk_family family) {
+    static const unsigned orders[TK_FAMILIES] = {
+        [TK_FAMILY_910B] = ~0u,
+        [TK_FAMILY_310P] = MODE(TK_ORDER_VALUE_INDEX) | MODE(TK_ORDER_INDEX_VALUE),
+        [TK_FAMILY_310B] = MODE(TK_ORDER_VALUE_INDEX) | MODE(TK_ORDER_VALUE),
+        [TK_FAMILY_950] = ~0u,
+        [TK_FAMILY_910A] = MODE(TK_ORDER_VALUE_INDEX),
+    };
+    switch (job->op) {
+    case TK_VECTOR_CAST: return tk_cast_modes(family, job->dtype, job->args->dst.dtype);
+    case TK_VECTOR_COMPARE:
+    case TK_VECTOR_COMPARE_SCALAR:
+        return family == TK_FAMILY_910B && job->dtype == TK_INT32 ? MODE(TK_CMP_EQ) : ~0u;
+    case TK_VECTOR_WHOLE_REDUCE_MAX:
+    case TK_VECTOR_WHOLE_REDUCE_MIN: return orders[family];
+    case TK_VECTOR_GATHER_MASK: return family == TK_FAMILY_310P ? ~MODE(TK_PATTERN_ALL) : ~0u;
+    default: return ~0u;
+    }
+}
+
+static bool refuse_mode(const tk_job *job, unsigned offered) {
+    char subject[96], list[128];
+    tk_text what = tk_text_in(subject, sizeof subject), modes = tk_text_in(list, sizeof list);
+    const char *platform = job->core->platform->name;
+    tk_text_add(&what, "%s", tk_dtype_name(job->dtype));
+    if (job->op == TK_VECTOR_CAST)
+        tk_text_add(&what, " to %s", tk_dtype_name(job->args->dst.dtype));
+    if (offered == 0)
+        return tk_call_fault(job->core, "unsupported", "cast in two steps, as through float32 or float16",
+                             "%s has no cast from %s", platform, subject);
+    for (unsigned mode = 0; mode < job->call->mode_count; mode++)
+        if (job->call->modes[mode] && (offered & MODE(mode)))
+            tk_text_add(&modes, "%s%s", modes.length ? ", " : "", job->call->modes[mode]);
+    return tk_call_fault(job->core, "unsupported", "use one of those modes",
+                         "for %s, %s has the modes %s, not %s", subject, platform, list,
+                         job->call->modes[job->args->mode]);
+}
+
+bool tk_job_mode_offered(const tk_job *job) {
+    tk_core *core = job->core;
+    if (!(job->call->operands & TK_OPERAND_MODE))
+        return true;
+    if (job->op == TK_VECTOR_CAST && !tk_vector_takes(core, job->op, job->args->dst.dtype))
+        return false;
+    unsigned offered = offered_modes(job, core->platform->family);
+    if (!(offered & MODE(job->args->mode)))
+        return refuse_mode(job, offered);
+    bool dequantises = job->op == TK_VECTOR_CAST && job->dtype == TK_INT32 && offered == IGNORED;
+    return !dequantises || core->vector.has_deq_scale ||
+           tk_call_fault(core, "bad-argument", "call set_deq_scale first, with 1 for a plain cast",
+                         "a cast from int32 to float16 multiplies by a scale, and this block has set none");
+}

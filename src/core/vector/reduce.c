@@ -1,0 +1,315 @@
+/* Reductions of everything, of each repeat and of each block.
+ *
+ * A sum adds neighbours, then neighbouring sums, each rounded to the element type, as the device does. Its
+ * result therefore depends on the platform, and not on the host's vector width. */
+#include "core/vector/walk.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Repeats are summed this many at a time. */
+enum { BATCH = 32, BATCH_BYTES = BATCH * TK_REPEAT_BYTES, WIDEST = 8 };
+
+typedef enum reduction_scope { EVERYTHING, EACH_REPEAT, EACH_BLOCK } reduction_scope;
+typedef enum reduction_goal { SUM, LARGEST, LEAST } reduction_goal;
+
+typedef struct reduction {
+    const tk_job *job;
+    reduction_scope scope;
+    reduction_goal goal;
+    tk_order order;
+    tk_loop *loop, *saturation;
+    size_t size;        /* of an element */
+    size_t result_size; /* of what the call, or each of its repeats, writes */
+    tk_walk walk;
+    tk_operand src;
+} reduction;
+
+/* ---- Sums ---- */
+
+/* Writes the sum of each `group` elements, a power of two, to `sums`. */
+static void sum_groups(const reduction *r, const void *elements, size_t count, size_t group, void *sums) {
+    _Alignas(TK_SCALAR_BYTES) char partial[BATCH_BYTES / 2];
+    for (; group > 1; group /= 2) {
+        void *level = group == 2 ? sums : partial;
+        r->loop(&(tk_lanes){.dst = level, .a = elements, .count = count});
+        count = (count + 1) / 2;
+        tk_saturate(r->saturation, level, count);
+        elements = level;
+    }
+}
+
+/* The same for up to BATCH repeats from `first`, with 0 in the lanes that are off. */
+static void sum_repeats(const reduction *r, size_t first, size_t repeats, size_t group, void *sums) {
+    size_t count = (repeats - 1) * r->walk.lanes + tk_walk_reach(&r->walk, first + repeats - 1);
+    if (r->src.dense) {
+        sum_groups(r, tk_operand_repeat(&r->src, first), count, group, sums);
+        return;
+    }
+    _Alignas(TK_SCALAR_BYTES) char staged[BATCH_BYTES];
+    memset(staged, 0, repeats * TK_REPEAT_BYTES);
+    for (size_t i = 0; i < repeats; i++)
+        tk_operand_gather(&r->walk, &r->src, first + i, staged + i * TK_REPEAT_BYTES);
+    sum_groups(r, staged, count, group, sums);
+}
+
+static size_t power_of_two_from(size_t n) {
+    return n <= 1 ? 1 : (size_t)2 << (63 - __builtin_clzll(n - 1));
+}
+
+/* Recurses once for each doubling of `repeats`. */
+static void sum_as_tree(const reduction *r, size_t first, size_t repeats, void *sum) {
+    size_t width = power_of_two_from(repeats);
+    if (repeats <= BATCH) {
+        sum_repeats(r, first, repeats, width * r->walk.lanes, sum);
+        return;
+    }
+    char halves[2 * WIDEST];
+    sum_as_tree(r, first, width / 2, halves);
+    sum_as_tree(r, first + width / 2, repeats - width / 2, halves + r->size);
+    sum_groups(r, halves, 2, 2, sum);
+}
+
+/* The device's accumulator is not documented. Here it is a float32. */
+static void sum_left_to_right(const reduction *r, void *sum) {
+    tk_conversion widen = {.isa = r->job->isa, .from = r->job->dtype, .to = TK_FLOAT32};
+    float total = 0;
+    for (size_t first = 0; first < r->walk.repeats; first += BATCH) {
+        size_t repeats = TK_MIN(r->walk.repeats - first, (size_t)BATCH);
+        char sums[BATCH * sizeof(float)];
+        float floats[BATCH];
+        sum_repeats(r, first, repeats, r->walk.lanes, sums);
+        tk_convert(&widen, floats, sums, repeats);
+        for (size_t i = 0; i < repeats; i++)
+            total += floats[i];
+    }
+    tk_scalar_store(r->job->dtype, sum, 0, tk_scalar_real(total), NULL);
+    tk_saturate(r->saturation, sum, 1);
+}
+
+static void sum_lanes_first(const reduction *r, void *sum) {
+    char lanes[TK_REPEAT_BYTES];
+    tk_loop *add = tk_loop_for(r->job->isa, TK_LOOP_ADD, r->job->dtype);
+    memcpy(lanes, r->src.view->data, sizeof lanes);
+    for (size_t repeat = 1; repeat < r->walk.repeats; repeat++) {
+        size_t count = tk_walk_reach(&r->walk, repeat);
+        add(&(tk_lanes){.dst = lanes,
+                        .a = lanes,
+                        .b = tk_operand_repeat(&r->src, repeat),
+                        .b_mask = SIZE_MAX,
+                        .count = count});
+        tk_saturate(r->saturation, lanes, count);
+    }
+    sum_groups(r, lanes, r->walk.lanes, r->walk.lanes, sum);
+}
+
+static bool is_count_form_on(const reduction *r, tk_family family) {
+    return !r->job->args->repeats && r->job->core->platform->family == family;
+}
+
+static void sum_everything(const reduction *r, void *sum) {
+    bool is_float = tk_dtype_kind_of(r->job->dtype) == TK_KIND_REAL && r->size <= sizeof(float);
+    if (is_count_form_on(r, TK_FAMILY_910B) && is_float && r->walk.repeats > 1)
+        sum_left_to_right(r, sum);
+    else if (is_count_form_on(r, TK_FAMILY_950) && r->walk.repeats > 1 && r->walk.repeats <= 4)
+        sum_lanes_first(r, sum);
+    else
+        sum_as_tree(r, 0, r->walk.repeats, sum);
+}
+
+/* ---- The largest and the least ---- */
+
+typedef struct candidate {
+    const char *element; /* NULL until there is one */
+    tk_extreme extreme;
+} candidate;
+
+/* Searches `count` elements, the first of which has the index `first`. An earlier candidate wins a tie. */
+static void consider(const reduction *r, candidate *best, const char *elements, size_t count, size_t first) {
+    const size_t most = INT32_MAX / 2;
+    for (size_t done = 0; done < count; done += most) {
+        tk_extreme found;
+        const char *part = elements + done * r->size;
+        r->loop(&(tk_lanes){
+            .dst = &found, .a = part, .count = TK_MIN(count - done, most), .mode = r->goal == LEAST});
+        if (!best->element || found.key > best->extreme.key)
+            *best = (candidate){part + found.index * r->size, {found.key, first + done + found.index}};
+    }
+}
+
+/* The active lanes among bytes `from` to `to` of a repeat, whose lane 0 has the index `first`. */
+static void consider_lanes(const reduction *r, candidate *best, size_t repeat, size_t from, size_t to,
+                           size_t first) {
+    to = TK_MIN(to, tk_walk_reach(&r->walk, repeat) * r->size);
+    for (size_t i = 0; i < r->src.piece_count; i++) {
+        tk_piece piece = r->src.pieces[i];
+        size_t start = TK_MAX(from, piece.at), end = TK_MIN(to, (size_t)piece.at + piece.size);
+        if (start < end)
+            consider(r, best, tk_operand_repeat(&r->src, repeat) + piece.offset + (start - piece.at),
+                     (end - start) / r->size, first + start / r->size);
+    }
+}
+
+static void write_candidate(const reduction *r, const candidate *best, char *result) {
+    uint64_t index = best->extreme.index;
+    if (r->order == TK_ORDER_INDEX) {
+        memcpy(result, &index, sizeof(uint32_t));
+        return;
+    }
+    bool index_first = r->order == TK_ORDER_INDEX_VALUE;
+    memcpy(result + (index_first ? r->size : 0), best->element,
+           r->size); /* NOLINT: a walk has an active lane */
+    if (r->order != TK_ORDER_VALUE)
+        memcpy(result + (index_first ? 0 : r->size), &index, r->size);
+}
+
+static void seek_everywhere(const reduction *r, char *result) {
+    candidate best = {0};
+    if (r->src.dense)
+        consider(r, &best, r->src.view->data, r->walk.count, 0);
+    for (size_t repeat = 0; !r->src.dense && repeat < r->walk.repeats; repeat++)
+        consider_lanes(r, &best, repeat, 0, TK_REPEAT_BYTES, repeat * r->walk.lanes);
+    write_candidate(r, &best, result);
+}
+
+/* ---- Results ---- */
+
+static bool emit(const reduction *r, size_t offset, const void *result, size_t size) {
+    const tk_view *dst = &r->job->args->dst;
+    if (!tk_call_writes(r->job->core, dst, "dst", (tk_span){.offset = offset, .length = size, .rows = 1}))
+        return false;
+    memcpy((char *)dst->data + offset, result, size);
+    return true;
+}
+
+/* What the scratch must hold: a result for each repeat. Some sums, and the 950, do without it. */
+static bool use_scratch(const reduction *r) {
+    tk_core *core = r->job->core;
+    const tk_view *scratch = &r->job->args->scratch;
+    if (!core->checked || core->platform->family == TK_FAMILY_950 ||
+        (r->goal == SUM && is_count_form_on(r, TK_FAMILY_910B)))
+        return true;
+    if (scratch->space == TK_SPACE_NONE)
+        return tk_call_fault(core, "bad-argument", "give it a buffer, or src0 if that may be overwritten",
+                             "%s needs %zu bytes of scratch", core->platform->name,
+                             r->walk.repeats * r->result_size);
+    return tk_vector_access(core, scratch, "scratch", r->walk.repeats * r->result_size, TK_ACCESS_CLOBBER);
+}
+
+static bool reduce_everything(const reduction *r) {
+    char result[2 * WIDEST];
+    if (r->order != TK_ORDER_VALUE && r->size < WIDEST &&
+        !tk_vector_at_most(r->job->core, "the last index", r->walk.count - 1,
+                           UINT64_MAX >> (64 - r->job->bits),
+                           "an index is as wide as an element, so split the call"))
+        return false;
+    if (r->goal == SUM)
+        sum_everything(r, result);
+    else
+        seek_everywhere(r, result);
+    return use_scratch(r) && emit(r, 0, result, r->result_size);
+}
+
+static bool block_is_active(const reduction *r, size_t repeat, size_t block) {
+    size_t lanes = TK_BLOCK_BYTES / r->size,
+           end = TK_MIN((block + 1) * lanes, tk_walk_reach(&r->walk, repeat));
+    for (size_t lane = block * lanes; lane < end; lane++)
+        if (tk_walk_is_active(&r->walk, lane))
+            return true;
+    return false;
+}
+
+/* What the 310B and the 950 write for a block that is masked off. The others leave dst alone. */
+static bool identity(const reduction *r, char *result) {
+    tk_family family = r->job->core->platform->family;
+    if (!r->job->args->repeats || (family != TK_FAMILY_310B && family != TK_FAMILY_950))
+        return false;
+    double far = family == TK_FAMILY_310B && r->job->dtype == TK_FLOAT16 ? 65504 : INFINITY;
+    double value = r->goal == SUM ? 0 : r->goal == LEAST ? far : -far;
+    tk_convert(&(tk_conversion){.isa = r->job->isa, .from = TK_FLOAT64, .to = r->job->dtype}, result, &value,
+               1);
+    return true;
+}
+
+/* `results` already holds the sums, if those are the goal. Neighbouring results are written together. */
+static bool finish_blocks(const reduction *r, size_t repeat, char *results, size_t offset) {
+    size_t start = 0;
+    for (size_t block = 0; block <= TK_REPEAT_BLOCKS; block++) {
+        size_t at = block * r->size;
+        bool active = block < TK_REPEAT_BLOCKS && block_is_active(r, repeat, block);
+        if (active && r->goal != SUM) {
+            candidate best = {0};
+            consider_lanes(r, &best, repeat, block * TK_BLOCK_BYTES, (block + 1) * TK_BLOCK_BYTES, 0);
+            write_candidate(r, &best, results + at);
+        }
+        if (active || (block < TK_REPEAT_BLOCKS && identity(r, results + at)))
+            continue;
+        if (at > start && !emit(r, offset + start, results + start, at - start))
+            return false;
+        start = at + r->size;
+    }
+    return true;
+}
+
+static bool finish_repeat(const reduction *r, size_t repeat, char *result, size_t offset) {
+    if (r->goal != SUM) {
+        candidate best = {0};
+        consider_lanes(r, &best, repeat, 0, TK_REPEAT_BYTES, 0);
+        write_candidate(r, &best, result);
+    }
+    return emit(r, offset, result, r->result_size);
+}
+
+/* A result may land on what has been read, and not on a repeat that is still to come. */
+static bool spares_later_repeats(const reduction *r, size_t repeat, size_t offset) {
+    if (!r->job->core->checked || !r->src.dense || repeat + 1 == r->walk.repeats)
+        return true;
+    return tk_check_apart(r->job->core, (char *)r->job->args->dst.data + offset, r->result_size,
+                          "the unread rest of src0", tk_operand_repeat(&r->src, repeat + 1),
+                          (r->walk.count - (repeat + 1) * r->walk.lanes) * r->size);
+}
+
+static bool reduce_each(const reduction *r) {
+    const tk_repeats *repeats = r->job->args->repeats;
+    size_t stride = r->result_size * (repeats && repeats->dst.given ? repeats->dst.repeat : 1);
+    size_t group = r->scope == EACH_BLOCK ? TK_BLOCK_BYTES / r->size : r->walk.lanes;
+    char results[BATCH * TK_REPEAT_BLOCKS * WIDEST];
+    for (size_t repeat = 0; repeat < r->walk.repeats; repeat++) {
+        if (r->goal == SUM && repeat % BATCH == 0)
+            sum_repeats(r, repeat, TK_MIN(r->walk.repeats - repeat, (size_t)BATCH), group, results);
+        char *result = results + repeat % BATCH * r->result_size;
+        if (!(r->scope == EACH_BLOCK ? finish_blocks : finish_repeat)(r, repeat, result, repeat * stride) ||
+            !spares_later_repeats(r, repeat, repeat * stride))
+            return false;
+    }
+    return true;
+}
+
+static size_t result_size_of(const reduction *r) {
+    if (r->scope == EACH_BLOCK)
+        return TK_REPEAT_BLOCKS * r->size;
+    return r->order == TK_ORDER_INDEX ? sizeof(uint32_t) : r->order == TK_ORDER_VALUE ? r->size : 2 * r->size;
+}
+
+bool tk_run_reduction(const tk_job *job) {
+    const tk_vector_args *args = job->args;
+    reduction r;
+    r.job = job;
+    r.scope = (job->op - TK_VECTOR_REDUCE_SUM) / 3; /* the nine calls are numbered in this order */
+    r.goal = (job->op - TK_VECTOR_REDUCE_SUM) % 3;
+    r.order = job->call->operands & TK_OPERAND_MODE ? args->mode : TK_ORDER_VALUE;
+    r.loop = tk_loop_for(job->isa, r.goal == SUM ? TK_LOOP_PAIR_SUMS : TK_LOOP_EXTREME, job->dtype);
+    r.saturation = tk_job_saturation(job, job->dtype);
+    r.size = job->bits / 8;
+    r.result_size = result_size_of(&r);
+    if ((r.order != TK_ORDER_INDEX && !tk_job_expects(job, &args->dst, "dst", job->dtype)) ||
+        !tk_walk_init(&r.walk, job, job->bits))
+        return false;
+    if (r.walk.repeats == 0)
+        return true;
+    tk_operand_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
+                    args->repeats ? &args->repeats->src0 : NULL);
+    return tk_operand_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
+           (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)) &&
+           (r.scope == EVERYTHING ? reduce_everything(&r) : reduce_each(&r));
+}

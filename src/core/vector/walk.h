@@ -1,0 +1,108 @@
+/* Which bytes a call touches. A *walk* is its repeats and their active lanes, and an *operand* says where
+ * those lanes lie in one view. A count form is a walk too: whole repeats, and then a shorter one. */
+#ifndef TK_CORE_VECTOR_WALK_H
+#define TK_CORE_VECTOR_WALK_H
+
+#include "core/vector/job.h"
+
+enum { TK_REPEAT_BLOCKS = TK_REPEAT_BYTES / TK_BLOCK_BYTES };
+
+typedef struct tk_walk {
+    size_t lanes;   /* in a repeat */
+    size_t repeats; /* 0 if no lane is active */
+    size_t reach;   /* the lanes up to a repeat's last active one */
+    size_t last;    /* the same, in the last repeat */
+    size_t count;   /* all lanes up to there */
+    bool has_gaps;  /* some lanes within reach are off: those that `bits` leaves out */
+    uint64_t bits[2];
+} tk_walk;
+
+/* Active lanes that lie together: bytes `at` to `at + size` of a repeat, found `offset` from its start. */
+typedef struct tk_piece {
+    uint32_t at, size;
+    size_t offset;
+} tk_piece;
+
+typedef struct tk_operand {
+    const tk_view *view;
+    const char *name;
+    unsigned bits;                      /* in an element; packed bits ignore gaps */
+    size_t block_stride, repeat_stride; /* in bytes */
+    bool direct;                        /* a repeat is one piece from its start, so a loop can work on it */
+    bool dense;                         /* so is the whole walk */
+    size_t piece_count;
+    tk_piece pieces[TK_REPEAT_BYTES / 2 + TK_REPEAT_BLOCKS];
+} tk_operand;
+
+/* Makes `mask` the core's, unless it is TK_MASK_STICKY. Fails for a kind that does not exist. */
+bool tk_mask_keep(tk_core *core, const tk_mask *mask);
+
+/* The walk of a job whose widest element has `bits`. In checked mode, enforces the device's ranges. */
+bool tk_walk_init(tk_walk *walk, const tk_job *job, unsigned bits);
+
+/* Makes the walk cover `count` lanes, all active. */
+void tk_walk_set_count(tk_walk *walk, size_t count);
+
+static inline size_t tk_walk_reach(const tk_walk *walk, size_t repeat) {
+    return repeat + 1 == walk->repeats ? walk->last : walk->reach;
+}
+
+static inline bool tk_walk_is_active(const tk_walk *walk, size_t lane) {
+    return !walk->has_gaps || walk->bits[lane / 64 % 2] >> lane % 64 & 1;
+}
+
+/* Finds the pieces of an operand whose other fields are set. */
+void tk_operand_cut(tk_operand *operand, const tk_walk *walk);
+
+/* `strides` may be NULL. */
+static inline void tk_operand_init(tk_operand *operand, const tk_walk *walk, const tk_view *view,
+                                   const char *name, unsigned bits, const tk_strides *strides) {
+    bool strided = strides && strides->given;
+    size_t size = walk->lanes * bits / 8, used = (walk->reach * bits + 7) / 8;
+    operand->view = view;
+    operand->name = name;
+    operand->bits = bits;
+    operand->block_stride = (strided ? (size_t)strides->block : 1) * TK_BLOCK_BYTES;
+    operand->repeat_stride = strided ? (size_t)strides->repeat * TK_BLOCK_BYTES : size;
+    operand->direct =
+        bits == 1 || (!walk->has_gaps && (operand->block_stride == TK_BLOCK_BYTES || used <= TK_BLOCK_BYTES));
+    operand->dense = operand->direct &&
+                     (walk->repeats <= 1 || (walk->reach == walk->lanes && operand->repeat_stride == size));
+    operand->piece_count = 1;
+    operand->pieces[0] = (tk_piece){.size = (uint32_t)used};
+    if (!operand->direct)
+        tk_operand_cut(operand, walk);
+}
+
+static inline char *tk_operand_repeat(const tk_operand *operand, size_t repeat) {
+    return (char *)operand->view->data + repeat * operand->repeat_stride;
+}
+
+bool tk_operand_declare_pieces(tk_core *core, const tk_walk *walk, const tk_operand *operand,
+                               tk_access access);
+
+/* Checks the bounds of every active lane, and tells checked mode of them. */
+static inline bool tk_operand_declare(tk_core *core, const tk_walk *walk, const tk_operand *operand,
+                                      tk_access access) {
+    if (core->checked && !tk_call_aligned(core, operand->view, operand->name, TK_BLOCK_BYTES))
+        return false;
+    if (!operand->dense)
+        return tk_operand_declare_pieces(core, walk, operand, access);
+    tk_span span = tk_span_of(tk_bytes_of(walk->count, operand->bits));
+    return tk_call_access(core, operand->view, operand->name, span, access);
+}
+
+/* Copy one repeat's active lanes to and from their places in TK_REPEAT_BYTES at `staged`. */
+void tk_operand_gather(const tk_walk *walk, const tk_operand *operand, size_t repeat, char *staged);
+void tk_operand_scatter(const tk_walk *walk, const tk_operand *operand, size_t repeat, const char *staged);
+
+/* ---- The device's rules on overlap, for checked mode ---- */
+
+/* Fails if a repeat writes part of what it reads, or reads what an earlier one wrote. */
+bool tk_check_overlap(const tk_job *job, const tk_walk *walk, const tk_operand *dst, const tk_operand *src);
+
+/* Fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
+bool tk_check_apart(tk_core *core, const void *dst, size_t dst_size, const char *operand, const void *src,
+                    size_t size);
+
+#endif
