@@ -14,7 +14,8 @@ typedef struct tk_lua_core tk_lua_core;
 
 /* Pushes the `core` object of one block, which will run as the coroutine `thread`. Besides its methods,
  * `block`, `blocks`, `checked` and `platform`, it has the fields of the table at index `fields`, which blocks
- * may share. Keep the object reachable until it has been expired. May raise a memory error. */
+ * may share; a function there is called with the object to give the field. Keep the object reachable until it
+ * has been expired. May raise a memory error. */
 tk_lua_core *tk_lua_push_core(lua_State *L, tk_core *core, lua_State *thread, int fields);
 
 /* Pushes a view that expires with the core object at index `owner`. May raise a memory error. */

@@ -81,6 +81,9 @@ tk_status tk_grid_end(tk_grid *grid, tk_status status, tk_error *error);
 tk_core *tk_core_new(const tk_allocator *allocator);
 void tk_core_free(tk_core *core);
 
+/* Allocates the unified buffer of an idle core ahead of its need. False when memory runs out. */
+bool tk_core_reserve(tk_core *core, const tk_platform *platform);
+
 /* A block may be abandoned: its core can begin another, or be freed, without tk_core_end. */
 void tk_core_begin(tk_core *core, tk_grid *grid, uint32_t block, void *driver);
 

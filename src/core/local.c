@@ -21,17 +21,23 @@ void tk_local_free(tk_core *core) {
     tk_free(&core->allocator, core->local);
 }
 
-/* Readies the unified buffer for a block's first use of it. False when memory runs out. */
-static bool prepare(tk_core *core) {
+bool tk_core_reserve(tk_core *core, const tk_platform *platform) {
     if (!core->local && !(core->local = tk_alloc(&core->allocator, 1, sizeof *core->local)))
         return false;
+    if (core->local->capacity >= platform->ub_capacity)
+        return true;
+    free_bytes(core);
+    if (!(core->local->bytes = tk_alloc_aligned(&core->allocator, platform->ub_capacity)))
+        return false;
+    core->local->capacity = platform->ub_capacity;
+    return true;
+}
+
+/* Readies the unified buffer for a block's first use of it. False when memory runs out. */
+static bool prepare(tk_core *core) {
+    if (!tk_core_reserve(core, core->platform))
+        return false;
     tk_local_memory *local = core->local;
-    if (local->capacity < core->platform->ub_capacity) {
-        free_bytes(core);
-        if (!(local->bytes = tk_alloc_aligned(&core->allocator, core->platform->ub_capacity)))
-            return false;
-        local->capacity = core->platform->ub_capacity;
-    }
     if (core->checked && !local->written &&
         !(local->written = tk_alloc(&core->allocator, tk_marks_words(local->capacity), sizeof(uint64_t))))
         return false;

@@ -1,6 +1,7 @@
 library_sources += files(
   'access.c',
   'checker.c',
+  'copy.c',
   'core.c',
   'findings.c',
   'local.c',
@@ -11,5 +12,6 @@ library_sources += files(
   'races.c',
   'sync.c',
   'trace.c',
+  'transfer.c',
   'view.c',
 )

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 /* A view may start past its parent's end, where the slack of a tensor lies. This keeps its address sane. */
-#define FARTHEST_OFFSET (SIZE_MAX >> 12)
+#define FARTHEST_OFFSET ((SIZE_MAX >> 12) + 1)
 
 size_t tk_view_count(tk_view view) {
     unsigned bits = tk_dtype_bits(view.dtype);

@@ -1,0 +1,133 @@
+/* Findings about flags, and pipes that nothing orders. */
+#include "rig.h"
+
+static void mend(tk_core *core, const job *given, tk_pipe from, tk_pipe to) {
+    if (!given->faulty)
+        hand_over(core, from, to);
+}
+
+static void wait_alone(tk_core *core, const job *given) {
+    tk_set_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    tk_wait_flag(core, TK_PIPE_MTE2, TK_PIPE_V, given->faulty);
+}
+
+static void set_twice(tk_core *core, const job *given) {
+    tk_set_flag(core, TK_PIPE_V, TK_PIPE_MTE3, 3);
+    tk_set_flag(core, TK_PIPE_V, TK_PIPE_MTE3, given->faulty ? 3 : 4);
+    tk_wait_flag(core, TK_PIPE_V, TK_PIPE_MTE3, 4);
+    tk_wait_flag(core, TK_PIPE_V, TK_PIPE_MTE3, 3);
+}
+
+static void set_alone(tk_core *core, const job *given) {
+    tk_set_flag(core, TK_PIPE_MTE3, TK_PIPE_MTE2, 5);
+    if (!given->faulty)
+        tk_wait_flag(core, TK_PIPE_MTE3, TK_PIPE_MTE2, 5);
+}
+
+static void leave_atomics_on(tk_core *core, const job *given) {
+    tk_set_atomic(core, TK_ATOMIC_ADD);
+    if (!given->faulty)
+        tk_set_atomic(core, TK_ATOMIC_NONE);
+}
+
+static void compute_before_the_load(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_data_copy(core, a, given->x, 8);
+    mend(core, given, TK_PIPE_MTE2, TK_PIPE_V);
+    tk_abs(core, a, a, 8);
+}
+
+static void set_the_flag_too_early(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 16);
+    tk_data_copy(core, a, given->x, 8);
+    tk_set_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    tk_data_copy(core, tk_view_at(a, 8), given->x, 8);
+    tk_wait_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    tk_abs(core, a, a, given->faulty ? 16 : 8);
+}
+
+static void get_after_a_vector_barrier(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_duplicate(core, a, ONE, 8);
+    tk_pipe_barrier(core, given->faulty ? TK_PIPE_V : TK_PIPE_ALL);
+    tk_get_value(core, a, 0);
+}
+
+static void compute_on_scalar_writes(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 64);
+    for (size_t i = 0; i < 64; i++)
+        tk_set_value(core, a, i, ONE);
+    tk_pipe_barrier(core, TK_PIPE_S);
+    mend(core, given, TK_PIPE_S, TK_PIPE_V);
+    tk_abs(core, a, a, 1);
+}
+
+static void reload_while_storing(tk_core *core, const job *given) {
+    tk_view a = loaded(core, given, 8);
+    tk_data_copy(core, given->y, a, 8);
+    mend(core, given, TK_PIPE_MTE3, TK_PIPE_MTE2);
+    tk_data_copy(core, a, given->x, 8);
+}
+
+static void load_twice(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 16);
+    tk_data_copy(core, a, given->x, 16);
+    if (!given->faulty)
+        tk_pipe_barrier(core, TK_PIPE_MTE2);
+    tk_data_copy(core, tk_view_at(a, 8), given->x, 8);
+}
+
+static void interleave_rows(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 64);
+    tk_rows rows = {.count = 3, .length = 8, .dst_gap = 8};
+    tk_data_copy_rows(core, a, given->x, rows);
+    tk_data_copy_rows(core, tk_view_at(a, given->faulty ? 16 : 8), given->x, rows);
+}
+
+static void load_what_is_being_stored(tk_core *core, const job *given) {
+    tk_data_copy(core, given->workspace, loaded(core, given, 8), 8);
+    mend(core, given, TK_PIPE_MTE3, TK_PIPE_MTE2);
+    tk_data_copy(core, tk_init_buffer(core, TK_FLOAT32, 8), given->workspace, 8);
+}
+
+static void pass_through_the_wrong_queue(tk_core *core, const job *given) {
+    tk_queue queue = tk_init_queue(core, given->faulty ? TK_QUEUE_IN : TK_QUEUE_THROUGH, TK_FLOAT32, 8, 2);
+    for (size_t offset = 0; offset < LENGTH; offset += 8) {
+        tk_view a = tk_queue_alloc(core, queue);
+        tk_data_copy(core, a, tk_view_at(given->x, offset), 8);
+        tk_queue_enque(core, queue, a);
+        a = tk_queue_deque(core, queue);
+        tk_data_copy(core, tk_view_at(given->y, offset), a, 8);
+        tk_queue_free(core, queue, a);
+    }
+}
+
+/* The scalar pipe issues the store, so it is enough that the scalar pipe has waited. */
+static void order_through_a_third_pipe(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_data_copy(core, a, given->x, 8);
+    hand_over(core, TK_PIPE_MTE2, TK_PIPE_V);
+    mend(core, given, TK_PIPE_V, TK_PIPE_S);
+    tk_data_copy(core, given->y, a, 8);
+}
+
+static const twins cases[] = {
+    {.kernel = wait_alone, "unpaired-flag", "WaitFlag: flag 1 from MTE2 to V is not set"},
+    {.kernel = set_twice, "unpaired-flag", "SetFlag: flag 3 from V to MTE3 is set already"},
+    {.kernel = set_alone, "unpaired-flag", "SetFlag: flag 5 from MTE3 to MTE2 is never waited for"},
+    {.kernel = leave_atomics_on, "atomic-left-on", "SetAtomicAdd: the mode is still on", .warns = true},
+    {.kernel = compute_before_the_load, "pipe-race", "is read on pipe V while the DataCopy of line"},
+    {.kernel = set_the_flag_too_early, "pipe-race", "may still be writing it on pipe MTE2"},
+    {.kernel = get_after_a_vector_barrier, "pipe-race", "put SetFlag and WaitFlag from V to S"},
+    {.kernel = compute_on_scalar_writes, "pipe-race", "while the SetValue of line"},
+    {.kernel = reload_while_storing, "pipe-race", "may still be reading it on pipe MTE3"},
+    {.kernel = load_twice, "pipe-race", "put a PipeBarrier on MTE2"},
+    {.kernel = interleave_rows, "pipe-race", "put a PipeBarrier on MTE2"},
+    {.kernel = load_what_is_being_stored, "pipe-race", "from MTE3 to MTE2"},
+    {.kernel = pass_through_the_wrong_queue, "pipe-race", "from MTE2 to MTE3", .writes_y = true},
+    {.kernel = order_through_a_third_pipe, "pipe-race", "from MTE2 to MTE3"},
+};
+
+TEST_EACH(unordered_pipes_are_found, TK_COUNT_OF(cases)) {
+    check_twins(&cases[_i]);
+}
