@@ -18,6 +18,7 @@ TK_BEGIN_DECLS
 
 #define TK_RULES_MAX_RULES 65000
 #define TK_RULES_MAX_KEYS 1048576
+#define TK_RULES_MAX_TEXT 8388608 /* bytes, of all expressions together */
 
 struct tk_template;
 
@@ -93,6 +94,9 @@ TK_API const tk_rule *tk_rules_rule(const tk_rules *rules, size_t index);
 
 /* The keys that were given, ascending and each once. */
 TK_API const uint64_t *tk_rules_keys(const tk_rules *rules, size_t *count);
+
+/* The constants that the rules name, each once, whether listed or resolved. */
+TK_API const tk_expr_constant *tk_rules_constants(const tk_rules *rules, size_t *count);
 
 /* The template that was given, or NULL. */
 TK_API const struct tk_template *tk_rules_template(const tk_rules *rules);

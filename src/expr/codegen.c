@@ -200,6 +200,7 @@ tk_status tk_generate(const tk_term *term, tk_arena *scratch, tk_expr **out, tk_
         return TK_FAIL_NO_MEMORY(error);
     expr->is_one_test = term->kind == TK_TERM_TEST && is_direct(term);
     expr->may_fault = term->may_fault;
+    expr->length = g.count;
     expr->value_slots = g.value_slots;
     expr->guard_slots = g.guard_slots;
     expr->allocator = scratch->allocator;

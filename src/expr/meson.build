@@ -1,7 +1,9 @@
 library_sources += files(
+  'batch.c',
   'codegen.c',
   'compile.c',
   'condition.c',
+  'disassembler.c',
   'fold.c',
   'lexer.c',
   'optimiser.c',
@@ -10,3 +12,4 @@ library_sources += files(
   'vm.c',
   'warnings.c',
 )
+variant_sources += files('batch_tmpl.c')

@@ -117,7 +117,7 @@ __attribute__((cold)) static tk_node *fail_unknown_name(parser *p) {
 static tk_node *add_node(parser *p, tk_node_kind kind) {
     if (p->status != TK_OK)
         return NULL;
-    if (++p->node_count > MOST_NODES)
+    if (p->node_count == MOST_NODES)
         return fail(p, TK_LIMIT, "expression-limit", NULL,
                     "the parameters that this expression names have too many separate values");
     tk_node *node = tk_arena_alloc(p->arena, 1, sizeof *node);
@@ -125,7 +125,11 @@ static tk_node *add_node(parser *p, tk_node_kind kind) {
         p->status = TK_FAIL_NO_MEMORY(p->error);
         return NULL;
     }
-    *node = (tk_node){.kind = kind, .start = p->token.start, .at = p->token.start, .end = p->token.end};
+    *node = (tk_node){.kind = kind,
+                      .number = p->node_count++,
+                      .start = p->token.start,
+                      .at = p->token.start,
+                      .end = p->token.end};
     *(p->syntax->root ? &p->syntax->root->next : &p->syntax->first) = node;
     return p->syntax->root = node;
 }
@@ -306,7 +310,7 @@ static tk_node *parse_from(parser *p, unsigned precedence) {
     return chooses ? parse_choice(p, left) : left;
 }
 
-static tk_status check_names(const tk_expr_names *names, tk_error *error) {
+tk_status tk_expr_names_check(const tk_expr_names *names, tk_error *error) {
     for (size_t i = 0; i < names->constant_count; i++)
         if (!names->constants || !names->constants[i].name)
             return TK_FAIL(error, TK_INVALID, "constant %zu of %zu has no name", i + 1,
@@ -315,7 +319,7 @@ static tk_status check_names(const tk_expr_names *names, tk_error *error) {
 }
 
 tk_status tk_syntax_parse(tk_syntax *syntax, tk_arena *arena, tk_error *error) {
-    TK_TRY(check_names(&syntax->names, error));
+    TK_TRY(tk_expr_names_check(&syntax->names, error));
     parser p = {.syntax = syntax, .arena = arena, .error = error};
     if (syntax->length > TK_EXPR_MAX_LENGTH) {
         fail(&p, TK_LIMIT, "expression-limit", NULL, "the expression is longer than %d bytes",

@@ -9,6 +9,7 @@ struct tk_expr {
     bool may_fault;
     bool is_unsigned;
     uint16_t value_slots, guard_slots;
+    uint32_t length; /* of `code` */
     tk_allocator allocator;
     tk_instruction code[]; /* ends with TK_OP_RETURN */
 };

@@ -24,6 +24,7 @@ typedef struct tk_node {
     struct tk_node *operands[3];
     uint64_t value;          /* of a number */
     uint32_t start, at, end; /* offsets of its text, and of its operator within that */
+    uint32_t number;         /* its place in the list */
     uint8_t kind;
     uint8_t symbol; /* of an operator */
     bool is_unsigned : 1;
@@ -39,9 +40,9 @@ typedef struct tk_node {
     };
 } tk_node;
 
-/* From `first_index` up to the next run, a variable's value is `first_value` and counts up. */
+/* A stretch of indices over which a variable's value counts up. */
 typedef struct tk_variable_run {
-    uint64_t first_index, first_value;
+    uint64_t first_index, first_value, last_value;
 } tk_variable_run;
 
 /* A name whose value is looked up by a field of the key: a template's parameter. */
@@ -50,8 +51,8 @@ typedef struct tk_variable {
     unsigned shift;
     uint64_t mask;
     bool is_unsigned;
-    const tk_variable_run *runs;
-    size_t run_count; /* at least 1 */
+    tk_variable_run *runs; /* in the order of their indices */
+    size_t run_count;      /* at least 1 */
 } tk_variable;
 
 typedef struct tk_syntax {
@@ -67,6 +68,7 @@ typedef struct tk_syntax {
     tk_node *first, *root;
 } tk_syntax;
 
+tk_status tk_expr_names_check(const tk_expr_names *names, tk_error *error);
 tk_status tk_syntax_parse(tk_syntax *syntax, tk_arena *arena, tk_error *error);
 
 /* Needs each node's term, from tk_optimise. */

@@ -1,0 +1,19 @@
+/* The batch VM, in one variant for each instruction set. */
+#ifndef TK_EXPR_BATCH_H
+#define TK_EXPR_BATCH_H
+
+#include "expr/program.h"
+#include "simd/cpu.h"
+
+/* Evaluates the first `*count` keys, and leaves there how many it took: the rest fill no vector. */
+typedef struct tk_batch_vm {
+    tk_status (*run)(const tk_expr *expr, const uint64_t *keys, size_t *count, uint64_t *values);
+} tk_batch_vm;
+
+TK_DECLARE_VARIANTS(tk_batch_vm, tk_batch_vm);
+
+/* tk_expr_eval_many, on a given instruction set. */
+tk_status tk_expr_eval_many_on(tk_isa isa, const tk_expr *expr, const uint64_t *keys, size_t count,
+                               uint64_t *values);
+
+#endif
