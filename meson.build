@@ -43,7 +43,9 @@ if with_cli
   )
 endif
 
-if get_option('tests')
+subdir('src/package')
+
+if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
 if get_option('fuzz')

@@ -1,7 +1,7 @@
 """Rows of samples, as harness.h describes them, and their table of medians and ratios."""
 import json
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -11,11 +11,11 @@ class Row:
     case: str
     unit: str
     samples: dict[str, list[float]]
-    goals: dict[str, float]
+    goals: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, line: str) -> "Row":
-        return cls(**{"goals": {}, **json.loads(line)})
+        return cls(**json.loads(line))
 
     @property
     def subject(self) -> str:

@@ -20,6 +20,8 @@ lua_module = shared_module(
   name_prefix: '',
   link_whole: libtilekey_lua,
   dependencies: tilekey_dep,
+  # Its copy of the library must not answer for a host's.
+  link_args: '-Wl,--exclude-libs,libtilekey.a',
   install: true,
   install_dir: get_option('libdir') / 'lua/5.4',
 )

@@ -33,8 +33,25 @@ foreach name, sources : c_tests
   )
 endforeach
 
+if get_option('lua')
+  test(
+    'lua-host',
+    executable('test-lua-host', 'lua/host_test.c', dependencies: [test_support, tilekey_lua_dep]),
+    workdir: meson.project_source_root(),
+    suite: 'lua',
+    timeout: 900,
+  )
+endif
+
 if with_cli
-  script_env = {'TILEKEY': tilekey_cli.full_path(), 'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;'}
+  # How the manual's C programs are built.
+  sanitizer = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+  compiler = cc.cmd_array() + sanitizer + (get_option('b_coverage') ? ['--coverage'] : [])
+  script_env = {
+    'TILEKEY': tilekey_cli.full_path(),
+    'TILEKEY_CC': ' '.join(compiler),
+    'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;',
+  }
   foreach script : run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT/tests" && ls */*_test.lua', check: true).stdout().split()
     test(
       script.replace('_test.lua', '').replace('/', '-'),

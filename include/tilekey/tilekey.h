@@ -1,0 +1,30 @@
+/* All of libtilekey. A host that embeds Lua also includes <tilekey/lua.h>. base.h has the conventions. */
+#ifndef TILEKEY_TILEKEY_H
+#define TILEKEY_TILEKEY_H
+
+#include <tilekey/attr.h>
+#include <tilekey/base.h>
+#include <tilekey/builtins.h>
+#include <tilekey/catalogue.h>
+#include <tilekey/core.h>
+#include <tilekey/cpu.h>
+#include <tilekey/dlpack.h>
+#include <tilekey/draft.h>
+#include <tilekey/expr.h>
+#include <tilekey/kernel.h>
+#include <tilekey/layout.h>
+#include <tilekey/op.h>
+#include <tilekey/plan.h>
+#include <tilekey/platform.h>
+#include <tilekey/registry.h>
+#include <tilekey/rules.h>
+#include <tilekey/runtime.h>
+#include <tilekey/source.h>
+#include <tilekey/template.h>
+#include <tilekey/tensor.h>
+#include <tilekey/tensor_list.h>
+#include <tilekey/tiling.h>
+#include <tilekey/types.h>
+#include <tilekey/vector.h>
+
+#endif
