@@ -55,7 +55,8 @@ TK_API void tk_source_free(tk_source *source);
 /* ASCENDC_TPL_ARGS_DECL with its ASCENDC_TPL_SEL. */
 TK_API tk_status tk_source_template(const tk_source *source, const tk_template **out, tk_error *error);
 
-/* REGISTER_TILING_DEFAULT with each REGISTER_TILING_FOR_TILINGKEY, checked on the source's own keys. */
+/* REGISTER_TILING_DEFAULT with each REGISTER_TILING_FOR_TILINGKEY, checked on the source's own keys. A faulty
+ * rule is a finding, and fails only the lookups that it leaves in doubt. */
 TK_API tk_status tk_source_rules(const tk_source *source, const tk_rules **out, tk_error *error);
 
 /* One REGISTER_TILING_FOR_TILINGKEY. */

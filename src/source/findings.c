@@ -1,0 +1,123 @@
+/* Reporting what is wrong, and putting into words why something is unknown. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "source/unit.h"
+
+enum { MESSAGE_SIZE = 1024, HEADERS_NAMED = 3 };
+
+static const char *keep(tk_unit *unit, const char *text) {
+    const char *copy = tk_unit_copy(unit, text, strlen(text) + 1, 1);
+    return copy ? copy : "";
+}
+
+const char *tk_unit_format(tk_unit *unit, const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return keep(unit, text);
+}
+
+const char *tk_unit_place(tk_unit *unit, tk_location location) {
+    tk_position position = tk_file_position(unit->workspace, location);
+    return tk_unit_format(unit, "%s:%" PRIu32, position.file, position.line);
+}
+
+/* ---- Reports ---- */
+
+static void pass_on(void *context, const tk_diagnostic *given) {
+    tk_unit *unit = context;
+    tk_diagnostic diagnostic = *given;
+    tk_file_quote(unit->workspace, &diagnostic);
+    if (tk_unit_ok(unit))
+        tk_report(&TK_REPORTER(unit->options), &diagnostic);
+}
+
+tk_options tk_unit_options(tk_unit *unit) {
+    return (tk_options){
+        .allocator = unit->options->allocator, .on_diagnostic = pass_on, .diagnostic_context = unit};
+}
+
+void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) {
+    /* Once reading has failed, what is left of the text would only give false findings. */
+    if (!tk_unit_step(unit, MESSAGE_SIZE))
+        return;
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    const tk_lint *lint = tk_lint_at(finding.lint);
+    tk_diagnostic diagnostic = {.severity = lint->severity,
+                                .name = lint->name,
+                                .message = message,
+                                .note = finding.note,
+                                .position = tk_file_position(unit->workspace, finding.location)};
+    tk_file_quote(unit->workspace, &diagnostic);
+    if (!finding.verdict || finding.verdict->status != TK_OK) {
+        tk_report(&TK_REPORTER(unit->options), &diagnostic);
+        return;
+    }
+    tk_error error;
+    finding.verdict->status = tk_report_failure(&TK_REPORTER(unit->options), &diagnostic, TK_INVALID, &error);
+    finding.verdict->message = keep(unit, error.message);
+}
+
+/* ---- Causes ---- */
+
+const char *tk_unit_explain_branch(tk_unit *unit, const tk_branch *branch) {
+    char buffer[MESSAGE_SIZE];
+    tk_text text = tk_text_in(buffer, sizeof buffer);
+    tk_text_add(&text, "the branch at %s, which depends on", tk_unit_place(unit, branch->location));
+    for (size_t i = 0; i < branch->name_count; i++)
+        tk_text_add(&text, "%s -D%s", i ? "," : "", branch->names[i]->text);
+    return keep(unit, buffer);
+}
+
+const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol) {
+    if (symbol->skipped_in)
+        return tk_unit_format(unit, "it is in %s", tk_unit_explain_branch(unit, symbol->skipped_in));
+
+    char buffer[MESSAGE_SIZE];
+    tk_text text = tk_text_in(buffer, sizeof buffer);
+    for (size_t i = 0; i < TK_MIN(unit->missing.count, HEADERS_NAMED); i++)
+        tk_text_add(&text, "%s \"%s\" (%s)", i ? " or" : "it may be in", unit->missing.items[i].name,
+                    tk_unit_place(unit, unit->missing.items[i].location));
+    if (unit->missing.count)
+        tk_text_add(&text, ", which was not found: name its folder with -I");
+
+    const tk_branch *branch = unit->workspace->words[W_INCLUDE]->skipped_in;
+    if (branch)
+        tk_text_add(&text, "%sit may be included by %s", text.length ? "; or " : "",
+                    tk_unit_explain_branch(unit, branch));
+    return text.length ? keep(unit, buffer) : NULL;
+}
+
+const char *tk_unit_explain(tk_unit *unit, tk_cause cause) {
+    const char *excuse = cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol) : NULL;
+    return tk_unit_format(unit, "%s: %s '%s'%s%s", tk_unit_place(unit, cause.token->location), cause.what,
+                          cause.token->symbol->text, excuse ? "; " : "", excuse ? excuse : "");
+}
+
+void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk_verdict *verdict) {
+    const char *excuse = cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol) : NULL;
+    tk_finding finding = {excuse ? LINT_UNRESOLVED : LINT_BAD_CONSTANT, cause.token->location, excuse,
+                          verdict};
+    if (!excuse && cause.is_unknown_name) {
+        finding.lint = LINT_UNKNOWN_CONSTANT;
+        finding.note = "define it, include its header, or give it with -D";
+    }
+    tk_unit_report(unit, finding, "cannot work out %s: %s '%s'", subject, cause.what,
+                   cause.token->symbol->text);
+}
+
+tk_verdict tk_unit_absence(tk_unit *unit, const char *what, int word) {
+    const char *excuse = tk_unit_excuse(unit, unit->workspace->words[word]);
+    return (tk_verdict){TK_NOT_FOUND, tk_unit_format(unit, "%s has no %s%s%s", unit->root->shown, what,
+                                                     excuse ? "; " : "", excuse ? excuse : "")};
+}
