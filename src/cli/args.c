@@ -101,6 +101,14 @@ const char *cli_next(const cli_args *args, const char *name, size_t *at) {
     return NULL;
 }
 
+const char **cli_values(const cli_args *args, const char *name, size_t *count) {
+    const char **values = cli_alloc(args->flag_count, sizeof *values), *value;
+    *count = 0;
+    for (size_t at = 0; (value = cli_next(args, name, &at));)
+        values[(*count)++] = value;
+    return values;
+}
+
 const char *cli_value(const cli_args *args, const char *name) {
     const char *last = NULL, *value;
     for (size_t at = 0; (value = cli_next(args, name, &at));)

@@ -32,6 +32,9 @@ typedef struct cli_args {
     size_t operand_count;
     cli_given *flags; /* in the order given */
     size_t flag_count;
+    /* A command may set these on a copy, to take the warnings of the Lua files that it runs. */
+    tk_diagnostic_fn *on_diagnostic;
+    void *diagnostic_context;
 } cli_args;
 
 #define CLI_ANY_NUMBER SIZE_MAX
@@ -65,6 +68,9 @@ const char *cli_value(const cli_args *args, const char *name);
 
 /* Each value of a flag that repeats: `for (size_t at = 0; (value = cli_next(args, "in", &at));)`. */
 const char *cli_next(const cli_args *args, const char *name, size_t *at);
+
+/* All of them, in an array for the caller to free. */
+const char **cli_values(const cli_args *args, const char *name, size_t *count);
 
 /* Reads a flag's whole number, and leaves `*number` alone if it was not given. False after a usage error. */
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *number);

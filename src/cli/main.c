@@ -40,7 +40,8 @@ static int dispatch(char **words) {
         return CLI_OK;
     }
     bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
-    cli_args args = {.command = wants_help ? &cli_help : cli_find_command(words[0])};
+    cli_args args = {.command = wants_help ? &cli_help : cli_find_command(words[0]),
+                     .on_diagnostic = cli_print_warning};
     if (!args.command)
         return CLI_USAGE;
 

@@ -15,7 +15,8 @@ int cli_open_lua(const cli_args *args, struct tk_registry *registry, struct tk_r
         return CLI_USAGE;
 
     tk_lua_options options = TK_LUA_OPTIONS_INIT;
-    options.on_diagnostic = cli_print_warning;
+    options.on_diagnostic = args->on_diagnostic;
+    options.diagnostic_context = args->diagnostic_context;
     options.registry = registry;
     options.runtime = runtime;
     options.restricted = restricted;
