@@ -115,6 +115,21 @@ DEFINE_WIDE_PAIR_SUMS(u64, uint64_t)
 DEFINE_KEYS(32)
 DEFINE_KEYS(64)
 
+TK_INLINE int32_t fold_max_32(tk_vi32 v) {
+#pragma GCC unroll 4
+    for (int left = TK_LANES; left > 1; left /= 2)
+        v = tk_vi32_max((tk_vi32)tk_vf32_evens((tk_vf32)v, (tk_vf32)v),
+                        (tk_vi32)tk_vf32_odds((tk_vf32)v, (tk_vf32)v));
+    return v[0];
+}
+
+TK_INLINE int64_t fold_max_64(tk_vi64 v) {
+    int64_t largest = v[0];
+    for (int k = 1; k < TK_LANES64; k++)
+        largest = v[k] > largest ? v[k] : largest;
+    return largest;
+}
+
 /* Each lane keeps its best key and where that first stood. */
 #define DEFINE_EXTREME(name, element, bits, keys)                                                            \
     static void extreme_##name(const tk_lanes *given) {                                                      \
@@ -132,13 +147,10 @@ DEFINE_KEYS(64)
             start = tk_vi##bits##_select(better, here, start);                                               \
             here += (int##bits##_t)element##_lanes;                                                          \
         });                                                                                                  \
-        tk_extreme found = {best[0], (size_t)start[0]};                                                      \
-        for (size_t k = 1; k < element##_lanes; k++) {                                                       \
-            tk_extreme next = {best[k], (size_t)start[k] + k};                                               \
-            if (next.key > found.key || (next.key == found.key && next.index < found.index))                 \
-                found = next;                                                                                \
-        }                                                                                                    \
-        *(tk_extreme *)lanes.dst = found;                                                                    \
+        int##bits##_t key = fold_max_##bits(best);                                                           \
+        tk_vi##bits places =                                                                                 \
+            tk_vi##bits##_select(best == key, ~(start + lane), tk_vi##bits##_splat(INT##bits##_MIN));        \
+        *(tk_extreme *)lanes.dst = (tk_extreme){key, (size_t)~fold_max_##bits(places)};                      \
     }
 
 DEFINE_EXTREME(f32, i32, 32, float_keys_32(a, INT32_MAX, 0x7F800000, flip))

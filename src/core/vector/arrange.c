@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#include "core/access.h"
+#include "types/half.h"
+
 /* Elements are 1, 2, 4 or 8 bytes, and a constant size is one load and store. */
 static inline void move_element(char *to, const char *from, size_t size) {
     switch (size) {
@@ -23,23 +26,29 @@ static bool take_term(const tk_job *job, tk_scalar given, tk_scalar *term) {
     return true;
 }
 
-bool tk_run_progression(const tk_job *job) {
+static uint64_t real_bits(tk_dtype dtype, double value) {
+    uint64_t bits;
+    switch (dtype) {
+    case TK_FLOAT32: return tk_float_bits((float)value);
+    case TK_FLOAT16: return tk_float16_from_double(value);
+    case TK_BFLOAT16: return tk_bfloat16_from_double(value);
+    default: memcpy(&bits, &value, sizeof bits); return bits;
+    }
+}
+
+void tk_run_progression(const tk_job *job) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8;
     tk_scalar first, step;
     if (!take_term(job, args->scalar, &first) ||
         !take_term(job, job->call->operands & TK_OPERAND_STEP ? args->step : tk_scalar_signed(1), &step) ||
         !tk_vector_access(job->core, &args->dst, "dst", tk_bytes_of(args->count, job->bits), TK_ACCESS_WRITE))
-        return false;
+        return;
     for (size_t i = 0; i < args->count; i++) {
-        uint64_t wrapped = first.u + i * step.u;
-        if (first.kind == TK_KIND_REAL)
-            tk_scalar_store(job->dtype, args->dst.data, i, tk_scalar_real(first.real + (double)i * step.real),
-                            NULL);
-        else
-            move_element((char *)args->dst.data + i * size, (const char *)&wrapped, size);
+        uint64_t term = first.kind == TK_KIND_REAL ? real_bits(job->dtype, first.real + (double)i * step.real)
+                                                   : first.u + i * step.u;
+        move_element((char *)args->dst.data + i * size, (const char *)&term, size);
     }
-    return true;
 }
 
 /* ---- Brcb ---- */
@@ -60,28 +69,27 @@ static bool walk_blocks(const tk_job *job, tk_walk *walk, size_t *elements) {
                          "the count is %zu, and the device takes 8 elements at a time", *elements);
 }
 
-bool tk_run_brcb(const tk_job *job) {
+void tk_run_brcb(const tk_job *job) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8, elements;
     tk_walk walk;
     tk_operand dst;
     if (!tk_job_expects(job, &args->dst, "dst", job->dtype) || !walk_blocks(job, &walk, &elements))
-        return false;
+        return;
     tk_operand_init(&dst, &walk, &args->dst, "dst", job->bits, args->repeats ? &args->repeats->dst : NULL);
     if (!tk_vector_access(job->core, &args->src0, "src0", tk_bytes_of(elements, job->bits), TK_ACCESS_READ) ||
         !tk_operand_declare(job->core, &walk, &dst, TK_ACCESS_WRITE))
-        return false;
+        return;
     for (size_t i = 0; i < elements; i++) {
         char *block = tk_operand_repeat(&dst, i / TK_REPEAT_BLOCKS) + i % TK_REPEAT_BLOCKS * dst.block_stride;
         if (job->core->checked &&
             !tk_check_apart(job->core, block, TK_BLOCK_BYTES, "src0", args->src0.data, elements * size))
-            return false;
+            return;
         uint64_t word = 0;
         move_element((char *)&word, (const char *)args->src0.data + i * size, size);
         word = tk_repeat_element(word, job->bits);
         memcpy(block, (const uint64_t[]){word, word, word, word}, TK_BLOCK_BYTES);
     }
-    return true;
 }
 
 /* ---- Gather ---- */
@@ -92,9 +100,31 @@ static size_t offset_at(const tk_view *offsets, size_t i, size_t base) {
     return base + offset;
 }
 
+/* True if nothing can be wrong with any element between the lowest and the highest that is gathered. */
+static bool is_sound_throughout(const tk_job *job, size_t base, tk_span *hull) {
+    const tk_vector_args *args = job->args;
+    size_t size = job->bits / 8, start = SIZE_MAX, end = 0, all_bits = 0;
+    for (size_t i = 0; i < args->count; i++) {
+        size_t offset = offset_at(&args->src1, i, base);
+        start = TK_MIN(start, offset);
+        end = TK_MAX(end, offset + size);
+        all_bits |= offset;
+    }
+    if (start > end || end > args->src0.size || all_bits % size != 0)
+        return false;
+    *hull = (tk_span){.offset = start, .length = end - start, .rows = 1};
+    return !job->core->checked ||
+           (!tk_ranges_meet(args->dst.data, args->count * size, (const char *)args->src0.data + start,
+                            end - start) &&
+            tk_marks_find(tk_marks_of(job->core, &args->src0), start, end, false) == end);
+}
+
 static bool declare_gathered(const tk_job *job, size_t base) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8;
+    tk_span hull;
+    if (is_sound_throughout(job, base, &hull))
+        return tk_call_reads(job->core, &args->src0, "src0", hull);
     for (size_t i = 0; i < args->count; i++) {
         size_t offset = offset_at(&args->src1, i, base);
         if (offset & (size - 1))
@@ -103,15 +133,14 @@ static bool declare_gathered(const tk_job *job, size_t base) {
                                  "offset %zu is %zu, which is no multiple of %zu bytes", i, offset, size);
         if (!tk_call_reads(job->core, &args->src0, "src0",
                            (tk_span){.offset = offset, .length = size, .rows = 1}) ||
-            (job->core->checked &&
-             !tk_check_apart(job->core, args->dst.data, args->count * size, "an element of src0",
-                             (const char *)args->src0.data + offset, size)))
+            !tk_check_apart(job->core, args->dst.data, args->count * size, "an element of src0",
+                            (const char *)args->src0.data + offset, size))
             return false;
     }
     return true;
 }
 
-bool tk_run_gather(const tk_job *job) {
+void tk_run_gather(const tk_job *job) {
     const tk_vector_args *args = job->args;
     tk_core *core = job->core;
     size_t size = job->bits / 8;
@@ -123,14 +152,13 @@ bool tk_run_gather(const tk_job *job) {
         !tk_vector_access(core, &args->src1, "src1", tk_bytes_of(args->count, 32), TK_ACCESS_READ) ||
         !tk_call_aligned(core, &args->src0, "src0", TK_BLOCK_BYTES) || !declare_gathered(job, base) ||
         !tk_vector_access(core, &args->dst, "dst", args->count * size, TK_ACCESS_WRITE))
-        return false;
+        return;
     for (size_t i = 0; i < args->count; i++) {
         /* Checked again, since dst may lie on the offsets. */
         size_t offset = offset_at(&args->src1, i, base);
         if (offset + size <= args->src0.size)
             move_element((char *)args->dst.data + i * size, (const char *)args->src0.data + offset, size);
     }
-    return true;
 }
 
 /* ---- GatherMask ---- */

@@ -85,10 +85,31 @@ static void convert_each(tk_dtype from, tk_dtype to, const tk_lanes *lanes) {
 
 /* ---- Through float32 ---- */
 
+static void int4_to_float(const tk_lanes *lanes) {
+    for (size_t i = 0; i < lanes->count; i++) {
+        float value = (float)(((((const uint8_t *)lanes->a)[i / 2] >> i % 2 * 4 & 0xF) ^ 8) - 8);
+        memcpy((char *)lanes->dst + i * sizeof value, &value, sizeof value);
+    }
+}
+
+static uint8_t nibble(int8_t value) {
+    return TK_MAX(-8, TK_MIN(value, 7)) & 0xF;
+}
+
+/* An odd count spares the other half of its last byte. */
+static void pack_int4(uint8_t *dst, const int8_t *values, size_t count) {
+    for (size_t i = 0; i < count; i += 2)
+        dst[i / 2] = nibble(values[i]) | (i + 1 < count ? nibble(values[i + 1]) << 4 : dst[i / 2] & 0xF0);
+}
+
 static void to_float(tk_isa isa, tk_dtype from, const tk_lanes *lanes) {
     tk_loop *loop = tk_loop_for(isa, TK_LOOP_TO_F32, from);
     if (loop && (tk_dtype_bits(from) < 64 || is_nearest(lanes->mode)))
         loop(lanes);
+    else if (from == TK_FLOAT32)
+        memcpy(lanes->dst, lanes->a, lanes->count * sizeof(float));
+    else if (from == TK_INT4)
+        int4_to_float(lanes);
     else
         convert_each(from, TK_FLOAT32, lanes);
 }
@@ -103,17 +124,21 @@ static void scale_floats(tk_isa isa, float *floats, size_t count, float scale) {
 
 static void through_float(const tk_conversion *c, tk_loop *from_float, const tk_lanes *all) {
     _Alignas(TK_SCALAR_BYTES) float floats[CHUNK];
+    int8_t unpacked[CHUNK];
     size_t src_bits = tk_dtype_bits(c->from), dst_bits = tk_dtype_bits(c->to);
     tk_lanes in = {.dst = floats, .mode = c->scale ? TK_CAST_RINT : TK_CAST_ODD};
     tk_lanes out = {.a = floats, .mode = c->scale ? TK_CAST_RINT : c->mode};
     for (size_t done = 0; done < all->count; done += CHUNK) {
         in.count = out.count = TK_MIN(all->count - done, (size_t)CHUNK);
         in.a = (const char *)all->a + done / 8 * src_bits;
-        out.dst = (char *)all->dst + done / 8 * dst_bits;
+        uint8_t *dst = (uint8_t *)all->dst + done / 8 * dst_bits;
+        out.dst = c->to == TK_INT4 ? (void *)unpacked : dst;
         to_float(c->isa, c->from, &in);
         if (c->scale)
             scale_floats(c->isa, floats, in.count, *c->scale);
         from_float(&out);
+        if (c->to == TK_INT4)
+            pack_int4(dst, unpacked, out.count);
     }
 }
 
@@ -129,7 +154,7 @@ void tk_convert(const tk_conversion *conversion, void *dst, const void *src, siz
     tk_dtype from = conversion->from, to = conversion->to;
     tk_lanes lanes = {.dst = dst, .a = src, .count = count, .mode = conversion->mode};
     tk_loop *direct = direct_loop(conversion);
-    tk_loop *from_float = tk_loop_for(conversion->isa, TK_LOOP_FROM_F32, to);
+    tk_loop *from_float = tk_loop_for(conversion->isa, TK_LOOP_FROM_F32, to == TK_INT4 ? TK_INT8 : to);
     bool rounds_in_place = (to == TK_FLOAT32 || to == TK_FLOAT64) && conversion->mode != TK_CAST_NONE;
     if (from == to && !rounds_in_place && tk_dtype_size(to) > 0)
         memmove(dst, src, count * tk_dtype_size(to));

@@ -257,7 +257,31 @@ static void compute_all(elementwise *e) {
         compute_by_repeat(e);
 }
 
-bool tk_run_elementwise(const tk_job *job) {
+/* Most calls are count forms that nobody watches and that fit their views. Those need no walk. */
+static bool computed_at_once(elementwise *e) {
+    const tk_job *job = e->job;
+    const tk_vector_args *args = job->args;
+    unsigned has = job->call->operands;
+    if (args->repeats || job->core->observed || e->dst_bits == 1 || (has & TK_OPERAND_BITS))
+        return false;
+    size_t src_size = tk_bytes_of(args->count, e->src_bits);
+    if (args->count == 0 || args->dst.space == TK_SPACE_INPUT ||
+        tk_bytes_of(args->count, e->dst_bits) > args->dst.size ||
+        ((has & TK_OPERAND_SRC0) && src_size > args->src0.size) ||
+        ((has & TK_OPERAND_SRC1) && src_size > args->src1.size))
+        return false;
+    char *const at[OPERANDS] = {args->dst.data, has & TK_OPERAND_SRC0 ? args->src0.data : NULL,
+                                has & TK_OPERAND_SRC1 ? args->src1.data : NULL};
+    compute(e, at, args->count);
+    return true;
+}
+
+__attribute__((noinline)) static void walk_and_compute(elementwise *e) {
+    if (lay_out(e) && e->walk.repeats > 0 && declare(e))
+        compute_all(e);
+}
+
+void tk_run_elementwise(const tk_job *job) {
     unsigned has = job->call->operands;
     elementwise e; /* too large to clear for every call */
     e.job = job;
@@ -265,13 +289,7 @@ bool tk_run_elementwise(const tk_job *job) {
     e.lanes = (tk_lanes){.mode = has & TK_OPERAND_MODE ? job->args->mode : 0};
     e.src_bits = e.dst_bits = job->bits;
     e.saturation = tk_job_saturation(job, job->args->dst.dtype);
-    if (!(job->op == TK_VECTOR_CAST ? choose_conversion(&e) : choose_loop(&e)) ||
-        ((has & TK_OPERAND_SCALAR) && !take_scalar(&e)) || !lay_out(&e))
-        return false;
-    if (e.walk.repeats == 0)
-        return true;
-    if (!declare(&e))
-        return false;
-    compute_all(&e);
-    return true;
+    bool chosen = job->op == TK_VECTOR_CAST ? choose_conversion(&e) : choose_loop(&e);
+    if (chosen && (!(has & TK_OPERAND_SCALAR) || take_scalar(&e)) && !computed_at_once(&e))
+        walk_and_compute(&e);
 }

@@ -16,13 +16,12 @@ typedef struct tk_job {
     unsigned bits;  /* in one such element */
 } tk_job;
 
-/* Each of these gives false once the block has failed. */
-bool tk_run_elementwise(const tk_job *job);
-bool tk_run_reduction(const tk_job *job);
-bool tk_run_progression(const tk_job *job);
-bool tk_run_brcb(const tk_job *job);
-bool tk_run_gather(const tk_job *job);
-bool tk_run_sort(const tk_job *job);
+void tk_run_elementwise(const tk_job *job);
+void tk_run_reduction(const tk_job *job);
+void tk_run_progression(const tk_job *job);
+void tk_run_brcb(const tk_job *job);
+void tk_run_gather(const tk_job *job);
+void tk_run_sort(const tk_job *job);
 size_t tk_run_gather_mask(const tk_job *job);
 
 /* Fails unless the host has `op` for `dtype` and, in checked mode, the platform does too. */

@@ -4,13 +4,9 @@
 
 #define REMEDY "make dst a separate buffer"
 
-static bool meet(uintptr_t a, size_t a_size, uintptr_t b, size_t b_size) {
-    return a_size > 0 && b_size > 0 && a < b + b_size && b < a + a_size;
-}
-
 bool tk_check_apart(tk_core *core, const void *dst, size_t dst_size, const char *operand, const void *src,
                     size_t size) {
-    return !core->checked || !meet((uintptr_t)dst, dst_size, (uintptr_t)src, size) ||
+    return !core->checked || !tk_ranges_meet(dst, dst_size, src, size) ||
            tk_call_fault(core, "overlap", REMEDY,
                          "dst overlaps %s, which this call does not allow: it starts at byte %td of it",
                          operand, (const char *)dst - (const char *)src);
@@ -75,8 +71,8 @@ static bool check_blocks(const tk_job *job, const tk_walk *walk, const tk_operan
 }
 
 bool tk_check_overlap(const tk_job *job, const tk_walk *walk, const tk_operand *dst, const tk_operand *src) {
-    uintptr_t to = (uintptr_t)dst->view->data, from = (uintptr_t)src->view->data;
-    if (!meet(to, extent(walk, dst), from, extent(walk, src)) ||
+    const void *to = dst->view->data, *from = src->view->data;
+    if (!tk_ranges_meet(to, extent(walk, dst), from, extent(walk, src)) ||
         (to == from && dst->dense && src->dense && dst->bits <= src->bits))
         return true;
     if (dst->bits > src->bits && dst->dense && src->dense)

@@ -291,7 +291,7 @@ static size_t result_size_of(const reduction *r) {
     return r->order == TK_ORDER_INDEX ? sizeof(uint32_t) : r->order == TK_ORDER_VALUE ? r->size : 2 * r->size;
 }
 
-bool tk_run_reduction(const tk_job *job) {
+void tk_run_reduction(const tk_job *job) {
     const tk_vector_args *args = job->args;
     reduction r;
     r.job = job;
@@ -304,12 +304,12 @@ bool tk_run_reduction(const tk_job *job) {
     r.result_size = result_size_of(&r);
     if ((r.order != TK_ORDER_INDEX && !tk_job_expects(job, &args->dst, "dst", job->dtype)) ||
         !tk_walk_init(&r.walk, job, job->bits))
-        return false;
+        return;
     if (r.walk.repeats == 0)
-        return true;
+        return;
     tk_operand_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
                     args->repeats ? &args->repeats->src0 : NULL);
-    return tk_operand_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
-           (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)) &&
-           (r.scope == EVERYTHING ? reduce_everything(&r) : reduce_each(&r));
+    if (tk_operand_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
+        (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)))
+        (r.scope == EVERYTHING ? reduce_everything : reduce_each)(&r);
 }

@@ -65,12 +65,12 @@ static bool declare(const tk_job *job) {
            tk_check_apart(core, args->dst.data, count * RECORD, "src1", args->src1.data, index_bytes);
 }
 
-bool tk_run_sort(const tk_job *job) {
+void tk_run_sort(const tk_job *job) {
     const tk_vector_args *args = job->args;
     char *records = args->dst.data;
     size_t size = job->bits / 8;
     if (!declare(job))
-        return false;
+        return;
     for (size_t i = 0; i < args->count; i++)
         set_record(records, i, rank_of((float)tk_scalar_load(job->dtype, args->src0.data, i).real) << 32 | i);
     heap_sort(records, args->count);
@@ -82,5 +82,4 @@ bool tk_run_sort(const tk_job *job) {
         memcpy(&record[1], (const char *)args->src1.data + position * sizeof(uint32_t), sizeof(uint32_t));
         memcpy(records + i * RECORD, record, RECORD);
     }
-    return true;
 }

@@ -148,10 +148,14 @@ bool tk_operand_declare_pieces(tk_core *core, const tk_walk *walk, const tk_oper
     return true;
 }
 
-/* Most pieces are one block, which the compiler copies in line. */
+/* Most pieces are one block or one element, which the compiler copies in line. */
 static inline void copy_piece(char *to, const char *from, size_t size) {
     if (size == TK_BLOCK_BYTES)
         memcpy(to, from, TK_BLOCK_BYTES);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 2)
+        memcpy(to, from, 2);
     else if (size > 0)
         memcpy(to, from, size);
 }

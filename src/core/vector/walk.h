@@ -98,10 +98,15 @@ void tk_operand_scatter(const tk_walk *walk, const tk_operand *operand, size_t r
 
 /* ---- The device's rules on overlap, for checked mode ---- */
 
+static inline bool tk_ranges_meet(const void *a, size_t a_size, const void *b, size_t b_size) {
+    return a_size > 0 && b_size > 0 && (uintptr_t)a < (uintptr_t)b + b_size &&
+           (uintptr_t)b < (uintptr_t)a + a_size;
+}
+
 /* Fails if a repeat writes part of what it reads, or reads what an earlier one wrote. */
 bool tk_check_overlap(const tk_job *job, const tk_walk *walk, const tk_operand *dst, const tk_operand *src);
 
-/* Fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
+/* In checked mode, fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
 bool tk_check_apart(tk_core *core, const void *dst, size_t dst_size, const char *operand, const void *src,
                     size_t size);
 
