@@ -66,7 +66,7 @@ TK_INLINE tk_vf32 tk_vf32_log(tk_vf32 x) {
     return tk_vf32_select((x > 0) & (x < infinity), log, special);
 }
 
-/* Within 2 ulps. Near 0 the exponential form would cancel, so a polynomial takes over. */
+/* Within 1.5 ulps. Near 0 the exponential form would cancel, so a polynomial takes over. */
 TK_INLINE tk_vf32 tk_vf32_tanh(tk_vf32 x) {
     tk_vf32 a = tk_vf32_smaller(tk_vf32_splat(10), tk_vf32_abs(x)), square = a * a;
     tk_vf32 rest =
@@ -77,7 +77,7 @@ TK_INLINE tk_vf32 tk_vf32_tanh(tk_vf32 x) {
     return tk_vf32_copysign(tk_vf32_select(a < 0.625f, tk_vf32_fma(rest * square, a, a), far), x);
 }
 
-/* Within 3 ulps. Using e^-|x| avoids overflow, and keeps the tiny results of a large negative x. */
+/* Within 2.5 ulps. Using e^-|x| avoids overflow, and keeps the tiny results of a large negative x. */
 TK_INLINE tk_vf32 tk_vf32_sigmoid(tk_vf32 x) {
     tk_vf32 small = tk_vf32_exp_nonpositive(-tk_vf32_abs(x));
     return tk_vf32_select(x < 0, small, tk_vf32_splat(1)) / (1 + small);

@@ -32,7 +32,7 @@
 
 enum { TK_LANES = TK_VECTOR_BYTES / 4, TK_LANES64 = TK_VECTOR_BYTES / 8 };
 
-#define TK_INLINE static inline __attribute__((always_inline))
+#define TK_INLINE static inline __attribute__((always_inline, unused))
 #define TK_VECTOR_OF(scalar) scalar __attribute__((vector_size(TK_VECTOR_BYTES)))
 
 typedef TK_VECTOR_OF(int8_t) tk_vi8;

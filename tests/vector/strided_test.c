@@ -12,7 +12,9 @@ static tk_strides random_strides(uint64_t *seed, bool distinct) {
 static tk_repeats random_repeats(uint64_t *seed, size_t lanes) {
     tk_repeats repeats = {.times = test_random(seed) % 6, .mask.kind = test_random(seed) % TK_MASK_STICKY};
     uint64_t *value = repeats.mask.value;
-    value[0] = test_random(seed) & test_random(seed), value[1] = test_random(seed) >> value[0] % 64;
+    value[0] = test_random(seed);
+    value[0] &= test_random(seed);
+    value[1] = test_random(seed) >> value[0] % 64;
     if (repeats.mask.kind != TK_MASK_BITS)
         value[0] = value[1] % (repeats.mask.kind == TK_MASK_FIRST ? lanes + 1 : 5 * lanes);
     repeats.dst = random_strides(seed, true);
