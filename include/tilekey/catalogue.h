@@ -5,6 +5,7 @@
 #ifndef TILEKEY_CATALOGUE_H
 #define TILEKEY_CATALOGUE_H
 
+#include <tilekey/platform.h>
 #include <tilekey/types.h>
 
 TK_BEGIN_DECLS
@@ -24,6 +25,7 @@ typedef struct tk_limit {
     const char *attr;
     int64_t bound;
     const char *product;
+    unsigned families;  /* the product's platforms: bit n stands for tk_family n */
     tk_dtype dtypes[4]; /* of x, filter, bias and y */
 } tk_limit;
 

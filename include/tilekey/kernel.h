@@ -14,7 +14,7 @@ typedef struct tk_op tk_op;
  * Attributes and shapes are not here: as on the device, they come only through the TilingData. */
 typedef struct tk_args {
     const tk_op *op;
-    void *context; /* the operator's */
+    void *context; /* the kernel's, or else the operator's */
     uint64_t key;
     const uint64_t *params; /* the values of the template's parameters, in their order */
     const void *data;       /* the TilingData, aligned for any scalar */
@@ -56,7 +56,7 @@ typedef struct tk_kernel {
      */
     tk_kernel_fn *run;
     const tk_kernel_driver *driver;
-    void *driver_context;
+    void *context; /* for either; NULL: the operator's */
 
     const char *name; /* optional, for messages */
 
@@ -66,11 +66,14 @@ typedef struct tk_kernel {
     size_t key_count;
     const char *when;
 
+    size_t data_size; /* if not 0, TilingData of any other size is refused */
+
     /* `run` calls tk_sync_all, so each block gets a stack of its own. A block may move to another thread at a
      * barrier, and so must keep no lock or thread-local address across one. */
     bool uses_sync_all;
 
-    /* A reference for the host, which may work on global memory in place. Checked mode leaves it alone. */
+    /* A reference for the host, which may work on global memory in place, and must write all of its outputs.
+     * Checked mode leaves it alone. */
     bool host_only;
 } tk_kernel;
 

@@ -23,6 +23,8 @@ TK_BEGIN_DECLS
 #define TK_OP_MAX_OPERANDS 256 /* inputs and outputs together */
 #define TK_OP_MAX_ATTRS 256
 #define TK_OP_MAX_SIGNATURES 4096
+#define TK_OP_MAX_PLATFORMS 256
+#define TK_OP_MAX_STRUCTS 4096
 #define TK_OP_MAX_KERNELS 4096
 
 /* In a C initialiser, fills a pointer field and the count that follows it. */
@@ -56,8 +58,8 @@ typedef struct tk_operand {
     size_t format_list_count;
 
     /* An earlier input. An output starts as a copy of it, and an input must agree with it, in what `follow`
-     * names: tk_follow bits, or 0 for all three. An operand's own dtypes, or formats other than ND, outrank
-     * following. */
+     * names: tk_follow bits, or 0 for all three. An operand's own column of dtypes, or a format other than
+     * ND, outranks following. */
     const char *like;
     unsigned follow;
 
@@ -163,6 +165,9 @@ TK_API const char *tk_op_signature_text(const tk_op *op, const char *platform, s
 TK_API const tk_template *tk_op_template(const tk_op *op);
 TK_API const tk_rules *tk_op_rules(const tk_op *op);
 TK_API const tk_struct *tk_op_struct(const tk_op *op, size_t index);
+
+/* The struct that `key` selects, which is NULL if the operator has none. Fails if the key has no kernel. */
+TK_API tk_status tk_op_struct_of(const tk_op *op, uint64_t key, const tk_struct **layout, tk_error *error);
 
 /* `kernels`, and then `kernel`. */
 TK_API const tk_kernel *tk_op_kernel(const tk_op *op, size_t index);

@@ -12,6 +12,7 @@
 TK_BEGIN_DECLS
 
 #define TK_RUNTIME_MAX_THREADS 1024
+#define TK_RUNTIME_MAX_STACK 1073741824 /* bytes */
 
 typedef struct tk_runtime tk_runtime;
 
@@ -50,8 +51,12 @@ typedef struct tk_launch_options {
 TK_API tk_status tk_launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
                            const tk_launch_options *options, tk_error *error);
 
+/* A tensor for one of the plan's outputs. It is zeroed, unless a host-only C kernel will write it. */
+TK_API tk_status tk_plan_new_output(const tk_plan *plan, size_t output, const tk_options *options,
+                                    tk_tensor **out, tk_error *error);
+
 /* Plans `call`, which must give tensors, and launches it. `outputs` receives a new tensor for each of the
- * operator's, zeroed where the kernel writes nothing. */
+ * operator's, from the runtime's allocator. */
 TK_API tk_status tk_run(tk_runtime *runtime, const tk_op *op, const tk_call *call,
                         const tk_launch_options *options, tk_tensor **outputs, tk_error *error);
 

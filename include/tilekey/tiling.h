@@ -22,8 +22,8 @@ typedef struct tk_tiling {
     tk_dtype promoted; /* TK_DTYPE_UNDEFINED if no input is promoted */
 
     /* The tiling function's to set. */
-    uint64_t key;     /* starts as 0 or, with a template, as tk_tiling_select of no values, if that has one */
-    size_t blocks;    /* starts as 1 */
+    uint64_t key;  /* if it is left alone: 0 or, with a template, what tk_tiling_select gives for no values */
+    size_t blocks; /* starts as 1 */
     size_t workspace; /* bytes that the kernel sees, so without the platform's system part; starts as 0 */
 } tk_tiling;
 

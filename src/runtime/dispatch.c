@@ -1,0 +1,283 @@
+/* From a key to what it selects: the template's values, the TilingData struct and the kernel. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "runtime/op.h"
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool lists_key(const uint64_t *keys, size_t count, uint64_t key) {
+    return count && bsearch(&key, keys, count, sizeof key, compare_keys);
+}
+
+static const tk_struct *find_struct(const tk_op *op, const char *name) {
+    for (size_t i = 0; i < op->struct_count; i++)
+        if (strcmp(tk_struct_name(op->structs[i]), name) == 0)
+            return op->structs[i];
+    return NULL;
+}
+
+/* ---- A kernel's `when` ---- */
+
+typedef struct when_scope {
+    const tk_template *key_template;
+    uint64_t key;
+    const uint64_t *params;
+} when_scope;
+
+/* Besides the key and the parameters there are the dtypes, so that "T == DT_FLOAT16" works. */
+static bool resolve_name(void *context, const char *text, size_t length, tk_expr_value *value) {
+    const when_scope *scope = context;
+    char name[256];
+    if (length >= sizeof name)
+        return false;
+    memcpy(name, text, length);
+    name[length] = '\0';
+
+    size_t param;
+    tk_dtype dtype;
+    if (strcmp(name, "TILING_KEY_VAR") == 0)
+        value->bits = scope->key;
+    else if (scope->key_template && tk_template_find_param(scope->key_template, name, &param, NULL) == TK_OK)
+        value->bits = scope->params[param];
+    else if (tk_dtype_parse(name, &dtype, NULL) == TK_OK)
+        value->bits = dtype;
+    else
+        return false;
+    value->is_unsigned = true;
+    return true;
+}
+
+static tk_status check_when(const tk_op *op, const char *when, const tk_options *given, tk_error *error) {
+    const uint64_t placeholders[TK_TEMPLATE_MAX_PARAMS] = {0};
+    when_scope scope = {.key_template = op->key_template, .params = placeholders};
+    tk_expr_options options = {.allocator = given->allocator,
+                               .names = {.resolve = resolve_name, .resolve_context = &scope}};
+    /* With placeholders for parameters, "always true" and the like would be false alarms. */
+    if (!op->key_template) {
+        options.on_diagnostic = given->on_diagnostic;
+        options.diagnostic_context = given->diagnostic_context;
+    }
+    tk_expr *expr;
+    TK_TRY(tk_expr_compile(when, &options, &expr, error));
+    tk_expr_free(expr);
+    return TK_OK;
+}
+
+static tk_status kernel_takes(const tk_op *op, const tk_kernel *kernel, when_scope *scope, bool *takes,
+                              tk_error *error) {
+    *takes = (!kernel->key_count && !kernel->when) || lists_key(kernel->keys, kernel->key_count, scope->key);
+    if (*takes || !kernel->when)
+        return TK_OK;
+    tk_expr_options options = {.allocator = &op->arena.allocator,
+                               .names = {.resolve = resolve_name, .resolve_context = scope}};
+    tk_expr_value value;
+    TK_TRY(tk_expr_calculate(kernel->when, strlen(kernel->when), &options, &value, error));
+    *takes = value.bits != 0;
+    return TK_OK;
+}
+
+/* ---- Building ---- */
+
+static tk_status check_bindings(const tk_op *op, tk_error *error) {
+    const tk_param *param;
+    for (size_t i = 0; op->key_template && (param = tk_template_param(op->key_template, i)); i++) {
+        bool is_input = param->binding == TK_FROM_INPUT;
+        size_t count = is_input ? op->prototype.input_count : op->prototype.output_count;
+        if (param->binding != TK_UNBOUND && param->tensor_index >= count)
+            return TK_FAIL(error, TK_OUT_OF_RANGE,
+                           "template parameter %s is bound to %s %" PRIu32
+                           ", but there are %zu, counted from 0",
+                           param->name, is_input ? "input" : "output", param->tensor_index, count);
+    }
+    return TK_OK;
+}
+
+static tk_status check_struct_is_given(const tk_op *op, const char *name, tk_error *error) {
+    if (!name || op->struct_count == 0 || find_struct(op, name))
+        return TK_OK;
+    char buffer[1024];
+    tk_text names = tk_text_in(buffer, sizeof buffer);
+    for (size_t i = 0; i < op->struct_count; i++)
+        tk_text_add(&names, "%s%s", i ? ", " : "", tk_struct_name(op->structs[i]));
+    return TK_FAIL(error, TK_NOT_FOUND, "a key selects the struct %s, but its structs are only %s", name,
+                   buffer);
+}
+
+static tk_status build_structs(tk_op *op, const tk_op_desc *desc, tk_error *error) {
+    TK_TRY(tk_check_items(desc->structs, desc->struct_count, TK_OP_MAX_STRUCTS, "structs", error));
+    op->structs = tk_arena_alloc(&op->arena, desc->struct_count, sizeof(tk_struct *));
+    if (!op->structs)
+        return TK_FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < desc->struct_count; i++) {
+        const tk_struct *layout = desc->structs[i];
+        if (!layout)
+            return TK_FAIL(error, TK_INVALID, "struct %zu is NULL", i);
+        if (find_struct(op, tk_struct_name(layout)))
+            return TK_FAIL(error, TK_EXISTS, "two structs are named %s", tk_struct_name(layout));
+        op->structs[op->struct_count++] = tk_struct_retain(layout);
+    }
+
+    const tk_selection *selection;
+    for (size_t i = 0; op->key_template && (selection = tk_template_selection(op->key_template, i)); i++)
+        TK_TRY(check_struct_is_given(op, selection->struct_name, error));
+    size_t from_rules = !op->rules ? 0 : op->key_template ? 1 : tk_rules_struct_count(op->rules);
+    for (size_t i = 0; i < from_rules; i++)
+        TK_TRY(check_struct_is_given(op, tk_rules_struct_name(op->rules, i), error));
+    return TK_OK;
+}
+
+static tk_status add_kernel(tk_op *op, const tk_kernel *given, const tk_options *options, tk_error *error) {
+    const tk_kernel_driver *driver = given->driver;
+    if (!given->run == !driver)
+        return TK_FAIL(error, TK_INVALID, "a kernel needs either `run` or `driver`");
+    if (driver && !(driver->begin && driver->start && driver->resume && driver->destroy && driver->end))
+        return TK_FAIL(error, TK_INVALID, "a kernel's driver needs all five of its functions");
+    TK_TRY(tk_check_items(given->keys, given->key_count, TK_RULES_MAX_KEYS, "keys", error));
+    if (given->when)
+        TK_TRY(check_when(op, given->when, options, error));
+    for (size_t i = 0; op->key_template && i < given->key_count; i++)
+        TK_TRY(tk_template_decode(op->key_template, given->keys[i], NULL, NULL, error));
+
+    tk_kernel *kernel = &op->kernels[op->kernel_count++];
+    *kernel = *given;
+    uint64_t *keys = tk_arena_copy(&op->arena, given->keys, given->key_count, sizeof *keys);
+    if (!keys || !tk_keep_string(&op->arena, &kernel->name) || !tk_keep_string(&op->arena, &kernel->when))
+        return TK_FAIL_NO_MEMORY(error);
+    qsort(keys, given->key_count, sizeof *keys, compare_keys);
+    kernel->keys = keys;
+    return TK_OK;
+}
+
+static tk_status build_kernels(tk_op *op, const tk_op_desc *desc, const tk_options *options,
+                               tk_error *error) {
+    TK_TRY(tk_check_items(desc->kernels, desc->kernel_count, TK_OP_MAX_KERNELS, "kernels", error));
+    op->kernels = tk_arena_alloc(&op->arena, desc->kernel_count + 1, sizeof *op->kernels);
+    if (!op->kernels)
+        return TK_FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < desc->kernel_count; i++)
+        TK_TRY(add_kernel(op, &desc->kernels[i], options, error));
+    return desc->kernel.run || desc->kernel.driver ? add_kernel(op, &desc->kernel, options, error) : TK_OK;
+}
+
+static tk_status collect_keys(tk_op *op, tk_error *error) {
+    size_t ruled = 0;
+    const uint64_t *rule_keys = op->rules ? tk_rules_keys(op->rules, &ruled) : NULL;
+    size_t total = ruled;
+    for (size_t i = 0; i < op->kernel_count; i++)
+        total += op->kernels[i].key_count;
+    op->keys = tk_arena_alloc(&op->arena, total, sizeof *op->keys);
+    if (!op->keys)
+        return TK_FAIL_NO_MEMORY(error);
+
+    size_t count = 0;
+    for (size_t i = 0; i < ruled; i++)
+        op->keys[count++] = rule_keys[i];
+    for (const tk_kernel *kernel = op->kernels; kernel < op->kernels + op->kernel_count; kernel++)
+        for (size_t i = 0; i < kernel->key_count; i++)
+            op->keys[count++] = kernel->keys[i];
+    qsort(op->keys, count, sizeof *op->keys, compare_keys);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || op->keys[i] != op->keys[op->key_count - 1])
+            op->keys[op->key_count++] = op->keys[i];
+    return TK_OK;
+}
+
+tk_status tk_dispatch_build(tk_op *op, const tk_op_desc *desc, const tk_options *options, tk_error *error) {
+    const tk_template *of_rules = desc->rules ? tk_rules_template(desc->rules) : NULL;
+    const tk_template *key_template = desc->key_template ? desc->key_template : of_rules;
+    if (of_rules && of_rules != key_template)
+        return TK_FAIL(error, TK_CONFLICT, "its rules belong to another template than its own");
+    op->key_template = key_template ? tk_template_retain(key_template) : NULL;
+    op->rules = desc->rules ? tk_rules_retain(desc->rules) : NULL;
+    TK_TRY(check_bindings(op, error));
+    TK_TRY(build_structs(op, desc, error));
+    TK_TRY(build_kernels(op, desc, options, error));
+    return collect_keys(op, error);
+}
+
+/* ---- Dispatching ---- */
+
+static tk_status fail_no_kernel(const tk_op *op, uint64_t key, tk_error *error) {
+    char buffer[1024];
+    tk_text known = tk_text_in(buffer, sizeof buffer);
+    for (size_t i = 0; i < op->key_count; i++)
+        tk_text_add(&known, "%s%" PRIu64, i ? ", " : "; there are kernels for ", op->keys[i]);
+    for (size_t i = 0; i < op->kernel_count; i++)
+        if (op->kernels[i].when)
+            tk_text_add(&known, "%s%s", known.length ? ", and for " : "; there are kernels for ",
+                        op->kernels[i].when);
+    return TK_FAIL(error, TK_NO_KERNEL, "no kernel has the key %" PRIu64 "%s", key, buffer);
+}
+
+static tk_status select_from_template(const tk_op *op, uint64_t key, bool deterministic,
+                                      tk_dispatch *dispatch, tk_error *error) {
+    size_t index;
+    TK_TRY(tk_template_decode(op->key_template, key, dispatch->params, &index, error));
+    const tk_selection *selection = tk_template_selection(op->key_template, index);
+    if (selection->deterministic && !deterministic)
+        return TK_FAIL(
+            error, TK_NO_KERNEL,
+            "the key %" PRIu64 " is of a deterministic selection, and the deterministic switch is off", key);
+    dispatch->struct_name = selection->struct_name;
+    if (!dispatch->struct_name && op->rules)
+        dispatch->struct_name = tk_rules_struct_name(op->rules, 0);
+    return TK_OK;
+}
+
+static tk_status select_from_rules(const tk_op *op, uint64_t key, tk_dispatch *dispatch, tk_error *error) {
+    size_t listed;
+    tk_rules_keys(op->rules, &listed);
+    if (listed && !lists_key(op->keys, op->key_count, key))
+        return fail_no_kernel(op, key, error);
+    if (tk_rules_lookup(op->rules, key, &dispatch->struct_name) != TK_OK)
+        return tk_rules_check_key(op->rules, key, error);
+    return TK_OK;
+}
+
+tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_dispatch *dispatch,
+                          tk_error *error) {
+    dispatch->struct_name = NULL;
+    dispatch->kernel = NULL;
+    if (op->key_template)
+        TK_TRY(select_from_template(op, key, deterministic, dispatch, error));
+    else if (op->rules)
+        TK_TRY(select_from_rules(op, key, dispatch, error));
+    if (!dispatch->struct_name && op->struct_count)
+        dispatch->struct_name = tk_struct_name(op->structs[0]);
+    dispatch->layout = dispatch->struct_name ? find_struct(op, dispatch->struct_name) : NULL;
+
+    when_scope scope = {op->key_template, key, dispatch->params};
+    for (size_t i = 0; i < op->kernel_count && !dispatch->kernel; i++) {
+        bool takes;
+        TK_TRY(kernel_takes(op, &op->kernels[i], &scope, &takes, error));
+        dispatch->kernel = takes ? &op->kernels[i] : NULL;
+    }
+    return dispatch->kernel || op->kernel_count == 0 ? TK_OK : fail_no_kernel(op, key, error);
+}
+
+tk_status tk_dispatch_check_data(const tk_dispatch *dispatch, uint64_t key, size_t size, tk_error *error) {
+    if (dispatch->layout && size != tk_struct_size(dispatch->layout))
+        return TK_FAIL(error, TK_MISMATCH,
+                       "the TilingData has %zu bytes, but the key %" PRIu64 " selects %s, which has %zu",
+                       size, key, dispatch->struct_name, tk_struct_size(dispatch->layout));
+    const tk_kernel *kernel = dispatch->kernel;
+    if (kernel && kernel->data_size && size != kernel->data_size)
+        return TK_FAIL(error, TK_MISMATCH,
+                       "the TilingData has %zu bytes, but the kernel of key %" PRIu64 " reads %zu", size, key,
+                       kernel->data_size);
+    return TK_OK;
+}
+
+tk_status tk_op_struct_of(const tk_op *op, uint64_t key, const tk_struct **layout, tk_error *error) {
+    tk_dispatch dispatch;
+    TK_TRY(tk_dispatch_key(op, key, true, &dispatch, error));
+    *layout = dispatch.layout;
+    return TK_OK;
+}

@@ -1,0 +1,93 @@
+/* An operator from the inside: its prototype, and how a key picks a struct and a kernel. */
+#ifndef TK_RUNTIME_OP_H
+#define TK_RUNTIME_OP_H
+
+#include <tilekey/op.h>
+
+#include "base/arena.h"
+#include "base/refcount.h"
+
+/* The operands, inputs first, as they are on some platforms. */
+typedef struct tk_signatures {
+    const char *platform; /* NULL for those that hold wherever no others do */
+    const tk_operand *operands;
+    size_t count; /* of columns, and 1 if there are none */
+} tk_signatures;
+
+typedef struct tk_prototype {
+    size_t input_count, output_count;
+    tk_signatures usual;
+    const tk_signatures *platforms;
+    size_t platform_count;
+    /* For each operand, the index of the input that it is `like`. Then its `follow` is not 0. */
+    const size_t *followed;
+    const tk_attr_desc *attrs;
+    size_t attr_count;
+} tk_prototype;
+
+struct tk_op {
+    tk_refcount references;
+    tk_arena arena;
+    tk_op *base; /* the operator whose prototype this one borrows, or NULL */
+    const char *name, *summary;
+    tk_prototype prototype;
+    tk_determinism determinism;
+    bool catalogued; /* the catalogue has limits for its name */
+
+    tk_tiling_fn *infer, *tiling;
+    void *infer_context, *context;
+    tk_release_fn *release;
+
+    tk_template *key_template;
+    tk_rules *rules;
+    tk_struct **structs;
+    size_t struct_count;
+    tk_kernel *kernels;
+    size_t kernel_count;
+    uint64_t *keys;
+    size_t key_count;
+};
+
+/* ---- prototype.c ---- */
+
+/* Checks the operands, attributes and platforms of `desc`, and copies them into `arena`. */
+tk_status tk_prototype_build(const tk_op_desc *desc, tk_arena *arena, tk_prototype *prototype,
+                             tk_error *error);
+
+/* `platform` may be NULL. */
+const tk_signatures *tk_prototype_signatures(const tk_prototype *prototype, const char *platform);
+
+/* ---- dispatch.c ---- */
+
+/* What a key selects. */
+typedef struct tk_dispatch {
+    uint64_t params[TK_TEMPLATE_MAX_PARAMS];
+    const char *struct_name;
+    const tk_struct *layout;
+    const tk_kernel *kernel; /* NULL if the operator is only a prototype */
+} tk_dispatch;
+
+/* Checks the template, rules, structs and kernels of `desc`, and gives them to `op`. */
+tk_status tk_dispatch_build(tk_op *op, const tk_op_desc *desc, const tk_options *options, tk_error *error);
+
+/* Never allocates. */
+tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_dispatch *dispatch,
+                          tk_error *error);
+
+tk_status tk_dispatch_check_data(const tk_dispatch *dispatch, uint64_t key, size_t size, tk_error *error);
+
+/* ---- op.c ---- */
+
+/* Puts the operator's name before the message of a failure, and returns `status`. */
+tk_status tk_op_blame(const tk_op *op, tk_status status, tk_error *error);
+
+/* Fails if the switch is on and the operator does not support it. */
+tk_status tk_op_check_switch(const tk_op *op, bool deterministic, tk_error *error);
+
+/* Fails with TK_LIMIT past `limit`, and with TK_INVALID if `items` is missing. `what` is a plural. */
+tk_status tk_check_items(const void *items, size_t count, size_t limit, const char *what, tk_error *error);
+
+/* Copies `*text` into `arena`, unless it is NULL. False when memory runs out. */
+bool tk_keep_string(tk_arena *arena, const char **text);
+
+#endif

@@ -1,0 +1,179 @@
+/* Planning, stage by stage. The stages are always given an `error`, so that they can add to its message. */
+#include "runtime/plan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <tilekey/tensor_list.h>
+
+#include "base/error.h"
+#include "base/options.h"
+
+tk_status tk_check_block_count(size_t blocks, const tk_reporter *reporter, tk_error *error) {
+    if (blocks >= 1 && blocks <= TK_LAUNCH_MAX_BLOCKS)
+        return TK_OK;
+    char message[128];
+    snprintf(message, sizeof message, "the block count is %zu, but must be from 1 to %d", blocks,
+             TK_LAUNCH_MAX_BLOCKS);
+    tk_diagnostic finding = {.severity = TK_ERROR,
+                             .name = "block-count",
+                             .message = message,
+                             .note = blocks ? "give each block more of the work"
+                                            : "use one block even when a tensor is empty"};
+    tk_report(reporter, &finding);
+    return TK_FAIL(error, TK_OUT_OF_RANGE, "%s: %s", message, finding.note);
+}
+
+tk_status tk_plan_call(tk_plan *plan, tk_tiling_fn *function, void *context, tk_error *error) {
+    if (!function)
+        return TK_OK;
+    plan->tiling.context = context;
+    error->message[0] = '\0';
+    tk_status status = function(&plan->tiling, error);
+    if (status != TK_OK && !error->message[0])
+        tk_error_set(error, status, "%s failed: %s", plan->stage == TK_STAGE_TILING ? "tiling" : "inference",
+                     tk_status_text(status));
+    return status;
+}
+
+static const char *bound_name(const tk_param *param, uint64_t value) {
+    const char *name =
+        param->kind == TK_PARAM_FORMAT ? tk_format_name((tk_format)value) : tk_dtype_name((tk_dtype)value);
+    return name ? name : "unknown";
+}
+
+/* A promoted input may be bound by the dtype that it has, or by the one that it is computed in. */
+static tk_status check_bound_param(const tk_plan *plan, const tk_param *param, uint64_t in_key,
+                                   tk_error *error) {
+    uint64_t in_tensor;
+    if (!tk_plan_bound_value(plan, param, &in_tensor) || in_tensor == in_key)
+        return TK_OK;
+    bool is_input = param->binding == TK_FROM_INPUT;
+    const tk_operand *operand = (is_input ? tk_op_input : tk_op_output)(plan->op, param->tensor_index);
+    if (operand->promoted && param->kind != TK_PARAM_FORMAT && in_key == plan->tiling.promoted)
+        return TK_OK;
+    return TK_FAIL(error, TK_MISMATCH,
+                   "the key %" PRIu64 " has %s = %" PRIu64 " (%s), but %s is bound to %s '%s', which is %s",
+                   plan->tiling.key, param->name, in_key, bound_name(param, in_key), param->name,
+                   is_input ? "input" : "output", operand->name, bound_name(param, in_tensor));
+}
+
+static tk_status tile(tk_plan *plan, const tk_reporter *reporter, tk_error *error) {
+    const tk_op *op = plan->op;
+    tk_tiling *tiling = &plan->tiling;
+    plan->stage = TK_STAGE_TILING;
+    /* No template has the key 2^64 - 1, so it marks one that is still to be chosen. */
+    tiling->key = op->key_template ? UINT64_MAX : 0;
+    TK_TRY(tk_plan_call(plan, op->tiling, op->context, error));
+    if (op->key_template && tiling->key == UINT64_MAX)
+        TK_TRY(tk_tiling_select(tiling, NULL, 0, error));
+
+    TK_TRY(tk_check_block_count(tiling->blocks, reporter, error));
+    TK_TRY(tk_dispatch_key(op, tiling->key, tiling->deterministic, &plan->dispatch, error));
+    const tk_param *param;
+    for (size_t i = 0; op->key_template && (param = tk_template_param(op->key_template, i)); i++)
+        TK_TRY(check_bound_param(plan, param, plan->dispatch.params[i], error));
+    return tk_dispatch_check_data(&plan->dispatch, tiling->key, plan->data_size, error);
+}
+
+static void note_ai_cpu(const tk_plan *plan, const tk_reporter *reporter) {
+    char message[512];
+    snprintf(message, sizeof message, "%s: promotion to %s would make the device fall back to its AI CPU",
+             plan->op->name, tk_dtype_name(plan->tiling.promoted));
+    tk_report(reporter, &(tk_diagnostic){.severity = TK_NOTE, .name = "ai-cpu", .message = message});
+}
+
+static tk_status run_stages(tk_plan *plan, const tk_call *call, const tk_reporter *reporter,
+                            tk_error *error) {
+    TK_TRY(tk_check_items(call->inputs, call->input_count, (size_t)TK_OP_MAX_OPERANDS * TK_LIST_MAX_TENSORS,
+                          "inputs", error));
+    TK_TRY(tk_check_items(call->attrs, call->attr_count, TK_OP_MAX_ATTRS, "attributes", error));
+    if (call->platform)
+        TK_TRY(tk_platform_check(call->platform, error));
+    TK_TRY(tk_op_check_switch(plan->op, call->deterministic, error));
+    plan->signatures = tk_prototype_signatures(&plan->op->prototype, plan->platform.name);
+
+    size_t signature;
+    TK_TRY(tk_bind_inputs(plan, call, error));
+    TK_TRY(tk_bind_attrs(plan, call, error));
+    TK_TRY(tk_signature_of_inputs(plan, &signature, error));
+    TK_TRY(tk_infer_outputs(plan, signature, error));
+    if (plan->op->catalogued)
+        TK_TRY(tk_limits_check(plan, error));
+    TK_TRY(tile(plan, reporter, error));
+    plan->stage = TK_STAGE_READY;
+    if (tk_plan_needs_ai_cpu(plan))
+        note_ai_cpu(plan, reporter);
+    return TK_OK;
+}
+
+static tk_status build(const tk_op *op, const tk_call *call, const tk_options *options, tk_plan **out,
+                       tk_error *error) {
+    tk_arena arena = tk_arena_new(options->allocator);
+    tk_plan *plan = tk_arena_alloc(&arena, 1, sizeof *plan);
+    if (!plan)
+        return TK_FAIL_NO_MEMORY(error);
+    plan->arena = arena;
+    plan->op = tk_op_retain(op);
+    plan->platform = call->platform ? *call->platform : *tk_platform_default();
+    plan->tiling = (tk_tiling){.op = op,
+                               .platform = &plan->platform,
+                               .deterministic = call->deterministic,
+                               .promoted = TK_DTYPE_UNDEFINED,
+                               .blocks = 1};
+
+    tk_error unwanted;
+    tk_status status = run_stages(plan, call, &TK_REPORTER(options), error ? error : &unwanted);
+    if (status != TK_OK) {
+        tk_op_blame(op, status, error);
+        tk_plan_free(plan);
+        return status;
+    }
+    *out = plan;
+    return TK_OK;
+}
+
+tk_status tk_plan_new(const tk_op *op, const tk_call *given, const tk_options *given_options, tk_plan **out,
+                      tk_error *error) {
+    *out = NULL;
+    tk_call call;
+    tk_options options;
+    TK_TRY(TK_READ_OPTIONS(&call, given, deterministic, error));
+    TK_TRY(TK_READ_OPTIONS(&options, given_options, diagnostic_context, error));
+    return build(op, &call, &options, out, error);
+}
+
+void tk_plan_free(tk_plan *plan) {
+    if (!plan)
+        return;
+    tk_op_free(plan->op);
+    tk_arena_free(&plan->arena);
+}
+
+const tk_tiling *tk_plan_tiling(const tk_plan *plan) {
+    return &plan->tiling;
+}
+
+const char *tk_plan_struct_name(const tk_plan *plan) {
+    return plan->dispatch.struct_name;
+}
+
+const tk_struct *tk_plan_struct(const tk_plan *plan) {
+    return plan->dispatch.layout;
+}
+
+const tk_kernel *tk_plan_kernel(const tk_plan *plan) {
+    return plan->dispatch.kernel;
+}
+
+bool tk_plan_needs_ai_cpu(const tk_plan *plan) {
+    if (!tk_dtype_needs_ai_cpu(plan->tiling.promoted))
+        return false;
+    for (const tk_instance *instance = plan->instances; instance < plan->instances + plan->instance_count;
+         instance++)
+        if (plan->signatures->operands[instance->operand].promoted &&
+            instance->info.dtype != plan->tiling.promoted)
+            return true;
+    return false;
+}

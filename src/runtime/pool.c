@@ -1,0 +1,96 @@
+#include "runtime/pool.h"
+
+#include <sched.h>
+#include <signal.h>
+
+/* A helper's last block mostly ends sooner than a sleeping caller could be woken. */
+enum { YIELDS_BEFORE_SLEEPING = 256 };
+
+static void *serve(void *argument) {
+    tk_pool *pool = argument;
+    pthread_mutex_lock(&pool->mutex);
+    while (!pool->closing) {
+        if (pool->arrived == pool->wanted) {
+            pthread_cond_wait(&pool->offered, &pool->mutex);
+            continue;
+        }
+        size_t lane = ++pool->arrived, missing = pool->wanted - lane;
+        tk_work_fn *work = pool->work;
+        void *context = pool->context;
+        pool->working++;
+        pthread_mutex_unlock(&pool->mutex);
+
+        /* Each helper wakes two more, so the caller pays for only one. */
+        for (size_t i = 0; i < 2 && i < missing; i++)
+            pthread_cond_signal(&pool->offered);
+        work(context, lane);
+
+        pthread_mutex_lock(&pool->mutex);
+        if (--pool->working == 0)
+            pthread_cond_signal(&pool->finished);
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return NULL;
+}
+
+void tk_pool_open(tk_pool *pool, pthread_t *threads) {
+    *pool = (tk_pool){.threads = threads,
+                      .mutex = PTHREAD_MUTEX_INITIALIZER,
+                      .offered = PTHREAD_COND_INITIALIZER,
+                      .finished = PTHREAD_COND_INITIALIZER};
+}
+
+void tk_pool_close(tk_pool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    pool->closing = true;
+    pthread_mutex_unlock(&pool->mutex);
+    pthread_cond_broadcast(&pool->offered);
+    for (size_t i = 0; i < pool->thread_count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->finished);
+    pthread_cond_destroy(&pool->offered);
+    pthread_mutex_destroy(&pool->mutex);
+}
+
+void tk_pool_grow(tk_pool *pool, size_t count) {
+    if (pool->thread_count >= count || pool->refused)
+        return;
+    /* A thread inherits the mask, and the host's signals should reach only the host's threads. */
+    sigset_t blocked, usual;
+    sigfillset(&blocked);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &usual);
+    while (pool->thread_count < count && !pool->refused) {
+        pool->refused = pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) != 0;
+        pool->thread_count += !pool->refused;
+    }
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+}
+
+void tk_pool_offer(tk_pool *pool, tk_work_fn *work, void *context, size_t helpers) {
+    pthread_mutex_lock(&pool->mutex);
+    pool->work = work;
+    pool->context = context;
+    pool->wanted = helpers;
+    pool->arrived = 0;
+    pthread_mutex_unlock(&pool->mutex);
+    pthread_cond_signal(&pool->offered);
+}
+
+void tk_pool_withdraw(tk_pool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    pool->wanted = pool->arrived;
+    pthread_mutex_unlock(&pool->mutex);
+
+    for (int i = 0; i < YIELDS_BEFORE_SLEEPING; i++) {
+        if (pool->working == 0)
+            return;
+        sched_yield();
+    }
+    pthread_mutex_lock(&pool->mutex);
+    while (pool->working > 0)
+        pthread_cond_wait(&pool->finished, &pool->mutex);
+    pthread_mutex_unlock(&pool->mutex);
+}
