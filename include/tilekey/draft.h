@@ -24,6 +24,9 @@ TK_API tk_status tk_draft_finish(tk_draft *draft, tk_error *error);
 /* Finishes the draft, and puts it in place. */
 TK_API tk_status tk_draft_commit(tk_draft *draft, tk_error *error);
 
+/* Removes the draft's file, and does nothing else. For a signal handler that is about to end the process. */
+TK_API void tk_draft_abandon(const tk_draft *draft);
+
 /* Removes the draft's file, unless it was committed. */
 TK_API void tk_draft_free(tk_draft *draft);
 

@@ -40,12 +40,13 @@ static FILE *create_hidden(tk_draft *draft) {
 
 /* Leaves the cause of a failure in errno. */
 static bool open_draft(tk_draft *draft, const char *path) {
-    if (path[0] == '\0' || strlen(path) >= PATH_MAX) {
-        errno = path[0] ? ENAMETOOLONG : ENOENT;
+    size_t length = strlen(path);
+    if (length == 0 || length >= PATH_MAX) {
+        errno = length ? ENAMETOOLONG : ENOENT;
         return false;
     }
-    snprintf(draft->path, PATH_MAX, "%s", path);
-    snprintf(draft->destination, PATH_MAX, "%s", path);
+    memcpy(draft->path, path, length + 1);
+    memcpy(draft->destination, path, length + 1);
 
     struct stat existing;
     if (stat(path, &existing) != 0)
@@ -100,11 +101,15 @@ tk_status tk_draft_commit(tk_draft *draft, tk_error *error) {
     return TK_OK;
 }
 
+void tk_draft_abandon(const tk_draft *draft) {
+    if (draft->hidden[0])
+        unlink(draft->hidden);
+}
+
 void tk_draft_free(tk_draft *draft) {
     if (!draft)
         return;
     tk_draft_finish(draft, NULL);
-    if (draft->hidden[0])
-        unlink(draft->hidden);
+    tk_draft_abandon(draft);
     tk_free(&draft->allocator, draft);
 }
