@@ -21,14 +21,14 @@ typedef struct job {
 typedef void kernel_fn(tk_core *core, const job *given);
 
 typedef struct rig {
-    /* A test may change these after rig_init. */
-    tk_grid grid;
-    tk_region regions[3]; /* x, y and the workspace: LENGTH floats each */
-    uint32_t phases;
-    bool faulty;
-
     alignas(64) float x[LENGTH], y[LENGTH], workspace[LENGTH]; /* x[i] is i, and the others are -1 */
     test_log log;
+
+    /* A test may change these after rig_init. */
+    tk_grid grid;
+    tk_region regions[3]; /* x, y and the workspace */
+    uint32_t phases;
+    bool faulty;
 } rig;
 
 /* One unchecked block on the default platform. `y` starts with values, so a kernel need not write it. */
