@@ -4,25 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "fields.h"
 #include "table.h"
-
-static void set_integer(lua_State *L, const char *field, size_t value) {
-    lua_pushinteger(L, (lua_Integer)value);
-    lua_setfield(L, -2, field);
-}
 
 void tk_lua_push_platform(lua_State *L, const tk_platform *platform) {
     lua_createtable(L, 0, 8);
-    lua_pushstring(L, platform->name);
-    lua_setfield(L, -2, "name");
-    lua_pushstring(L, tk_family_name(platform->family));
-    lua_setfield(L, -2, "family");
-    set_integer(L, "cube_cores", platform->cube_cores);
-    set_integer(L, "vector_cores", platform->vector_cores);
-    set_integer(L, "ub_size", platform->ub_size);
-    set_integer(L, "ub_capacity", platform->ub_capacity);
-    set_integer(L, "ub_scratch", platform->ub_scratch);
-    set_integer(L, "system_workspace", platform->system_workspace);
+    tk_lua_set_string(L, "name", platform->name);
+    tk_lua_set_string(L, "family", tk_family_name(platform->family));
+    tk_lua_set_integer(L, "cube_cores", platform->cube_cores);
+    tk_lua_set_integer(L, "vector_cores", platform->vector_cores);
+    tk_lua_set_integer(L, "ub_size", platform->ub_size);
+    tk_lua_set_integer(L, "ub_capacity", platform->ub_capacity);
+    tk_lua_set_integer(L, "ub_scratch", platform->ub_scratch);
+    tk_lua_set_integer(L, "system_workspace", platform->system_workspace);
 }
 
 static const tk_platform *find(lua_State *L, const char *name) {

@@ -28,11 +28,6 @@ static place place_of(const tk_core *core, const tk_view *view) {
     return found;
 }
 
-static size_t element_at(const tk_view *view, size_t offset) {
-    size_t bits = TK_MAX(tk_dtype_bits(view->dtype), 1);
-    return offset / bits * 8 + offset % bits * 8 / bits;
-}
-
 tk_marks tk_marks_of(const tk_core *core, const tk_view *view) {
     if (view->space == TK_SPACE_LOCAL)
         return tk_local_marks(core, view);
@@ -55,16 +50,17 @@ static bool check_past_end(tk_core *core, const tk_view *view, const char *opera
                              "%s is not a view of any memory", operand);
     const tk_region *region = tk_region_of(core, view);
     place where = place_of(core, view);
-    size_t last = element_at(view, where.offset + TK_MIN(end, SIZE_MAX / 16) - 1);
+    size_t last = tk_element_at(view->dtype, where.offset + TK_MIN(end, SIZE_MAX / 16) - 1);
     if (core->checked && region && ends_in_slack(region, view, end)) {
         tk_call_warn(core, "tensor-slack", "DataCopyPad stops at the tensor's end",
                      "%s reaches element %zu of %s, which has %zu; only the device's slack makes that safe",
-                     operand, last, where.name, element_at(view, region->size));
+                     operand, last, where.name, tk_element_at(view->dtype, region->size));
         return true;
     }
     return tk_call_fault(core, "out-of-bounds", "check the offset and the count, above all for the last tile",
                          "%s reaches element %zu of %s, but the view has %zu elements from element %zu",
-                         operand, last, where.name, tk_view_count(*view), element_at(view, where.offset));
+                         operand, last, where.name, tk_view_count(*view),
+                         tk_element_at(view->dtype, where.offset));
 }
 
 /* ---- Checked mode ---- */
@@ -79,7 +75,7 @@ static bool report_unwritten(tk_core *core, const tk_view *view, const char *ope
         remedy = "write it first, with SyncAll between if another block does";
     place where = place_of(core, view);
     return tk_call_fault(core, "unwritten-read", remedy, "%s reads element %zu of %s, which nothing wrote",
-                         operand, element_at(view, where.offset + offset), where.name);
+                         operand, tk_element_at(view->dtype, where.offset + offset), where.name);
 }
 
 /* A copy may carry garbage along, as the rest of a block; but not garbage alone. */
@@ -113,12 +109,10 @@ static bool check_marks(tk_core *core, const tk_view *view, const char *operand,
     return true;
 }
 
-static bool check_races(tk_core *core, tk_shadow *shadow, const tk_view *view, tk_span span,
-                        tk_access access) {
-    size_t base = tk_offset_in(shadow->region->data, view);
+static bool check_races(tk_core *core, const tk_view *view, tk_span span, tk_access access) {
     for (size_t row = 0, start = span.offset; row < span.rows; row++, start += span.stride) {
         size_t length = tk_bytes_present(view, start, span.length);
-        if (length > 0 && !tk_races_touch(core, shadow, base + start, base + start + length, access))
+        if (length > 0 && !tk_races_touch(core, view, start, length, access))
             return false;
     }
     return true;
@@ -129,10 +123,9 @@ static bool check_global(tk_core *core, const tk_view *view, const char *operand
     if (core->pipe == TK_PIPE_V)
         return tk_call_fault(core, "global-operand", "copy it through the unified buffer",
                              "%s is in global memory, which the vector unit cannot reach", operand);
-    tk_shadow *shadow = tk_shadow_of(core, view);
-    if (!shadow)
+    if (!tk_shadow_of(core, view))
         return true;
-    if (!check_races(core, shadow, view, span, access))
+    if (!check_races(core, view, span, access))
         return false;
     /* Past the view, the host's addresses may be another tensor's. */
     tk_span present = span;
@@ -175,8 +168,8 @@ bool tk_call_aligned(tk_core *core, const tk_view *view, const char *operand, si
         return true;
     char remedy[96];
     snprintf(remedy, sizeof remedy, "make its offset a multiple of %zu elements",
-             element_at(view, alignment));
+             tk_element_at(view->dtype, alignment));
     return tk_call_fault(core, "misaligned", remedy,
                          "%s starts at element %zu of its buffer, %zu bytes past a multiple of %zu", operand,
-                         element_at(view, place_of(core, view).offset), excess, alignment);
+                         tk_element_at(view->dtype, place_of(core, view).offset), excess, alignment);
 }

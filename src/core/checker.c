@@ -117,10 +117,10 @@ bool tk_checker_first_warning(tk_core *core, const char *name) {
 static tk_status report_unwritten(const tk_grid *grid, const tk_shadow *shadow, size_t start, size_t end,
                                   tk_error *error) {
     const tk_region *region = shadow->region;
-    size_t bits = TK_MAX(tk_dtype_bits(region->dtype), 1);
     char message[512], note[256];
     snprintf(message, sizeof message, "nothing wrote elements %zu to %zu of output '%s', which has %zu",
-             start * 8 / bits, (end * 8 - 1) / bits, region->name, region->size * 8 / bits);
+             tk_element_at(region->dtype, start), tk_element_at(region->dtype, end - 1), region->name,
+             tk_element_at(region->dtype, region->size));
     tk_diagnostic finding = {.severity = TK_ERROR,
                              .name = "unwritten-output",
                              .message = message,

@@ -37,6 +37,11 @@ static inline size_t tk_offset_in(const void *memory, const tk_view *view) {
     return (uintptr_t)view->data - (uintptr_t)memory;
 }
 
+static inline size_t tk_element_at(tk_dtype dtype, size_t offset) {
+    size_t bits = TK_MAX(tk_dtype_bits(dtype), 1);
+    return offset / bits * 8 + offset % bits * 8 / bits;
+}
+
 /* Makes the file name last until the launch ends. False when memory runs out. */
 bool tk_checker_keep_file(tk_checker *checker, tk_position *position);
 

@@ -30,6 +30,14 @@ typedef struct tk_page {
     byte_claims *bytes;
 } tk_page;
 
+/* One call's use of a region. */
+typedef struct touch {
+    tk_core *core;
+    tk_shadow *shadow;
+    tk_dtype dtype; /* in which a message counts elements */
+    claim wanted;
+} touch;
+
 tk_page *tk_pages_new(tk_arena *arena, size_t size) {
     return tk_arena_alloc(arena, size / PAGE_BYTES + 1, sizeof(tk_page));
 }
@@ -71,21 +79,16 @@ static bool split(tk_core *core, tk_page *page) {
     return true;
 }
 
-static size_t element_at(const tk_region *region, size_t offset) {
-    return offset * 8 / TK_MAX(tk_dtype_bits(region->dtype), 1);
-}
-
-static bool report_race(tk_core *core, const tk_region *region, size_t offset, claim held, claim wanted) {
+static bool report_race(const touch *call, size_t offset, claim held) {
     static const char *const does[] = {"", "reads", "atomically updates", "writes", "writes"};
     static const char *const did[] = {"", "read", "atomically updated", "wrote", "wrote"};
-    const char *remedy =
-        held.usage >= WRITTEN && wanted.usage >= WRITTEN
-            ? "give each block its own elements, or use atomics; DataCopyPad stops at a block's "
-              "last element"
-            : "put SyncAll between the two";
-    return tk_call_fault(
-        core, "block-race", remedy, "%s element %zu of '%s', which block %d %s with no SyncAll between",
-        does[wanted.usage], element_at(region, offset), region->name, held.block, did[held.usage]);
+    const char *remedy = "put SyncAll between the two";
+    if (held.usage >= WRITTEN && call->wanted.usage >= WRITTEN)
+        remedy = "give each block its own elements and copy exactly those with DataCopyPad, or use atomics";
+    return tk_call_fault(call->core, "block-race", remedy,
+                         "%s element %zu of '%s', which block %d %s with no SyncAll between",
+                         does[call->wanted.usage], tk_element_at(call->dtype, offset),
+                         call->shadow->region->name, held.block, did[held.usage]);
 }
 
 /* Where the claims that equal the one at `start` end. */
@@ -97,15 +100,15 @@ static size_t run_end(const tk_page *page, size_t start, size_t end) {
 }
 
 /* `start` and `end` count from `base`, the page's first byte in the region. */
-static bool touch_page(tk_core *core, tk_shadow *shadow, size_t base, size_t start, size_t end,
-                       claim wanted) {
-    tk_page *page = &shadow->pages[base / PAGE_BYTES];
+static bool touch_page(const touch *call, size_t base, size_t start, size_t end) {
+    tk_core *core = call->core;
+    tk_page *page = &call->shadow->pages[base / PAGE_BYTES];
     if (page->phase != core->grid->checker->phase)
         *page = (tk_page){.phase = core->grid->checker->phase, .bytes = page->bytes};
     while (start < end) {
-        claim held = claim_at(page, start), next = merged(held, wanted);
-        if (conflicts(held, wanted))
-            return report_race(core, shadow->region, base + start, held, wanted);
+        claim held = claim_at(page, start), next = merged(held, call->wanted);
+        if (conflicts(held, call->wanted))
+            return report_race(call, base + start, held);
         size_t stop = page->split ? run_end(page, start, end) : end;
         if (stop - start == PAGE_BYTES) {
             *page = (tk_page){page->phase, next.block, next.usage, false, page->bytes};
@@ -120,18 +123,18 @@ static bool touch_page(tk_core *core, tk_shadow *shadow, size_t base, size_t sta
 }
 
 /* A scalar write reaches memory with its whole cache line. A device's tensors start on one. */
-static bool check_cache_line(tk_core *core, const tk_shadow *shadow, size_t offset) {
-    const tk_page *page = &shadow->pages[offset / PAGE_BYTES];
+static bool check_cache_line(const touch *call, size_t offset) {
+    const tk_page *page = &call->shadow->pages[offset / PAGE_BYTES];
     size_t line = offset / CACHE_LINE * CACHE_LINE;
     for (size_t other = line; other < line + CACHE_LINE; other++) {
         claim held = claim_at(page, other % PAGE_BYTES);
-        if (held.usage == WRITTEN_BY_SCALAR && held.block != core->block)
-            return tk_call_fault(core, "shared-cache-line",
+        if (held.usage == WRITTEN_BY_SCALAR && held.block != call->wanted.block)
+            return tk_call_fault(call->core, "shared-cache-line",
                                  "give each block whole 64-byte lines, or write with DataCopyPad",
                                  "element %zu of '%s' shares a 64-byte cache line with element %zu, which "
                                  "block %d set",
-                                 element_at(shadow->region, offset), shadow->region->name,
-                                 element_at(shadow->region, other), held.block);
+                                 tk_element_at(call->dtype, offset), call->shadow->region->name,
+                                 tk_element_at(call->dtype, other), held.block);
     }
     return true;
 }
@@ -144,11 +147,14 @@ static usage usage_of(tk_access access, tk_pipe pipe) {
     return pipe == TK_PIPE_S ? WRITTEN_BY_SCALAR : WRITTEN;
 }
 
-bool tk_races_touch(tk_core *core, tk_shadow *shadow, size_t start, size_t end, tk_access access) {
-    claim wanted = {(uint16_t)core->block, (uint8_t)usage_of(access, core->pipe)};
+bool tk_races_touch(tk_core *core, const tk_view *view, size_t offset, size_t length, tk_access access) {
+    touch call = {core,
+                  tk_shadow_of(core, view),
+                  view->dtype,
+                  {(uint16_t)core->block, (uint8_t)usage_of(access, core->pipe)}};
+    size_t start = tk_offset_in(call.shadow->region->data, view) + offset, end = start + length;
     for (size_t base = start / PAGE_BYTES * PAGE_BYTES; base < end; base += PAGE_BYTES)
-        if (!touch_page(core, shadow, base, TK_MAX(start, base) - base, TK_MIN(end - base, PAGE_BYTES),
-                        wanted))
+        if (!touch_page(&call, base, TK_MAX(start, base) - base, TK_MIN(end - base, PAGE_BYTES)))
             return false;
-    return wanted.usage != WRITTEN_BY_SCALAR || check_cache_line(core, shadow, start);
+    return call.wanted.usage != WRITTEN_BY_SCALAR || check_cache_line(&call, start);
 }

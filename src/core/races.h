@@ -7,7 +7,7 @@
 /* The record for a region of `size` bytes. NULL when memory runs out. */
 struct tk_page *tk_pages_new(tk_arena *arena, size_t size);
 
-/* Records that the current call touches bytes [start, end) of a region. False if that fails the block. */
-bool tk_races_touch(tk_core *core, tk_shadow *shadow, size_t start, size_t end, tk_access access);
+/* Records that the current call touches bytes of a view that has a shadow. False if that fails the block. */
+bool tk_races_touch(tk_core *core, const tk_view *view, size_t offset, size_t length, tk_access access);
 
 #endif
