@@ -8,11 +8,17 @@
 
 #include "cli.h"
 
+#define CLI_FLAG_OP                                                                                          \
+    { "op", 0, "NAME", "choose among several that a Lua file registers" }
+
 /* The flags of every command that takes a SOURCE. */
 #define CLI_SOURCE_FLAGS                                                                                     \
     {"define", 'D', "NAME[=VALUE]", "define a macro"},                                                       \
-        {"include", 'I', "DIR", "seek includes in this folder too"},                                         \
-        {"op", 0, "NAME", "choose among several that a Lua file registers"}, CLI_LUA_FLAGS
+        {"include", 'I', "DIR", "seek includes in this folder too"}, CLI_FLAG_OP, CLI_LUA_FLAGS
+
+#define CLI_SOURCE_HELP                                                                                      \
+    "A SOURCE is a header, a kernel file, an operator's folder, a Lua registration or the name of a\n"       \
+    "built-in operator."
 
 /* Everything here lives until cli_source_close. */
 typedef struct cli_source {
@@ -60,5 +66,20 @@ tk_status cli_source_struct_name(const cli_source *source, uint64_t key, const c
 /* Namespaces may be left out where that is not ambiguous. */
 tk_status cli_source_find_struct(const cli_source *source, const char *name, const tk_struct **layout,
                                  tk_error *error);
+
+/* What the kernel file says of a key that it branches on, or NULL. */
+const tk_kernel_key *cli_source_branch(const cli_source *source, uint64_t key);
+
+/* The key's own kernel type, else the kernel's default, or NULL. */
+const char *cli_source_kernel_type(const cli_source *source, uint64_t key);
+
+/* ---- Between the loader's files ---- */
+
+/* Each finds the parts of a source of its kind, and returns the exit status. */
+int cli_source_load_lua(const cli_args *args, cli_source *source);
+int cli_source_load_builtin(cli_source *source);
+
+/* Sorts the keys, and drops repeats. */
+void cli_source_settle_keys(cli_source *source);
 
 #endif
