@@ -3,11 +3,9 @@
 #ifndef TILEKEY_BUILTINS_H
 #define TILEKEY_BUILTINS_H
 
-#include <tilekey/base.h>
+#include <tilekey/registry.h>
 
 TK_BEGIN_DECLS
-
-typedef struct tk_registry tk_registry;
 
 /* Adds every built-in operator to `registry`, allocating them as `options` says.
  *

@@ -1,0 +1,53 @@
+/* Converting between any two dtypes that compute, and the small buffers in which kernels do it. */
+#ifndef TK_OPS_CONVERT_H
+#define TK_OPS_CONVERT_H
+
+#include "ops/loops/loops.h"
+
+/* As Cast does. `y` and `x` do not overlap, unless they are the same array of the same dtype. */
+void tk_cast_elements(void *y, tk_dtype to, const void *x, tk_dtype from, size_t count);
+
+/* The dtype of a complex number's parts; any other dtype is its own. */
+tk_dtype tk_part_dtype(tk_dtype dtype);
+
+/* The dtype in which one with no loop of its own computes. */
+tk_dtype tk_wider_dtype(tk_dtype dtype);
+
+/* Several of these fit the first-level cache together. */
+#define TK_CHUNK_BYTES 4096
+
+typedef struct tk_scratch {
+    _Alignas(64) char bytes[TK_CHUNK_BYTES + TK_FILL_OVERRUN];
+} tk_scratch;
+
+/* Converted elements, and which they are, so that another pass over the same ones costs nothing. */
+typedef struct tk_chunk {
+    tk_scratch scratch;
+    const void *source; /* set this to NULL first */
+    size_t count;
+} tk_chunk;
+
+/* `count` elements at `x` as `to`: those themselves if they are, or else the chunk's copy. */
+static inline const void *tk_chunk_read(tk_chunk *chunk, tk_dtype to, const void *x, tk_dtype from,
+                                        size_t count) {
+    if (to == from)
+        return x;
+    if (chunk->source != x || chunk->count < count) {
+        tk_cast_elements(chunk->scratch.bytes, to, x, from, count);
+        chunk->source = x;
+        chunk->count = count;
+    }
+    return chunk->scratch.bytes;
+}
+
+/* An output of this many bytes would only push its inputs out of the caches, so it is streamed past them.
+ * That also spares reading each line before it is overwritten. */
+#define TK_STREAM_BYTES (8 << 20)
+
+/* How many of `left` elements to write at `y`, given room for `room`, so that the next write starts a cache
+ * line. */
+static inline size_t tk_chunk_length(const void *y, size_t size, size_t room, size_t left) {
+    return left <= room ? left : room - (((uintptr_t)y + room * size) % 64 >> __builtin_ctzll(size));
+}
+
+#endif

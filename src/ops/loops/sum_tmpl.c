@@ -1,0 +1,71 @@
+/* Sums along rows and across them. Floats of 16 bits add as float32, and integers wrap in their own width. */
+#include "ops/loops/lanes.h"
+
+/* A row is halved until no lane would add more than this many elements in sequence. */
+enum { RUN = 32 };
+
+#define SUM_ROWS(T, total_type)                                                                              \
+    TK_INLINE total_type sum_leaf_##T(const T##_element *x, size_t count) {                                  \
+        SUM_TERMS(T, total, i, n, count, T##_load(x, i, n));                                                 \
+        return total;                                                                                        \
+    }                                                                                                        \
+    static total_type sum_row_##T(const T##_element *x, size_t count) {                                      \
+        const size_t leaf = RUN * SUM_VECTORS * T##_lanes;                                                   \
+        if (count <= leaf)                                                                                   \
+            return sum_leaf_##T(x, count);                                                                   \
+        size_t half = tk_round_up(count / 2, leaf);                                                          \
+        total_type left = sum_row_##T(x, half);                                                              \
+        return left + sum_row_##T(x + half, count - half);                                                   \
+    }                                                                                                        \
+    static void sum_rows_##T(void *totals, const void *x, size_t rows, size_t length) {                      \
+        for (size_t row = 0; row < rows; row++)                                                              \
+            ((total_type *)totals)[row] = sum_row_##T((const T##_element *)x + row * length, length);        \
+    }
+
+/* Four vectors at a time, so that each row's pointer is fetched once for all four. */
+#define ADD_ROWS(T, wide)                                                                                    \
+    TK_INLINE void add_vectors_##T(void *y, const void *const *x, size_t rows, size_t i, size_t n,           \
+                                   size_t vectors) {                                                         \
+        T##_vector sums[4];                                                                                  \
+        UNROLLED for (size_t k = 0; k < vectors; k++) sums[k] = T##_load(x[0], i + k * n, n);                \
+        for (size_t row = 1; row < rows; row++) {                                                            \
+            UNROLLED for (size_t k = 0; k < vectors; k++) sums[k] += T##_load(x[row], i + k * n, n);         \
+        }                                                                                                    \
+        UNROLLED for (size_t k = 0; k < vectors; k++) wide##_store(y, i + k * n, sums[k], n);                \
+    }                                                                                                        \
+    static void add_rows_##T(void *y, const void *const *x, size_t rows, size_t length) {                    \
+        size_t done = 0;                                                                                     \
+        for (; length - done >= 4 * T##_lanes; done += 4 * T##_lanes)                                        \
+            add_vectors_##T(y, x, rows, done, T##_lanes, 4);                                                 \
+        TK_EACH_VECTOR(i, n, length - done, T##_lanes, add_vectors_##T(y, x, rows, done + i, n, 1));         \
+    }
+
+#define INTEGERS(T) SUM_ROWS(T, T##_element) ADD_ROWS(T, T)
+#define FLOATS(T, wide) SUM_ROWS(T, double) ADD_ROWS(T, wide)
+
+INTEGERS(u8)
+INTEGERS(u16)
+INTEGERS(u32)
+INTEGERS(u64)
+FLOATS(f16, f32)
+FLOATS(bf16, f32)
+FLOATS(f32, f32)
+FLOATS(f64, f64)
+
+#define INTEGER(dtype, T) [dtype] = {sum_rows_##T, dtype, add_rows_##T, dtype}
+#define FLOAT(dtype, T, accumulator) [dtype] = {sum_rows_##T, TK_FLOAT64, add_rows_##T, accumulator}
+
+const tk_sum_table TK_VARIANT(tk_sum_loops) = {{
+    INTEGER(TK_INT8, u8),
+    INTEGER(TK_UINT8, u8),
+    INTEGER(TK_INT16, u16),
+    INTEGER(TK_UINT16, u16),
+    INTEGER(TK_INT32, u32),
+    INTEGER(TK_UINT32, u32),
+    INTEGER(TK_INT64, u64),
+    INTEGER(TK_UINT64, u64),
+    FLOAT(TK_FLOAT16, f16, TK_FLOAT32),
+    FLOAT(TK_BFLOAT16, bf16, TK_FLOAT32),
+    FLOAT(TK_FLOAT32, f32, TK_FLOAT32),
+    FLOAT(TK_FLOAT64, f64, TK_FLOAT64),
+}};

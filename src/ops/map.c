@@ -1,0 +1,235 @@
+/* The kernel of the element-wise operators.
+ *
+ * The output is made a chunk at a time. An input that already lies as the loop wants it is read in place. Any
+ * other is laid out in a chunk of its own: repeated where it is broadcast, then promoted, then widened if the
+ * loop computes in a wider dtype. */
+#include <string.h>
+
+#include "ops/convert.h"
+#include "ops/elementwise.h"
+
+/* Shorter rows are gathered, many to a chunk, rather than given a call of the loop each. */
+enum { SHORT_ROW = 64 };
+
+typedef struct reader {
+    const char *data;
+    size_t size;
+    tk_dtype stored, promoted, computed;
+    const uint64_t *strides; /* NULL if it is dense */
+    bool same_rows;          /* every row of the output reads the same elements */
+    tk_broadcast_cursor cursor;
+    tk_chunk chunk;
+} reader;
+
+typedef struct job {
+    const tk_map *map;
+    const tk_convert_table *moves;
+    tk_map_fn *loop;
+    tk_dtype result; /* what the loop gives */
+    size_t room;     /* elements in a chunk */
+    bool short_rows;
+    size_t column; /* of the next element, in its row */
+    reader readers[TK_BROADCAST_OPERANDS];
+} job;
+
+/* Promotion rounds, so it cannot be skipped on the way to a wider dtype. */
+static void convert_input(const reader *in, void *to, const void *from, size_t count) {
+    tk_scratch promoted;
+    if (in->promoted == in->stored || in->promoted == in->computed) {
+        tk_cast_elements(to, in->computed, from, in->stored, count);
+    } else {
+        tk_cast_elements(promoted.bytes, in->promoted, from, in->stored, count);
+        tk_cast_elements(to, in->computed, promoted.bytes, in->promoted, count);
+    }
+}
+
+/* `count` elements from `offset` on, or with a `step` of 0 that many copies of one. */
+static const void *read_run(const job *work, reader *in, size_t offset, size_t step, size_t count) {
+    const char *source = in->data + offset * in->size;
+    tk_chunk *chunk = &in->chunk;
+    bool converts = in->stored != in->promoted || in->stored != in->computed;
+    if (step == 1 && !converts)
+        return source;
+    if (chunk->source != source || chunk->count < count) {
+        if (converts)
+            convert_input(in, chunk->scratch.bytes, source, step == 1 ? count : 1);
+        if (step == 0)
+            work->moves->fill(chunk->scratch.bytes, converts ? chunk->scratch.bytes : source,
+                              tk_dtype_size(in->computed), count);
+        chunk->source = source;
+        chunk->count = count;
+    }
+    return chunk->scratch.bytes;
+}
+
+/* Lays out `count` elements, from `column` of the cursor's row on, and moves the cursor past them. */
+static void gather(const job *work, reader *in, size_t column, size_t count) {
+    const tk_broadcast *plan = work->map->plan;
+    tk_scratch raw;
+    bool converts = in->stored != in->promoted || in->stored != in->computed;
+    char *next = converts ? raw.bytes : in->chunk.scratch.bytes;
+    for (size_t left = count; left > 0; column = 0) {
+        size_t length = TK_MIN(left, plan->extents[0] - column);
+        const char *row = in->data + in->cursor.offset * in->size;
+        if (in->strides[0] == 0)
+            work->moves->fill(next, row, in->size, length);
+        else
+            memcpy(next, row + column * in->size, length * in->size);
+        if (column + length == plan->extents[0])
+            tk_broadcast_next_row(&in->cursor, plan->rank, plan->extents, in->strides);
+        next += length * in->size;
+        left -= length;
+    }
+    if (converts)
+        convert_input(in, in->chunk.scratch.bytes, raw.bytes, count);
+}
+
+static const void *read_input(const job *work, reader *in, size_t start, size_t count) {
+    if (!in->strides)
+        return read_run(work, in, start, 1, count);
+    if (!work->short_rows)
+        return read_run(work, in, in->cursor.offset + work->column * in->strides[0], in->strides[0], count);
+    if (!in->same_rows) {
+        gather(work, in, work->column, count);
+        return in->chunk.scratch.bytes;
+    }
+    /* The first chunk is the longest but for alignment, and one row more serves every column. */
+    if (!in->chunk.source || in->chunk.count < work->column + count) {
+        in->chunk.source = in->data;
+        in->chunk.count = work->map->plan->extents[0] + count;
+        gather(work, in, 0, in->chunk.count);
+    }
+    return in->chunk.scratch.bytes + work->column * tk_dtype_size(in->computed);
+}
+
+static void advance(job *work, size_t count) {
+    const tk_broadcast *plan = work->map->plan;
+    work->column += count;
+    if (work->short_rows) {
+        work->column %= plan->extents[0];
+    } else if (work->column == plan->extents[0]) {
+        work->column = 0;
+        for (reader *in = work->readers; in < work->readers + work->map->inputs; in++) {
+            if (in->strides)
+                tk_broadcast_next_row(&in->cursor, plan->rank, plan->extents, in->strides);
+        }
+    }
+}
+
+static void compute(job *work, char *result, size_t start, size_t count) {
+    const tk_broadcast *plan = work->map->plan;
+    while (count > 0) {
+        size_t length = plan && !work->short_rows ? TK_MIN(count, plan->extents[0] - work->column) : count;
+        const void *x[TK_BROADCAST_OPERANDS] = {0};
+        for (size_t k = 0; k < work->map->inputs; k++)
+            x[k] = read_input(work, &work->readers[k], start, length);
+        if (work->loop)
+            work->loop(result, x, length);
+        else
+            tk_cast_elements(result, work->result, x[0], work->readers[0].computed, length);
+        if (plan)
+            advance(work, length);
+        start += length;
+        count -= length;
+        result += count > 0 ? length * tk_dtype_size(work->result) : 0;
+    }
+}
+
+static void run_chunks(job *work, const tk_view *output, tk_range share) {
+    tk_scratch result, narrowed;
+    size_t size = tk_dtype_size(output->dtype);
+    bool streams = output->size >= TK_STREAM_BYTES;
+    for (size_t start = share.begin, count; start < share.end; start += count) {
+        char *y = (char *)output->data + start * size, *staged = streams ? narrowed.bytes : y;
+        count = tk_chunk_length(y, size, work->room, share.end - start);
+        compute(work, work->result == output->dtype ? staged : result.bytes, start, count);
+        if (work->result != output->dtype)
+            tk_cast_elements(staged, output->dtype, result.bytes, work->result, count);
+        if (streams)
+            work->moves->stream(y, staged, count * size);
+    }
+    if (streams)
+        work->moves->end_stream();
+}
+
+static void start_broadcast(job *work, size_t start) {
+    const tk_broadcast *plan = work->map->plan;
+    work->short_rows = plan->extents[0] < SHORT_ROW;
+    work->room -= work->short_rows ? SHORT_ROW : 0;
+    work->column = start % plan->extents[0];
+    for (size_t k = 0; k < work->map->inputs; k++) {
+        reader *in = &work->readers[k];
+        if (tk_broadcast_is_dense(plan, k))
+            continue;
+        in->strides = plan->strides[k];
+        in->same_rows = true;
+        for (uint64_t axis = 1; axis < plan->rank; axis++)
+            in->same_rows &= in->strides[axis] == 0;
+        tk_broadcast_seek(&in->cursor, plan->rank, plan->extents, in->strides, start / plan->extents[0]);
+    }
+}
+
+static tk_dtype wanted_dtype(const tk_map *map, size_t input, tk_dtype dtype) {
+    return map->has_condition && input == 0 ? TK_BOOL : dtype;
+}
+
+/* Apart from its caller, which then needs no large stack frame for a tiny tensor. */
+__attribute__((noinline)) static void run_general(const tk_args *args, const tk_map *map, tk_range share) {
+    tk_dtype promoted = tk_builtin_dtype(args), output = args->outputs[0].dtype;
+    tk_dtype computed = !map->loops || map->loops[promoted] ? promoted : tk_wider_dtype(promoted);
+    job work;
+    work.map = map;
+    work.moves = TK_LOOPS(tk_convert_loops);
+    work.loop = map->loops ? map->loops[computed] : NULL;
+    work.result = !map->loops ? output : map->gives_bool ? TK_BOOL : computed;
+    work.short_rows = false;
+    work.column = 0;
+    size_t widest = TK_MAX(tk_dtype_size(computed), tk_dtype_size(output));
+    for (size_t k = 0; k < map->inputs; k++) {
+        reader *in = &work.readers[k];
+        in->data = args->inputs[k].data;
+        in->stored = args->inputs[k].dtype;
+        in->size = tk_dtype_size(in->stored);
+        in->promoted = wanted_dtype(map, k, promoted);
+        in->computed = wanted_dtype(map, k, computed);
+        in->strides = NULL;
+        in->chunk.source = NULL;
+        widest = TK_MAX(widest, in->size);
+    }
+    work.room = TK_CHUNK_BYTES / widest;
+    if (map->plan)
+        start_broadcast(&work, share.begin);
+    run_chunks(&work, &args->outputs[0], share);
+}
+
+/* One call of the loop is enough if nothing needs laying out, converting or streaming. */
+static bool run_in_place(const tk_args *args, const tk_map *map, tk_range share) {
+    tk_dtype dtype = tk_builtin_dtype(args);
+    const tk_view *y = &args->outputs[0];
+    if (map->plan || !map->loops || !map->loops[dtype] || y->size >= TK_STREAM_BYTES ||
+        y->dtype != (map->gives_bool ? TK_BOOL : dtype))
+        return false;
+    const void *x[TK_BROADCAST_OPERANDS];
+    for (size_t k = 0; k < map->inputs; k++) {
+        if (args->inputs[k].dtype != wanted_dtype(map, k, dtype))
+            return false;
+        x[k] = (const char *)args->inputs[k].data + share.begin * tk_dtype_size(args->inputs[k].dtype);
+    }
+    map->loops[dtype]((char *)y->data + share.begin * tk_dtype_size(y->dtype), x, share.end - share.begin);
+    return true;
+}
+
+tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
+    uint64_t count = ((const tk_dense_data *)args->data)->count;
+    bool fits = tk_view_holds_any(&args->outputs[0], TK_NUMBERS | TK_BOOLS, count);
+    for (size_t k = 0; k < map->inputs; k++) {
+        uint64_t reach = map->plan ? tk_broadcast_reach(map->plan, k, count) : count;
+        fits &= tk_view_holds_any(&args->inputs[k], TK_NUMBERS | TK_BOOLS, reach);
+    }
+    if (!fits)
+        return tk_builtin_misfit(core);
+    tk_range share = tk_block_share(core, count, 64);
+    if (share.begin < share.end && !run_in_place(args, map, share))
+        run_general(args, map, share);
+    return TK_OK;
+}

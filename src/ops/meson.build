@@ -1,0 +1,30 @@
+library_sources += files(
+  'add_n.c',
+  'arithmetic.c',
+  'axis.c',
+  'broadcast.c',
+  'builtin.c',
+  'builtins.c',
+  'convert.c',
+  'convolution.c',
+  'elementwise.c',
+  'map.c',
+  'norm.c',
+  'pairwise.c',
+  'reduce_extreme.c',
+  'reduce_sum.c',
+  'relayout.c',
+  'scatter_add.c',
+  'softmax.c',
+  'trans_data.c',
+  'unary.c',
+)
+
+variant_sources += files(
+  'loops/binary_tmpl.c',
+  'loops/convert_tmpl.c',
+  'loops/extreme_tmpl.c',
+  'loops/row_tmpl.c',
+  'loops/sum_tmpl.c',
+  'loops/unary_tmpl.c',
+)
