@@ -1,0 +1,261 @@
+#include "call.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "operators.h"
+
+/* ---- NAME=VALUE ---- */
+
+int cli_read_pairs(const cli_args *args, const char *flag, cli_pairs *pairs) {
+    *pairs = (cli_pairs){.items = cli_alloc(args->flag_count, sizeof *pairs->items)};
+    const char *text;
+    for (size_t at = 0; (text = cli_next(args, flag, &at));) {
+        size_t length = strcspn(text, "=");
+        if (length == 0 || text[length] != '=')
+            return cli_usage_error(args, "--%s takes %s, not '%s'", flag, args->flags[at - 1].flag->value,
+                                   text);
+        char *name = cli_format("%s", text);
+        name[length] = '\0';
+        pairs->items[pairs->count++] = (cli_pair){name, name + length + 1};
+    }
+    return CLI_OK;
+}
+
+void cli_free_pairs(cli_pairs *pairs) {
+    for (size_t i = 0; i < pairs->count; i++)
+        free(pairs->items[i].name);
+    free(pairs->items);
+}
+
+/* ---- Tensors ---- */
+
+static tk_status add_part(cli_tensor_spec *spec, const char *part, tk_error *error) {
+    tk_tensor_info *info = &spec->info;
+    if (isdigit((unsigned char)part[0]) || strchr("[(-", part[0]) || strcmp(part, "scalar") == 0) {
+        if (spec->shape_count == 2)
+            return tk_error_set(error, TK_SYNTAX, "'%s' is a third shape", part);
+        return tk_shape_parse(part, spec->shape_count++ ? &info->origin_shape : &info->shape, error);
+    }
+    tk_format format;
+    if (spec->format_count < 2 && tk_format_parse(part, &format, NULL) == TK_OK) {
+        *(spec->format_count++ ? &info->origin_format : &info->format) = format;
+        return TK_OK;
+    }
+    tk_dtype dtype;
+    if (spec->has_dtype && tk_dtype_parse(part, &dtype, NULL) != TK_OK && spec->format_count < 2)
+        return tk_format_parse(part, &format, error);
+    if (spec->has_dtype)
+        return tk_error_set(error, TK_SYNTAX, "'%s' is one part too many for FILE:DTYPE:SHAPE:FORMAT", part);
+    spec->has_dtype = true;
+    return tk_dtype_parse(part, &info->dtype, error);
+}
+
+/* A path may hold colons itself. It ends at the first one that follows a tensor file's extension or an
+ * existing file; failing that, at the first that follows the last slash. */
+static char *end_of_path(char *text) {
+    for (char *colon = text; (colon = strchr(colon, ':')); colon++) {
+        *colon = '\0';
+        bool ends_here =
+            cli_has_extension(text, ".npy") || cli_has_extension(text, ".bin") || access(text, F_OK) == 0;
+        *colon = ':';
+        if (ends_here && !strpbrk(colon, "/."))
+            return colon;
+    }
+    char *name = strrchr(text, '/') ? strrchr(text, '/') : text;
+    return strchrnul(strrchr(name, '.') ? strrchr(name, '.') : name, ':');
+}
+
+static bool starts_with_dtype(const char *text) {
+    char *first = cli_format("%.*s", (int)strcspn(text, ":"), text);
+    tk_dtype dtype;
+    /* What looks like no file is taken for a misspelt dtype, which then gets the better message. */
+    bool found =
+        tk_dtype_parse(first, &dtype, NULL) == TK_OK || (!strpbrk(text, "/.") && access(first, F_OK) != 0);
+    free(first);
+    return found;
+}
+
+tk_status cli_parse_tensor_spec(char *text, bool needs_path, cli_tensor_spec *spec, tk_error *error) {
+    *spec = (cli_tensor_spec){0};
+    char *parts = text;
+    if (needs_path || !starts_with_dtype(text)) {
+        spec->path = text;
+        parts = end_of_path(text);
+        if (*parts)
+            *parts++ = '\0';
+    }
+    tk_status status = TK_OK;
+    for (char *part; status == TK_OK && (part = strsep(&parts, ":"));)
+        if (*part)
+            status = add_part(spec, part, error);
+    return status;
+}
+
+static void apply_format(const cli_tensor_spec *spec, tk_tensor_info *info) {
+    if (spec->format_count > 0)
+        info->format = spec->info.format;
+    if (spec->shape_count == 2)
+        info->origin_shape = spec->info.origin_shape;
+    if (spec->format_count == 2)
+        info->origin_format = spec->info.origin_format;
+    else if (spec->shape_count < 2)
+        info->origin_format = info->format;
+}
+
+tk_status cli_load_tensor(const cli_tensor_spec *spec, tk_tensor_info *info, tk_tensor **tensor,
+                          tk_error *error) {
+    const tk_tensor_info *given = &spec->info;
+    tk_load_options options = TK_LOAD_OPTIONS_INIT;
+    options.dtype = spec->has_dtype ? &given->dtype : NULL;
+    options.shape = spec->shape_count ? &given->shape : NULL;
+    bool described = options.dtype && options.shape;
+    if (!described && (!spec->path || cli_has_extension(spec->path, ".bin")))
+        return tk_error_set(error, TK_INVALID, "state the dtype and the shape, as in %s%sfloat16:8x2048",
+                            spec->path ? spec->path : "", spec->path ? ":" : "");
+
+    tk_tensor *plain = NULL;
+    tk_status status = TK_OK;
+    if (!spec->path)
+        *info = tk_tensor_info_nd(given->dtype, given->shape.rank, given->shape.dims);
+    else if (!tensor)
+        status = tk_tensor_load_info(spec->path, &options, info, error);
+    else if ((status = tk_tensor_load(spec->path, &options, &plain, error)) == TK_OK)
+        *info = *tk_tensor_get_info(plain);
+    if (status == TK_OK)
+        apply_format(spec, info);
+    if (plain)
+        status = tk_tensor_view(plain, info, tensor, error);
+    tk_tensor_free(plain);
+    return status;
+}
+
+/* ---- Platforms and tolerances ---- */
+
+static bool change_platform(tk_platform *platform, char *change) {
+    const char *name = strsep(&change, "=");
+    uint64_t number;
+    if (!change || tk_key_parse(change, &number, NULL) != TK_OK || number > UINT32_MAX)
+        return false;
+    if (strcmp(name, "vector_cores") == 0) {
+        platform->vector_cores = (uint32_t)number;
+    } else if (strcmp(name, "cube_cores") == 0) {
+        platform->cube_cores = (uint32_t)number;
+    } else if (strcmp(name, "system_workspace") == 0) {
+        platform->system_workspace = number;
+    } else if (strcmp(name, "ub_size") == 0) {
+        platform->ub_capacity += number - platform->ub_size;
+        platform->ub_size = number;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+int cli_parse_platform(const char *text, tk_platform *platform) {
+    *platform = *tk_platform_default();
+    if (!text)
+        return CLI_OK;
+    char *copy = cli_format("%s", text), *rest = copy;
+    const tk_platform *named;
+    tk_error error;
+    tk_status status = tk_platform_find(strsep(&rest, ","), &named, &error);
+    if (status == TK_OK)
+        *platform = *named;
+    while (status == TK_OK && rest)
+        if (!change_platform(platform, strsep(&rest, ",")))
+            status = tk_error_set(
+                &error, TK_SYNTAX,
+                "in the platform '%s', a change is vector_cores=N, cube_cores=N, ub_size=BYTES or system_workspace=BYTES",
+                text);
+    free(copy);
+    return status == TK_OK && tk_platform_check(platform, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+int cli_read_tolerance(const cli_args *args, tk_tolerance *tolerance) {
+    *tolerance = (tk_tolerance)TK_TOLERANCE_INIT;
+    const struct {
+        const char *flag;
+        double *bound, most;
+    } bounds[] = {{"threshold", &tolerance->threshold, 1e300},
+                  {"rtol", &tolerance->rtol, 1e300},
+                  {"atol", &tolerance->atol, 1e300},
+                  {"misses", &tolerance->misses, 1}};
+    for (size_t i = 0; i < sizeof bounds / sizeof bounds[0]; i++) {
+        const char *text = cli_value(args, bounds[i].flag);
+        if (!text)
+            continue;
+        char *end;
+        double bound = *bounds[i].bound = strtod(text, &end);
+        if (end == text || *end || !(bound >= 0 && bound <= bounds[i].most))
+            return cli_usage_error(args, "--%s takes a number from 0%s, not '%s'", bounds[i].flag,
+                                   bounds[i].most == 1 ? " to 1" : " up", text);
+        if (i > 0 && cli_has(args, "threshold"))
+            return cli_usage_error(args, "--threshold and --%s belong to different rules; give one",
+                                   bounds[i].flag);
+        /* To the library a threshold of 0 means the dtype's own, but here it must mean equality. */
+        if (i > 0 || bound == 0)
+            tolerance->rule = TK_TOLERANCE_CLOSE;
+    }
+    return CLI_OK;
+}
+
+/* ---- A whole call ---- */
+
+static int read_input(const tk_op *op, bool with_data, size_t i, cli_call *call) {
+    const cli_pair *word = &call->input_words.items[i];
+    size_t index;
+    if (!cli_find_operand(op, false, word->name, &index))
+        return CLI_FAILED;
+    bool needs_data = with_data || tk_op_input(op, index)->value_dependent;
+    cli_tensor_spec spec;
+    tk_tensor *tensor = NULL;
+    tk_error error;
+    if (cli_parse_tensor_spec(word->value, with_data, &spec, &error) != TK_OK ||
+        cli_load_tensor(&spec, &call->infos[i], needs_data ? &tensor : NULL, &error) != TK_OK)
+        return cli_fail("--in %s: %s", word->name, error.message);
+    call->inputs[i] =
+        (tk_input){.name = word->name, .tensor = tensor, .info = tensor ? NULL : &call->infos[i]};
+    return CLI_OK;
+}
+
+int cli_read_call(const cli_args *args, const tk_op *op, bool with_data, cli_call *call) {
+    *call = (cli_call){
+        .inputs = cli_alloc(args->flag_count, sizeof *call->inputs),
+        .infos = cli_alloc(args->flag_count, sizeof *call->infos),
+        .attrs = cli_alloc(args->flag_count, sizeof *call->attrs),
+    };
+    int status = cli_read_pairs(args, "in", &call->input_words);
+    if (status == CLI_OK)
+        status = cli_read_pairs(args, "attr", &call->attr_words);
+    if (status == CLI_OK)
+        status = cli_parse_platform(cli_value(args, "platform"), &call->platform);
+    for (size_t i = 0; status == CLI_OK && i < call->input_words.count; i++)
+        status = read_input(op, with_data, i, call);
+    for (size_t i = 0; i < call->attr_words.count; i++)
+        call->attrs[i] =
+            (tk_attr)TK_TEXT_ATTR(call->attr_words.items[i].name, call->attr_words.items[i].value);
+
+    call->call = (tk_call){
+        .struct_size = sizeof call->call,
+        .inputs = call->inputs,
+        .input_count = call->input_words.count,
+        .attrs = call->attrs,
+        .attr_count = call->attr_words.count,
+        .platform = &call->platform,
+        .deterministic = cli_has(args, "deterministic"),
+    };
+    return status;
+}
+
+void cli_free_call(cli_call *call) {
+    for (size_t i = 0; i < call->input_words.count; i++)
+        tk_tensor_free((tk_tensor *)call->inputs[i].tensor);
+    cli_free_pairs(&call->input_words);
+    cli_free_pairs(&call->attr_words);
+    free(call->inputs);
+    free(call->infos);
+    free(call->attrs);
+}

@@ -1,0 +1,55 @@
+/* tilekey platforms: the chips that have names. */
+#include <inttypes.h>
+
+#include "call.h"
+
+static void print_row(const tk_platform *platform) {
+    printf("%-18s  %-6s  %10" PRIu32 "  %12" PRIu32 "  %7zu  %11zu  %16zu\n", platform->name,
+           tk_family_name(platform->family), platform->cube_cores, platform->vector_cores, platform->ub_size,
+           platform->ub_capacity, platform->system_workspace);
+}
+
+static json_t *json_platform(const tk_platform *platform) {
+    return json_pack("{ss ss sI sI sI sI sI sI}", "name", platform->name, "family",
+                     tk_family_name(platform->family), "cube_cores", (json_int_t)platform->cube_cores,
+                     "vector_cores", (json_int_t)platform->vector_cores, "ub_size",
+                     (json_int_t)platform->ub_size, "ub_capacity", (json_int_t)platform->ub_capacity,
+                     "ub_scratch", (json_int_t)platform->ub_scratch, "system_workspace",
+                     (json_int_t)platform->system_workspace);
+}
+
+static int run(const cli_args *args) {
+    tk_platform named;
+    bool one = args->operand_count > 0;
+    if (one)
+        CLI_TRY(cli_parse_platform(args->operands[0], &named));
+
+    if (cli_has(args, "json")) {
+        json_t *report = one ? json_platform(&named) : json_array();
+        for (size_t i = 0; !one && tk_platform_at(i); i++)
+            json_array_append_new(report, json_platform(tk_platform_at(i)));
+        return cli_print_json(report);
+    }
+    puts("name                family  cube_cores  vector_cores  ub_size  ub_capacity  system_workspace");
+    if (one)
+        print_row(&named);
+    for (size_t i = 0; !one && tk_platform_at(i); i++)
+        print_row(tk_platform_at(i));
+    return CLI_OK;
+}
+
+static const cli_flag flags[] = {CLI_FLAG_JSON, {0}};
+
+const cli_command cli_platforms = {
+    .name = "platforms",
+    .operands = "[NAME]",
+    .summary = "list the chips that --platform takes",
+    .details =
+        "Sizes are in bytes. ub_size is the unified buffer that a tiling function is told of, and ub_capacity\n"
+        "is what the chip has. With a NAME, shows the chip that it stands for.",
+    .examples = "tilekey platforms\n"
+                "tilekey platforms 910B,vector_cores=64,ub_size=261888",
+    .flags = flags,
+    .max_operands = 1,
+    .run = run,
+};
