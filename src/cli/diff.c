@@ -1,0 +1,139 @@
+/* tilekey diff: would binaries built from the old version still work with the new? */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "changes.h"
+#include "parts.h"
+
+enum { USUAL_MOST_LISTED = 20 };
+
+static const struct {
+    const char *name, *heading;
+} kinds[] = {
+    [TK_KEY_ADDED] = {"added", "added"},
+    [TK_KEY_REMOVED] = {"removed", "removed"},
+    [TK_KEY_CHANGED] = {"changed", "kept with another meaning"},
+};
+
+static bool breaks(const cli_changes *changes) {
+    return changes->keys[TK_KEY_REMOVED].count || changes->keys[TK_KEY_CHANGED].count ||
+           changes->structs.count;
+}
+
+static void print_keys(const cli_change_list *list, const char *heading) {
+    if (list->count == 0)
+        return;
+    printf("%" PRIu64 " key%s %s\n", list->count, cli_plural(list->count), heading);
+    for (size_t i = 0; i < list->listed; i++)
+        cli_print(stdout, "  %" PRIu64 "%s%s\n", list->items[i].key, list->items[i].detail[0] ? ": " : "",
+                  list->items[i].detail);
+    if (list->count > list->listed)
+        printf("  and %" PRIu64 " more\n", list->count - list->listed);
+}
+
+static void print_text(const cli_changes *changes) {
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
+        print_keys(&changes->keys[kind], kinds[kind].heading);
+    uint64_t unchanged = changes->keys[TK_KEY_UNCHANGED].count;
+    if (unchanged)
+        printf("%" PRIu64 " key%s unchanged\n", unchanged, cli_plural(unchanged));
+    for (size_t i = 0; i < changes->structs.listed; i++)
+        cli_print(stdout, "struct %s has another layout: %s\n", changes->structs.items[i].struct_name,
+                  changes->structs.items[i].detail);
+    puts(breaks(changes)                     ? "old binaries would break: rebuild the operator"
+         : changes->keys[TK_KEY_ADDED].count ? "old binaries keep working, but lack the added keys"
+                                             : "old binaries keep working");
+}
+
+static json_t *list_json(const cli_change_list *list) {
+    json_t *items = json_array();
+    for (const cli_change *item = list->items; json_array_size(items) < list->listed; item++)
+        json_array_append_new(
+            items, json_pack("{so so}", item->struct_name ? "struct" : "key",
+                             item->struct_name ? cli_json_text(item->struct_name) : cli_json_key(item->key),
+                             "detail", cli_json_text(item->detail)));
+    return items;
+}
+
+static json_t *changes_json(const cli_changes *changes) {
+    json_t *document = json_pack("{sb}", "breaks", breaks(changes));
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
+        json_object_set_new(document, kinds[kind].name,
+                            json_pack("{so so}", "count", cli_json_number(changes->keys[kind].count), "keys",
+                                      list_json(&changes->keys[kind])));
+    json_object_set_new(document, "unchanged",
+                        json_pack("{so}", "count", cli_json_number(changes->keys[TK_KEY_UNCHANGED].count)));
+    json_object_set_new(document, "structs", list_json(&changes->structs));
+    return document;
+}
+
+static void free_list(cli_change_list *list) {
+    for (size_t i = 0; i < list->listed; i++)
+        free(list->items[i].detail);
+    free(list->items);
+}
+
+static bool has_only_structs(const cli_source *source) {
+    return source->template_error.status == TK_NOT_FOUND && source->keys_error.status == TK_NOT_FOUND &&
+           source->struct_count > 0;
+}
+
+static int compare(const cli_args *args, cli_changes *changes) {
+    int status = CLI_OK;
+    if (!has_only_structs(changes->before) || !has_only_structs(changes->after)) {
+        status = cli_source_require_keys(changes->before);
+        status = status == CLI_OK ? cli_source_require_keys(changes->after) : status;
+        status = status == CLI_OK ? cli_compare_keys(changes) : status;
+    }
+    if (status != CLI_OK)
+        return status;
+    cli_compare_structs(changes);
+    if (cli_has(args, "json"))
+        status = cli_print_json(changes_json(changes));
+    else
+        print_text(changes);
+    return breaks(changes) ? CLI_FAILED : status;
+}
+
+static int run(const cli_args *args) {
+    cli_source before, after = {0};
+    cli_changes changes = {.before = &before, .after = &after, .most_listed = USUAL_MOST_LISTED};
+    if (!cli_number(args, "list", 0, TK_DIFF_MAX_MOVED_KEYS, &changes.most_listed))
+        return CLI_USAGE;
+    int status = cli_source_open(args, args->operands[0], &before);
+    if (status == CLI_OK)
+        status = cli_source_open(args, args->operands[1], &after);
+    if (status == CLI_OK)
+        status = compare(args, &changes);
+
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
+        free_list(&changes.keys[kind]);
+    free_list(&changes.structs);
+    cli_source_close(&before);
+    cli_source_close(&after);
+    return status;
+}
+
+static const cli_flag flags[] = {
+    {"list", 0, "N", "list up to N keys of each kind (20); all are counted"},
+    CLI_FLAG_JSON,
+    CLI_SOURCE_FLAGS,
+    {0},
+};
+
+const cli_command cli_diff = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "compare the keys of two versions of an operator",
+    .details =
+        "Reports the keys that were added, removed, and kept with another meaning: other values, another\n"
+        "struct, kernel type or determinism. The exit status is 1 if old binaries would break, which is\n"
+        "when a key was removed or has another meaning, or a struct has another layout.\n\n"
+        "OLD and NEW are each a SOURCE.\n" CLI_SOURCE_HELP,
+    .examples = "tilekey diff v1/add_custom v2/add_custom\n"
+                "tilekey diff add_tiling_key.h add_custom.lua --json",
+    .flags = flags,
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

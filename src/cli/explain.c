@@ -1,0 +1,225 @@
+/* tilekey explain: what does this key mean? */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "loader.h"
+#include "log_line.h"
+#include "meaning.h"
+
+enum { MOST_NEAREST = 5 };
+
+typedef struct explanation {
+    const cli_source *source;
+    uint64_t key;
+    bool exists;
+
+    /* Of a key that exists. What is not known is NULL. */
+    const tk_selection *selection;
+    size_t selection_index;
+    const tk_kernel_key *branch;
+    const char *struct_name, *kernel_type;
+    tk_error struct_error;
+
+    /* Of one that does not. */
+    tk_error reason;
+    uint64_t nearest[MOST_NEAREST];
+    size_t nearest_count;
+} explanation;
+
+/* The listed keys on either side, the nearest first. */
+static void find_neighbours(explanation *about) {
+    const uint64_t *keys = about->source->keys;
+    size_t count = about->source->key_count, above = 0;
+    while (above < count && keys[above] < about->key)
+        above++;
+    for (size_t below = above; about->nearest_count < MOST_NEAREST && (below > 0 || above < count);) {
+        bool down = below > 0 && (above == count || about->key - keys[below - 1] <= keys[above] - about->key);
+        about->nearest[about->nearest_count++] = down ? keys[--below] : keys[above++];
+    }
+}
+
+static void work_out(explanation *about) {
+    const cli_source *source = about->source;
+    if (source->tpl) {
+        about->exists = tk_template_decode(source->tpl, about->key, NULL, &about->selection_index,
+                                           &about->reason) == TK_OK;
+        if (about->exists)
+            about->selection = tk_template_selection(source->tpl, about->selection_index);
+        else
+            about->nearest_count = tk_template_nearest(source->tpl, about->key, about->nearest, MOST_NEAREST);
+    } else {
+        about->exists = cli_source_lists_key(source, about->key);
+        about->branch = cli_source_branch(source, about->key);
+        if (!about->exists) {
+            tk_error_set(&about->reason, TK_NO_KERNEL, "%s has no kernel for key %" PRIu64, source->path,
+                         about->key);
+            find_neighbours(about);
+        }
+    }
+    if (about->exists) {
+        cli_source_struct_name(source, about->key, &about->struct_name, &about->struct_error);
+        about->kernel_type = cli_source_kernel_type(source, about->key);
+    }
+}
+
+/* ---- As text ---- */
+
+static void print_fact(const char *label, const char *text) {
+    if (text)
+        cli_print(stdout, "%-14s %s\n", label, text);
+}
+
+static void print_place(const char *label, const char *what, tk_position position) {
+    char *text = NULL;
+    if (what)
+        cli_append(&text, "", "%s", what);
+    if (position.file)
+        cli_append(&text, ", at ", "%s:%" PRIu32, position.file, position.line);
+    print_fact(label, text);
+    free(text);
+}
+
+static void print_kernel(const explanation *about) {
+    if (about->selection) {
+        char *number = cli_format("%zu of %zu", about->selection_index + 1,
+                                  tk_template_selection_count(about->source->tpl));
+        print_place("selection", number, about->selection->position);
+        free(number);
+    }
+    if (about->branch)
+        print_place("branch", about->branch->name, about->branch->position);
+    print_fact("struct", about->struct_name);
+    print_fact("kernel type", about->kernel_type);
+    print_fact("deterministic", about->selection && about->selection->deterministic ? "yes" : NULL);
+}
+
+static void print_nearest(const explanation *about) {
+    const tk_template *tpl = about->source->tpl;
+    char *off = NULL;
+    for (size_t i = 0; tpl && i < tk_template_param_count(tpl); i++)
+        if (cli_field_of(tk_template_param(tpl, i), about->key ^ about->nearest[0]))
+            cli_append(&off, ", ", "%s", tk_template_param(tpl, i)->name);
+    print_fact("off", off);
+    free(off);
+
+    for (size_t i = 0; i < about->nearest_count; i++) {
+        uint64_t key = about->nearest[i];
+        const tk_kernel_key *branch = tpl ? NULL : cli_source_branch(about->source, key);
+        char *change = tpl ? cli_values_text(tpl, key, key ^ about->key)
+                           : cli_format("%s", branch && branch->name ? branch->name : "");
+        cli_print(stdout, "%-14s %" PRIu64 "%s%s\n", i == 0 ? "nearest keys" : "", key, change[0] ? ": " : "",
+                  change);
+        free(change);
+    }
+}
+
+static void print_text(const explanation *about) {
+    const tk_template *tpl = about->source->tpl;
+    cli_print(stdout, "key %" PRIu64 " (0x%" PRIx64 ") of %s%s\n", about->key, about->key,
+              tpl ? tk_template_name(tpl) : about->source->path, about->exists ? "" : " has no kernel");
+    if (tpl)
+        cli_print_key_meaning(tpl, about->key, 2);
+    if (about->exists)
+        print_kernel(about);
+    else
+        print_nearest(about);
+}
+
+/* ---- As JSON ---- */
+
+static json_t *nearest_json(const explanation *about) {
+    const tk_template *tpl = about->source->tpl;
+    json_t *list = json_array();
+    for (size_t i = 0; i < about->nearest_count; i++) {
+        json_t *changes = json_object();
+        uint64_t key = about->nearest[i], value;
+        for (size_t p = 0; tpl && p < tk_template_param_count(tpl); p++)
+            if (cli_field_of(tk_template_param(tpl, p), key ^ about->key) &&
+                tk_template_value(tpl, p, key, &value))
+                cli_json_set(changes, tk_template_param(tpl, p)->name, cli_json_number(value));
+        json_array_append_new(list, json_pack("{so so}", "key", cli_json_key(key), "changes", changes));
+    }
+    return list;
+}
+
+static json_t *explanation_json(const explanation *about) {
+    const tk_template *tpl = about->source->tpl;
+    json_t *document = json_pack("{so sb so so}", "key", cli_json_key(about->key), "exists", about->exists,
+                                 "op", cli_json_text(tpl ? tk_template_name(tpl) : NULL), "params",
+                                 tpl ? cli_json_key_meaning(tpl, about->key) : json_array());
+    if (!about->exists) {
+        json_object_set_new(document, "reason", cli_json_text(about->reason.message));
+        json_object_set_new(document, "nearest", nearest_json(about));
+        return document;
+    }
+    tk_position position = about->selection ? about->selection->position
+                           : about->branch  ? about->branch->position
+                                            : (tk_position){0};
+    json_object_update_new(
+        document, json_pack("{so so so so so sb}", "selection",
+                            about->selection ? cli_json_number(about->selection_index + 1) : json_null(),
+                            "name", cli_json_text(about->branch ? about->branch->name : NULL), "position",
+                            cli_json_position(position), "struct", cli_json_text(about->struct_name),
+                            "kernel_type", cli_json_text(about->kernel_type), "deterministic",
+                            about->selection && about->selection->deterministic));
+    return document;
+}
+
+/* ---- The command ---- */
+
+/* A pasted line that was not quoted arrives as several words. */
+static int read_key(const cli_args *args, uint64_t *key) {
+    char *line = NULL;
+    for (size_t i = 1; i < args->operand_count; i++)
+        cli_append(&line, " ", "%s", args->operands[i]);
+    tk_error error;
+    tk_status status = cli_find_key(line, key, &error);
+    free(line);
+    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+static int report(const cli_args *args, const cli_source *source) {
+    explanation about = {.source = source};
+    int status = read_key(args, &about.key);
+    /* A key that is listed can be explained even if others could not be worked out. */
+    if (status == CLI_OK &&
+        !(source->template_error.status == TK_NOT_FOUND && cli_source_lists_key(source, about.key)))
+        status = cli_source_require_keys(source);
+    if (status != CLI_OK)
+        return status;
+
+    work_out(&about);
+    if (cli_has(args, "json"))
+        status = cli_print_json(explanation_json(&about));
+    else
+        print_text(&about);
+    if (!about.exists)
+        return cli_fail("%.*s", (int)strcspn(about.reason.message, "\n"), about.reason.message);
+    if (about.struct_error.status != TK_OK)
+        cli_print(stderr, "tilekey: warning: the key's struct is not known: %s\n",
+                  about.struct_error.message);
+    return status;
+}
+
+static int run(const cli_args *args) {
+    return cli_with_source(args, report);
+}
+
+static const cli_flag flags[] = {CLI_FLAG_JSON, CLI_SOURCE_FLAGS, {0}};
+
+const cli_command cli_explain = {
+    .name = "explain",
+    .operands = "SOURCE KEY",
+    .summary = "say what a key means, or why no kernel has it",
+    .details =
+        "KEY is decimal, hex, or a log line pasted whole. For a key with no kernel, the report names the\n"
+        "parameters that are off and the nearest keys that exist, and the exit status is 1.\n\n" CLI_SOURCE_HELP,
+    .examples = "tilekey explain op_kernel/add_tiling_key.h 0x601\n"
+                "tilekey explain add_custom 'Launch failed, funcEntry=15380 is invalid'",
+    .flags = flags,
+    .min_operands = 2,
+    .max_operands = CLI_ANY_NUMBER,
+    .dash_operands = true,
+    .run = run,
+};

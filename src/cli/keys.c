@@ -1,0 +1,195 @@
+/* tilekey keys: which kernels exist? Every form is streamed, since there may be 2^60 of them. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "key_filters.h"
+#include "loader.h"
+#include "meaning.h"
+
+/* A template's keys after the filters, or else the source's list. */
+typedef struct listing {
+    const cli_source *source;
+    tk_keys *cursor;
+    size_t position;
+    uint64_t count;
+} listing;
+
+static bool next_key(listing *keys, uint64_t *key) {
+    if (ferror(stdout))
+        return false;
+    if (keys->cursor)
+        return tk_keys_next(keys->cursor, key);
+    if (keys->position == keys->source->key_count)
+        return false;
+    *key = keys->source->keys[keys->position++];
+    return true;
+}
+
+static const char *struct_of(const cli_source *source, uint64_t key) {
+    const char *name;
+    return cli_source_struct_name(source, key, &name, NULL) == TK_OK ? name : NULL;
+}
+
+static const char *name_of(const cli_source *source, uint64_t key) {
+    const tk_kernel_key *branch = cli_source_branch(source, key);
+    return branch ? branch->name : NULL;
+}
+
+/* ---- As a table ---- */
+
+static int digits(uint64_t number) {
+    return snprintf(NULL, 0, "%" PRIu64, number);
+}
+
+static int wider(int width, const char *text) {
+    return text && (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+static int widest_in_list(const tk_template *tpl, size_t param, const tk_value_list *list, int width) {
+    for (size_t i = 0; i < list->value_count + list->range_count; i++) {
+        uint64_t value = i < list->value_count ? list->values[i] : list->ranges[i - list->value_count].last;
+        width =
+            wider(digits(value) > width ? digits(value) : width, tk_template_value_name(tpl, param, value));
+    }
+    return width;
+}
+
+static int column_width(const tk_template *tpl, size_t param) {
+    int width = wider(0, tk_template_param(tpl, param)->name);
+    const tk_selection *selection;
+    for (size_t i = 0; (selection = tk_template_selection(tpl, i)); i++)
+        width = widest_in_list(tpl, param, &selection->choices[param].list, width);
+    return width;
+}
+
+static void print_template_table(listing *keys) {
+    const tk_template *tpl = keys->source->tpl;
+    size_t count = tk_template_param_count(tpl);
+    const tk_param *top = tk_template_param(tpl, count - 1);
+    int key_width = wider(digits(UINT64_MAX >> (64 - top->shift - top->bits)), "key");
+    int widths[TK_TEMPLATE_MAX_PARAMS];
+    printf("%*s", key_width, "key");
+    for (size_t i = 0; i < count; i++) {
+        widths[i] = column_width(tpl, i);
+        cli_print(stdout, "  %-*s", widths[i], tk_template_param(tpl, i)->name);
+    }
+    puts("  struct");
+
+    for (uint64_t key; next_key(keys, &key);) {
+        printf("%*" PRIu64, key_width, key);
+        for (size_t i = 0; i < count; i++) {
+            char *value = cli_param_text(tpl, i, key);
+            cli_print(stdout, "  %-*s", widths[i], value);
+            free(value);
+        }
+        const char *name = struct_of(keys->source, key);
+        cli_print(stdout, "  %s\n", name ? name : "-");
+    }
+}
+
+static void print_list_table(listing *keys) {
+    const cli_source *source = keys->source;
+    int key_width = wider(digits(source->keys[source->key_count - 1]), "key"), name_width = wider(0, "name");
+    for (size_t i = 0; i < source->key_count; i++)
+        name_width = wider(name_width, name_of(source, source->keys[i]));
+    printf("%*s  %-*s  struct\n", key_width, "key", name_width, "name");
+    for (uint64_t key; next_key(keys, &key);) {
+        const char *name = name_of(source, key), *struct_name = struct_of(source, key);
+        cli_print(stdout, "%*" PRIu64 "  %-*s  %s\n", key_width, key, name_width, name ? name : "-",
+                  struct_name ? struct_name : "-");
+    }
+}
+
+/* ---- As JSON, a key a line ---- */
+
+static json_t *key_json(const cli_source *source, uint64_t key) {
+    return json_pack("{so so so}", "key", cli_json_key(key), source->tpl ? "values" : "name",
+                     source->tpl ? cli_json_values(source->tpl, key) : cli_json_text(name_of(source, key)),
+                     "struct", cli_json_text(struct_of(source, key)));
+}
+
+static void print_json(listing *keys) {
+    const char *quote = keys->count > INT64_MAX ? "\"" : "", *separator = "";
+    printf("{\n  \"count\": %s%" PRIu64 "%s,\n  \"keys\": [", quote, keys->count, quote);
+    for (uint64_t key; next_key(keys, &key); separator = ",") {
+        json_t *entry = key_json(keys->source, key);
+        printf("%s\n    ", separator);
+        json_dumpf(entry, stdout, JSON_ENSURE_ASCII);
+        json_decref(entry);
+    }
+    puts("\n  ]\n}");
+}
+
+/* ---- The command ---- */
+
+static int print_keys(const cli_args *args, listing *keys) {
+    if (cli_has(args, "count") && cli_has(args, "json"))
+        return cli_print_json(json_pack("{so}", "count", cli_json_number(keys->count)));
+    if (cli_has(args, "count")) {
+        printf("%" PRIu64 "\n", keys->count);
+        return CLI_OK;
+    }
+    if (keys->count == 0)
+        return cli_fail("none of the %" PRIu64 " keys of %s passes the filters",
+                        tk_template_key_count(keys->source->tpl), tk_template_name(keys->source->tpl));
+
+    if (cli_has(args, "json"))
+        print_json(keys);
+    else if (cli_has(args, "table") || isatty(STDOUT_FILENO))
+        (keys->cursor ? print_template_table : print_list_table)(keys);
+    else
+        for (uint64_t key; next_key(keys, &key);)
+            printf("%" PRIu64 "\n", key);
+    return CLI_OK;
+}
+
+static int report(const cli_args *args, const cli_source *source) {
+    int status = cli_source_require_keys(source);
+    if (status != CLI_OK)
+        return status;
+    listing keys = {.source = source, .count = source->key_count};
+    if (!source->tpl)
+        return cli_has_key_filters(args)
+                   ? cli_fail("filters need a template, and %s only lists its keys", source->path)
+                   : print_keys(args, &keys);
+
+    tk_error error;
+    if (tk_keys_new(source->tpl, &cli_options, &keys.cursor, &error) != TK_OK)
+        return cli_fail_with(&error);
+    status = cli_apply_key_filters(args, source->tpl, keys.cursor);
+    keys.count = tk_keys_count(keys.cursor);
+    if (status == CLI_OK)
+        status = print_keys(args, &keys);
+    tk_keys_free(keys.cursor);
+    return status;
+}
+
+static int run(const cli_args *args) {
+    return cli_with_source(args, report);
+}
+
+static const cli_flag flags[] = {
+    {"count", 0, NULL, "print only how many there are"},
+    CLI_KEY_FILTER_FLAGS,
+    {"table", 0, NULL, "print the table even when piped"},
+    CLI_FLAG_JSON,
+    CLI_SOURCE_FLAGS,
+    {0},
+};
+
+const cli_command cli_keys = {
+    .name = "keys",
+    .operands = "SOURCE",
+    .summary = "list the keys for which an operator has a kernel",
+    .details =
+        "Keys come in ascending order: as a table with the values' names on a terminal, and in decimal,\n"
+        "one a line, when piped. A key must pass every filter, and each filter takes a list of values.\n\n" CLI_SOURCE_HELP,
+    .examples = "tilekey keys op_kernel/add_tiling_key.h\n"
+                "tilekey keys add_custom --where TILES=1,8 --dtype float16 --count",
+    .flags = flags,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

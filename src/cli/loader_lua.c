@@ -1,0 +1,274 @@
+/* A SOURCE that is a Lua registration or a built-in operator.
+ *
+ * A script offers what it returns, alone or in a table: operators, templates, rules and structs. It also
+ * offers what it adds to the registry. The state or the registry keeps all of these alive. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <tilekey/builtins.h>
+
+#include "../../lua/op.h"
+#include "../../lua/rules.h"
+#include "../../lua/struct.h"
+#include "../../lua/template.h"
+#include "loader.h"
+#include "meaning.h"
+
+/* An operator, with its template if it has one, or a template alone. */
+typedef struct offer {
+    const tk_op *op;
+    const tk_template *tpl;
+} offer;
+
+typedef struct offers {
+    offer *items;
+    size_t count;
+} offers;
+
+typedef struct findings {
+    cli_source *source;
+    offers returned;
+    size_t rule_sets;
+} findings;
+
+static const char *offer_name(offer item) {
+    return item.op ? tk_op_name(item.op) : tk_template_name(item.tpl);
+}
+
+/* A template that an offered operator uses is not offered again. */
+static bool has_offer(const offers *list, offer item) {
+    for (size_t i = 0; i < list->count; i++)
+        if (item.op ? list->items[i].op == item.op : list->items[i].tpl == item.tpl)
+            return true;
+    return false;
+}
+
+static void add_offer(offers *list, offer item) {
+    if (has_offer(list, item))
+        return;
+    size_t place = 0;
+    while (place < list->count && (list->items[place].op || list->items[place].tpl != item.tpl))
+        place++;
+    if (place == list->count)
+        list->items = cli_resize(list->items, ++list->count, sizeof *list->items);
+    list->items[place] = item;
+}
+
+/* Adds the structs that `layout` is made of first. */
+static void add_struct(cli_source *source, const tk_struct *layout) {
+    for (size_t i = 0; i < source->struct_count; i++)
+        if (source->structs[i].layout == layout)
+            return;
+    const tk_struct_desc *desc = tk_struct_description(layout);
+    for (size_t i = 0; i < desc->base_count; i++)
+        add_struct(source, desc->bases[i]);
+    const tk_field *field;
+    for (size_t i = 0; (field = tk_struct_field(layout, i)); i++)
+        if (field->nested)
+            add_struct(source, field->nested);
+    source->structs = cli_resize(source->structs, ++source->struct_count, sizeof *source->structs);
+    source->structs[source->struct_count - 1] = (tk_struct_info){.name = desc->name, .layout = layout};
+}
+
+/* ---- What a script returned ---- */
+
+static void note_value(lua_State *L, int index, findings *found) {
+    const tk_op *op = tk_lua_test_op(L, index);
+    const tk_template *tpl = op ? tk_op_template(op) : tk_lua_test_template(L, index);
+    const tk_rules *rules = tk_lua_test_rules(L, index);
+    const tk_struct *layout = tk_lua_test_struct(L, index);
+    if (op || tpl)
+        add_offer(&found->returned, (offer){op, tpl});
+    if (layout)
+        add_struct(found->source, layout);
+    if (rules && rules != found->source->rules) {
+        found->source->rules = rules;
+        found->rule_sets++;
+    }
+}
+
+/* Nothing here allocates in Lua, so no error is raised and no finalizer runs. */
+static void note_results(lua_State *L, int first, int last, findings *found) {
+    for (int index = first; index <= last; index++) {
+        note_value(L, index, found);
+        if (lua_istable(L, index))
+            for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+                note_value(L, -1, found);
+    }
+}
+
+static int run_script(cli_source *source) {
+    fflush(stdout);
+    int results = dup(STDOUT_FILENO);
+    if (results < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return cli_fail("cannot set the script's output aside: %s", strerror(errno));
+    tk_error error;
+    tk_status status = tk_lua_run_file(source->lua, source->path, NULL, 0, &error);
+    fflush(stdout);
+    dup2(results, STDOUT_FILENO);
+    close(results);
+    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+/* ---- What it registered ---- */
+
+static int open_registry(cli_source *source) {
+    tk_error error;
+    if (tk_registry_new(&cli_options, &source->registry, &error) != TK_OK ||
+        tk_registry_add_builtins(source->registry, &cli_options, &error) != TK_OK)
+        return cli_fail_with(&error);
+    return CLI_OK;
+}
+
+/* The list holds a reference to each entry, so that none that a script replaces can be mistaken for a new
+ * one. */
+static offers list_registry(const tk_registry *registry) {
+    offers list = {0};
+    tk_op *op;
+    tk_template *tpl;
+    while (
+        tk_registry_next(registry, list.count ? offer_name(list.items[list.count - 1]) : NULL, &op, &tpl)) {
+        list.items = cli_resize(list.items, ++list.count, sizeof *list.items);
+        list.items[list.count - 1] = (offer){op, op ? tk_op_template(op) : tpl};
+    }
+    return list;
+}
+
+static void release_list(offers *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].op)
+            tk_op_free((tk_op *)list->items[i].op);
+        else
+            tk_template_free((tk_template *)list->items[i].tpl);
+    }
+    free(list->items);
+}
+
+static void add_registered(const tk_registry *registry, const offers *builtins, offers *offered) {
+    offers now = list_registry(registry);
+    for (size_t i = 0; i < now.count; i++)
+        if (!has_offer(builtins, now.items[i]))
+            add_offer(offered, now.items[i]);
+    release_list(&now);
+}
+
+/* ---- Filling in the source ---- */
+
+static void take_offer(cli_source *source, offer item) {
+    source->op = item.op;
+    source->tpl = item.tpl;
+    if (!item.op)
+        return;
+    if (tk_op_rules(item.op))
+        source->rules = tk_op_rules(item.op);
+    for (size_t i = 0; tk_op_struct(item.op, i); i++)
+        add_struct(source, tk_op_struct(item.op, i));
+}
+
+static void note_absence(tk_error *error, const cli_source *source, const void *part, const char *what) {
+    if (!part)
+        tk_error_set(error, TK_NOT_FOUND, "%s has no %s", source->path, what);
+}
+
+static void complete(cli_source *source) {
+    if (!source->tpl && source->rules)
+        source->tpl = tk_rules_template(source->rules);
+    if (source->rules)
+        source->default_struct = tk_rules_struct_name(source->rules, 0);
+    else if (source->op && tk_op_struct(source->op, 0))
+        source->default_struct = tk_struct_name(tk_op_struct(source->op, 0));
+
+    const uint64_t *keys = source->op      ? tk_op_keys(source->op, &source->key_count)
+                           : source->rules ? tk_rules_keys(source->rules, &source->key_count)
+                                           : NULL;
+    source->keys = cli_alloc(source->key_count, sizeof *source->keys);
+    for (size_t i = 0; keys && i < source->key_count; i++)
+        source->keys[i] = keys[i];
+    note_absence(&source->template_error, source, source->tpl, "template");
+    note_absence(&source->rules_error, source, source->rules, "rules");
+    note_absence(&source->keys_error, source, source->key_count ? keys : NULL,
+                 "list of keys in its rules or kernels");
+}
+
+static int choose(const cli_args *args, cli_source *source, const offers *offered) {
+    const char *wanted = cli_value(args, "op");
+    if (!wanted && offered->count <= 1) {
+        if (offered->count == 1)
+            take_offer(source, offered->items[0]);
+        return CLI_OK;
+    }
+    char *names = NULL;
+    for (size_t i = 0; i < offered->count; i++) {
+        if (wanted && strcmp(offer_name(offered->items[i]), wanted) == 0) {
+            take_offer(source, offered->items[i]);
+            free(names);
+            return CLI_OK;
+        }
+        cli_append(&names, ", ", "%s", offer_name(offered->items[i]));
+    }
+    if (wanted)
+        cli_fail("%s has no operator or template '%s'; it has %s", source->path, wanted,
+                 names ? names : "none");
+    else
+        cli_fail("%s has %s; choose one with --op", source->path, names);
+    free(names);
+    return CLI_FAILED;
+}
+
+static int take_findings(const cli_args *args, const offers *builtins, int first_result, cli_source *source) {
+    lua_State *L = source->lua;
+    if (!lua_checkstack(L, LUA_MINSTACK))
+        return cli_fail("%s returns too many values", source->path);
+    findings found = {.source = source};
+    note_results(L, first_result, lua_gettop(L), &found);
+    if (found.returned.count == 0 || cli_has(args, "op"))
+        add_registered(source->registry, builtins, &found.returned);
+    int status = choose(args, source, &found.returned);
+    free(found.returned.items);
+    if (status != CLI_OK)
+        return status;
+
+    if (found.rule_sets > 1 && !(source->op && tk_op_rules(source->op)))
+        return cli_fail("%s returns %zu sets of rules; return one", source->path, found.rule_sets);
+    if (!source->op && !source->tpl && !source->rules && source->struct_count == 0)
+        return cli_fail(
+            "%s registers nothing: return an operator, a template, rules or structs from it, or add "
+            "them to tk.registry",
+            source->path);
+    complete(source);
+    return CLI_OK;
+}
+
+int cli_source_load_lua(const cli_args *args, cli_source *source) {
+    if (cli_has(args, "define") || cli_has(args, "include"))
+        cli_print(stderr, "tilekey: warning: -D and -I do not apply to %s\n", source->path);
+    int status = open_registry(source);
+    if (status == CLI_OK)
+        status = cli_open_lua(args, source->registry, NULL, &source->lua);
+    if (status != CLI_OK)
+        return status;
+
+    offers builtins = list_registry(source->registry);
+    int first_result = lua_gettop(source->lua) + 1;
+    status = run_script(source);
+    if (status == CLI_OK)
+        status = take_findings(args, &builtins, first_result, source);
+    release_list(&builtins);
+    return status;
+}
+
+int cli_source_load_builtin(cli_source *source) {
+    int status = open_registry(source);
+    if (status != CLI_OK)
+        return status;
+    tk_op *op;
+    tk_error error;
+    if (tk_registry_get_op(source->registry, source->path, &op, &error) != TK_OK)
+        return cli_fail("%s is no file or folder, and %s", source->path, error.message);
+    take_offer(source, (offer){op, tk_op_template(op)});
+    tk_op_free(op);
+    complete(source);
+    return CLI_OK;
+}
