@@ -250,120 +250,118 @@ TK_API void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[TK_TRANSPOSED_
 
 /* ---- The count forms ---- */
 
-/* Defines the function behind the count forms that share a list of parameters. */
+/* Defines the function behind the count forms that share a list of parameters. It records the position
+ * itself, after any calls among the arguments have recorded theirs. */
 #define TK_COUNT_FORM(name, assignments, ...)                                                                \
-    static inline size_t name(tk_core *core, tk_vector_op op, tk_view dst, __VA_ARGS__, size_t count) {      \
+    static inline size_t name(tk_core *core, const char *file, uint32_t line, tk_vector_op op, tk_view dst,  \
+                              __VA_ARGS__, size_t count) {                                                   \
         tk_vector_args args;                                                                                 \
         args.repeats = NULL, args.count = count, args.dst = dst, assignments;                                \
-        return tk_vector_run(core, op, &args);                                                               \
+        return tk_vector_run(tk_core_at(core, file, line), op, &args);                                       \
     }
+
+#define TK_FORM(form, op, core, ...) tk_vector_##form(core, __FILE__, __LINE__, TK_VECTOR_##op, __VA_ARGS__)
 
 /* (core, dst, src0, src1, count). For tk_sort, `src1` holds the uint32 index of each score. */
 TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view src0, tk_view src1)
-#define tk_add(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_ADD, __VA_ARGS__)
-#define tk_sub(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_SUB, __VA_ARGS__)
-#define tk_mul(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MUL, __VA_ARGS__)
-#define tk_div(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_DIV, __VA_ARGS__)
-#define tk_max(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MAX, __VA_ARGS__)
-#define tk_min(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_MIN, __VA_ARGS__)
-#define tk_bit_and(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_BIT_AND, __VA_ARGS__)
-#define tk_bit_or(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_BIT_OR, __VA_ARGS__)
-#define tk_sort(core, ...) tk_vector_binary(TK_HERE(core), TK_VECTOR_SORT, __VA_ARGS__)
+#define tk_add(...) TK_FORM(binary, ADD, __VA_ARGS__)
+#define tk_sub(...) TK_FORM(binary, SUB, __VA_ARGS__)
+#define tk_mul(...) TK_FORM(binary, MUL, __VA_ARGS__)
+#define tk_div(...) TK_FORM(binary, DIV, __VA_ARGS__)
+#define tk_max(...) TK_FORM(binary, MAX, __VA_ARGS__)
+#define tk_min(...) TK_FORM(binary, MIN, __VA_ARGS__)
+#define tk_bit_and(...) TK_FORM(binary, BIT_AND, __VA_ARGS__)
+#define tk_bit_or(...) TK_FORM(binary, BIT_OR, __VA_ARGS__)
+#define tk_sort(...) TK_FORM(binary, SORT, __VA_ARGS__)
 
 /* (core, dst, src0, scalar, count) */
 TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), tk_view src0, tk_scalar scalar)
-#define tk_adds(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_ADDS, __VA_ARGS__)
-#define tk_subs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SUBS, __VA_ARGS__)
-#define tk_muls(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MULS, __VA_ARGS__)
-#define tk_divs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_DIVS, __VA_ARGS__)
-#define tk_maxs(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MAXS, __VA_ARGS__)
-#define tk_mins(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_MINS, __VA_ARGS__)
-#define tk_axpy(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_AXPY, __VA_ARGS__)
-#define tk_shift_left(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SHIFT_LEFT, __VA_ARGS__)
-#define tk_shift_right(core, ...) tk_vector_with_scalar(TK_HERE(core), TK_VECTOR_SHIFT_RIGHT, __VA_ARGS__)
+#define tk_adds(...) TK_FORM(with_scalar, ADDS, __VA_ARGS__)
+#define tk_subs(...) TK_FORM(with_scalar, SUBS, __VA_ARGS__)
+#define tk_muls(...) TK_FORM(with_scalar, MULS, __VA_ARGS__)
+#define tk_divs(...) TK_FORM(with_scalar, DIVS, __VA_ARGS__)
+#define tk_maxs(...) TK_FORM(with_scalar, MAXS, __VA_ARGS__)
+#define tk_mins(...) TK_FORM(with_scalar, MINS, __VA_ARGS__)
+#define tk_axpy(...) TK_FORM(with_scalar, AXPY, __VA_ARGS__)
+#define tk_shift_left(...) TK_FORM(with_scalar, SHIFT_LEFT, __VA_ARGS__)
+#define tk_shift_right(...) TK_FORM(with_scalar, SHIFT_RIGHT, __VA_ARGS__)
 
 /* (core, dst, src0, count) */
 TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
-#define tk_abs(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_ABS, __VA_ARGS__)
-#define tk_relu(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RELU, __VA_ARGS__)
-#define tk_bit_not(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BIT_NOT, __VA_ARGS__)
-#define tk_floor(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_FLOOR, __VA_ARGS__)
-#define tk_sqrt(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_SQRT, __VA_ARGS__)
-#define tk_rsqrt(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RSQRT, __VA_ARGS__)
-#define tk_reciprocal(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_RECIPROCAL, __VA_ARGS__)
-#define tk_exp(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_EXP, __VA_ARGS__)
-#define tk_ln(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_LN, __VA_ARGS__)
-#define tk_tanh(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_TANH, __VA_ARGS__)
-#define tk_sigmoid(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_SIGMOID, __VA_ARGS__)
-#define tk_copy(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_COPY, __VA_ARGS__)
-#define tk_whole_reduce_sum(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_SUM, __VA_ARGS__)
-#define tk_block_reduce_sum(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_SUM, __VA_ARGS__)
-#define tk_block_reduce_max(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_MAX, __VA_ARGS__)
-#define tk_block_reduce_min(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BLOCK_REDUCE_MIN, __VA_ARGS__)
-#define tk_brcb(core, ...) tk_vector_unary(TK_HERE(core), TK_VECTOR_BRCB, __VA_ARGS__)
+#define tk_abs(...) TK_FORM(unary, ABS, __VA_ARGS__)
+#define tk_relu(...) TK_FORM(unary, RELU, __VA_ARGS__)
+#define tk_bit_not(...) TK_FORM(unary, BIT_NOT, __VA_ARGS__)
+#define tk_floor(...) TK_FORM(unary, FLOOR, __VA_ARGS__)
+#define tk_sqrt(...) TK_FORM(unary, SQRT, __VA_ARGS__)
+#define tk_rsqrt(...) TK_FORM(unary, RSQRT, __VA_ARGS__)
+#define tk_reciprocal(...) TK_FORM(unary, RECIPROCAL, __VA_ARGS__)
+#define tk_exp(...) TK_FORM(unary, EXP, __VA_ARGS__)
+#define tk_ln(...) TK_FORM(unary, LN, __VA_ARGS__)
+#define tk_tanh(...) TK_FORM(unary, TANH, __VA_ARGS__)
+#define tk_sigmoid(...) TK_FORM(unary, SIGMOID, __VA_ARGS__)
+#define tk_copy(...) TK_FORM(unary, COPY, __VA_ARGS__)
+#define tk_whole_reduce_sum(...) TK_FORM(unary, WHOLE_REDUCE_SUM, __VA_ARGS__)
+#define tk_block_reduce_sum(...) TK_FORM(unary, BLOCK_REDUCE_SUM, __VA_ARGS__)
+#define tk_block_reduce_max(...) TK_FORM(unary, BLOCK_REDUCE_MAX, __VA_ARGS__)
+#define tk_block_reduce_min(...) TK_FORM(unary, BLOCK_REDUCE_MIN, __VA_ARGS__)
+#define tk_brcb(...) TK_FORM(unary, BRCB, __VA_ARGS__)
 
 /* (core, dst, src0, mode, count), with a tk_rounding, a tk_order or a tk_pattern. */
 TK_COUNT_FORM(tk_vector_with_mode, (args.src0 = src0, args.mode = mode), tk_view src0, unsigned mode)
-#define tk_cast(core, ...) tk_vector_with_mode(TK_HERE(core), TK_VECTOR_CAST, __VA_ARGS__)
-#define tk_whole_reduce_max(core, ...)                                                                       \
-    tk_vector_with_mode(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_MAX, __VA_ARGS__)
-#define tk_whole_reduce_min(core, ...)                                                                       \
-    tk_vector_with_mode(TK_HERE(core), TK_VECTOR_WHOLE_REDUCE_MIN, __VA_ARGS__)
-#define tk_gather_mask(core, ...) tk_vector_with_mode(TK_HERE(core), TK_VECTOR_GATHER_MASK, __VA_ARGS__)
+#define tk_cast(...) TK_FORM(with_mode, CAST, __VA_ARGS__)
+#define tk_whole_reduce_max(...) TK_FORM(with_mode, WHOLE_REDUCE_MAX, __VA_ARGS__)
+#define tk_whole_reduce_min(...) TK_FORM(with_mode, WHOLE_REDUCE_MIN, __VA_ARGS__)
+#define tk_gather_mask(...) TK_FORM(with_mode, GATHER_MASK, __VA_ARGS__)
 
 /* (core, dst, scalar, count) */
 TK_COUNT_FORM(tk_vector_fill, (args.scalar = scalar), tk_scalar scalar)
-#define tk_duplicate(core, ...) tk_vector_fill(TK_HERE(core), TK_VECTOR_DUPLICATE, __VA_ARGS__)
-#define tk_create_vec_index(core, ...) tk_vector_fill(TK_HERE(core), TK_VECTOR_CREATE_VEC_INDEX, __VA_ARGS__)
+#define tk_duplicate(...) TK_FORM(fill, DUPLICATE, __VA_ARGS__)
+#define tk_create_vec_index(...) TK_FORM(fill, CREATE_VEC_INDEX, __VA_ARGS__)
 
 /* (core, dst, scalar, step, count) */
 TK_COUNT_FORM(tk_vector_progression, (args.scalar = scalar, args.step = step), tk_scalar scalar,
               tk_scalar step)
-#define tk_arith_progression(core, ...)                                                                      \
-    tk_vector_progression(TK_HERE(core), TK_VECTOR_ARITH_PROGRESSION, __VA_ARGS__)
+#define tk_arith_progression(...) TK_FORM(progression, ARITH_PROGRESSION, __VA_ARGS__)
 
 /* (core, dst, src0, src1, mode, count). Only whole repeats are compared, as on the device. */
 TK_COUNT_FORM(tk_vector_comparing, (args.src0 = src0, args.src1 = src1, args.mode = mode), tk_view src0,
               tk_view src1, unsigned mode)
-#define tk_compare(core, ...) tk_vector_comparing(TK_HERE(core), TK_VECTOR_COMPARE, __VA_ARGS__)
+#define tk_compare(...) TK_FORM(comparing, COMPARE, __VA_ARGS__)
 
 /* (core, dst, src0, scalar, mode, count) */
 TK_COUNT_FORM(tk_vector_comparing_scalar, (args.src0 = src0, args.scalar = scalar, args.mode = mode),
               tk_view src0, tk_scalar scalar, unsigned mode)
-#define tk_compare_scalar(core, ...)                                                                         \
-    tk_vector_comparing_scalar(TK_HERE(core), TK_VECTOR_COMPARE_SCALAR, __VA_ARGS__)
+#define tk_compare_scalar(...) TK_FORM(comparing_scalar, COMPARE_SCALAR, __VA_ARGS__)
 
 /* (core, dst, bits, src0, src1, count). A set bit takes `src0`. */
 TK_COUNT_FORM(tk_vector_selecting, (args.bits = bits, args.src0 = src0, args.src1 = src1), tk_view bits,
               tk_view src0, tk_view src1)
-#define tk_select(core, ...) tk_vector_selecting(TK_HERE(core), TK_VECTOR_SELECT, __VA_ARGS__)
-#define tk_select_repeat(core, ...) tk_vector_selecting(TK_HERE(core), TK_VECTOR_SELECT_REPEAT, __VA_ARGS__)
+#define tk_select(...) TK_FORM(selecting, SELECT, __VA_ARGS__)
+#define tk_select_repeat(...) TK_FORM(selecting, SELECT_REPEAT, __VA_ARGS__)
 
 /* (core, dst, bits, src0, scalar, count) */
 TK_COUNT_FORM(tk_vector_selecting_scalar, (args.bits = bits, args.src0 = src0, args.scalar = scalar),
               tk_view bits, tk_view src0, tk_scalar scalar)
-#define tk_select_scalar(core, ...)                                                                          \
-    tk_vector_selecting_scalar(TK_HERE(core), TK_VECTOR_SELECT_SCALAR, __VA_ARGS__)
+#define tk_select_scalar(...) TK_FORM(selecting_scalar, SELECT_SCALAR, __VA_ARGS__)
 
 /* (core, dst, bits, src0, count) */
 TK_COUNT_FORM(tk_vector_packing, (args.bits = bits, args.src0 = src0), tk_view bits, tk_view src0)
-#define tk_gather_mask_bits(core, ...)                                                                       \
-    tk_vector_packing(TK_HERE(core), TK_VECTOR_GATHER_MASK_BITS, __VA_ARGS__)
+#define tk_gather_mask_bits(...) TK_FORM(packing, GATHER_MASK_BITS, __VA_ARGS__)
 
 /* (core, dst, src0, scratch, count) */
 TK_COUNT_FORM(tk_vector_summing, (args.src0 = src0, args.scratch = scratch), tk_view src0, tk_view scratch)
-#define tk_reduce_sum(core, ...) tk_vector_summing(TK_HERE(core), TK_VECTOR_REDUCE_SUM, __VA_ARGS__)
+#define tk_reduce_sum(...) TK_FORM(summing, REDUCE_SUM, __VA_ARGS__)
 
 /* (core, dst, src0, scratch, mode, count), with TK_ORDER_VALUE or TK_ORDER_VALUE_INDEX. */
 TK_COUNT_FORM(tk_vector_seeking, (args.src0 = src0, args.scratch = scratch, args.mode = mode), tk_view src0,
               tk_view scratch, unsigned mode)
-#define tk_reduce_max(core, ...) tk_vector_seeking(TK_HERE(core), TK_VECTOR_REDUCE_MAX, __VA_ARGS__)
-#define tk_reduce_min(core, ...) tk_vector_seeking(TK_HERE(core), TK_VECTOR_REDUCE_MIN, __VA_ARGS__)
+#define tk_reduce_max(...) TK_FORM(seeking, REDUCE_MAX, __VA_ARGS__)
+#define tk_reduce_min(...) TK_FORM(seeking, REDUCE_MIN, __VA_ARGS__)
 
 /* (core, dst, src0, src1, scalar, count). The uint32s of `src1`, plus `scalar`, are byte offsets. */
 TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.scalar = scalar), tk_view src0,
               tk_view src1, tk_scalar scalar)
-#define tk_gather(core, ...) tk_vector_gathering(TK_HERE(core), TK_VECTOR_GATHER, __VA_ARGS__)
+#define tk_gather(...) TK_FORM(gathering, GATHER, __VA_ARGS__)
 
 #undef TK_COUNT_FORM
 

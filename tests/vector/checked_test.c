@@ -88,6 +88,8 @@ TWINS(a_long_copy_stride, "910B", "at most 4095",
 TWINS(a_long_block_stride, "910B", "the block stride of src1 is 256",
       RUN(ADD, REPEATS(1, tk_mask_first(8), .src1 = tk_strides_of(255 + faulty, 8)), .dst = z, .src0 = x,
           .src1 = y))
+TWINS(a_block_stride_in_a_sum, "910B", "the block stride of src0 is 2, and can be at most 1",
+      RUN(REDUCE_SUM, REPEATS(2, .src0 = tk_strides_of(1 + faulty, 16)), .dst = y, .src0 = x, .scratch = z))
 TWINS(no_block_stride, "910B", "the block stride of dst is 0",
       RUN(ABS, REPEATS(1, .dst = tk_strides_of(!faulty, 8)), .dst = y, .src0 = x))
 TWINS(a_long_mask, "910B", "the mask is 65, and can be at most 64",
@@ -133,6 +135,10 @@ TWINS(reading_a_masked_lane, "910B", "src0 reads element 1 of its buffer, which 
       tk_view fresh = tk_init_buffer(core, TK_FLOAT32, 64);
       RUN(DUPLICATE, REPEATS(1, {TK_MASK_BITS, {5}}), .dst = fresh, .scalar = ONE);
       RUN(ABS, REPEATS(1, {TK_MASK_BITS, {faulty ? 7 : 5}}), .dst = y, .src0 = fresh))
+TWINS(gathering_from_a_gap, "910B", "src0 reads element 1 of its buffer, which nothing wrote",
+      tk_view fresh = tk_init_buffer(core, TK_FLOAT32, 64);
+      RUN(DUPLICATE, REPEATS(1, {TK_MASK_BITS, {5}}), .dst = fresh, .scalar = ONE);
+      tk_gather(core, y, fresh, BUFFER(TK_UINT32, 0, 8, faulty ? 4 : 0), tk_scalar_signed(0), 3))
 TWINS(axpy_reads_dst, "910B", "dst reads element 0",
       tk_axpy(core, faulty ? tk_init_buffer(core, TK_FLOAT32, 8) : y, x, ONE, 8))
 TWINS(data_in_the_reserve, "910B", "Select", buffer(TK_UINT8, (184 - 12) * 1024 + 32 * faulty);

@@ -189,9 +189,6 @@ static bool reads_dst(const elementwise *e) {
 
 static bool obeys_overlap_rules(const elementwise *e) {
     const tk_operand *dst = &e->operands[DST];
-    if (dst->block_stride == 0 && !dst->direct)
-        return tk_call_fault(e->job->core, "parameter-range", "use 1 for blocks that lie together",
-                             "the block stride of dst is 0");
     for (int i = SRC0; i < OPERANDS; i++)
         if (e->operands[i].view && !tk_check_overlap(e->job, &e->walk, dst, &e->operands[i]))
             return false;

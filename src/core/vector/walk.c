@@ -14,7 +14,8 @@ static bool stride_fits(const tk_job *job, const char *operand, const char *kind
 }
 
 static bool strides_fit(const tk_job *job, const char *operand, tk_strides strides) {
-    size_t most_block = job->call->operands & TK_OPERAND_SRC1 ? NARROW_STRIDE : WIDE_STRIDE;
+    bool reduces_all = job->call->operands & TK_OPERAND_SCRATCH; /* those have no block stride */
+    size_t most_block = reduces_all ? 1 : job->call->operands & TK_OPERAND_SRC1 ? NARROW_STRIDE : WIDE_STRIDE;
     size_t most_repeat = job->op == TK_VECTOR_COPY                 ? COPY_STRIDE
                          : job->call->rules & TK_CALL_WIDE_STRIDES ? WIDE_STRIDE
                                                                    : NARROW_STRIDE;
@@ -136,6 +137,9 @@ static size_t size_in(const tk_walk *walk, const tk_operand *operand, tk_piece p
 
 bool tk_operand_declare_pieces(tk_core *core, const tk_walk *walk, const tk_operand *operand,
                                tk_access access) {
+    if (core->checked && access == TK_ACCESS_WRITE && operand->block_stride == 0 && !operand->direct)
+        return tk_call_fault(core, "parameter-range", "use 1 for blocks that lie together",
+                             "the block stride of dst is 0");
     size_t full = walk->repeats - (walk->last != walk->reach), stride = operand->repeat_stride;
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_piece piece = operand->pieces[i];
