@@ -10,7 +10,7 @@ local script = t.write(t.folder() .. "/op.lua", [[
     summary = "Takes <a> \27[2J list", determinism = "unsupported",
     inputs = { { "x", dynamic = true, dtypes = { "half" }, summary = "the list" } },
     outputs = { { "y", like = "x" } },
-    attrs = { { "n", kind = "int", min = 1, max = 9, required = true },
+    attrs = { { "n", kind = "int", min = 1, max = 9 },
       { "mode", kind = "string", default = "a", choices = { "a", "b" } } } }]])
 
 t.test("the list has built-in and loaded operators, in order", function()
