@@ -1,0 +1,254 @@
+/* tilekey check: lints files and trees. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "findings.h"
+#include "loader.h"
+#include "prove.h"
+
+enum { PROVE_SECONDS = 10, FILES_PER_UPDATE = 64 };
+
+typedef struct check_run {
+    const cli_args *args;
+    cli_findings findings;
+    bool shows_progress, progress_is_shown;
+    bool proves;
+    uint64_t prove_seconds;
+    json_t *proved; /* the set of pairs that have been put to z3 */
+} check_run;
+
+/* ---- Progress and findings ---- */
+
+static void clear_progress(check_run *run) {
+    if (run->progress_is_shown)
+        fputs("\r\033[K", stderr);
+    run->progress_is_shown = false;
+}
+
+static bool on_file(void *context, const char *path, size_t index, size_t count) {
+    check_run *run = context;
+    (void)path;
+    run->findings.files++;
+    if (run->shows_progress && count > FILES_PER_UPDATE &&
+        (index % FILES_PER_UPDATE == 0 || !run->progress_is_shown)) {
+        fprintf(stderr, "\rchecking %zu of %zu files", index + 1, count);
+        run->progress_is_shown = true;
+    }
+    return true;
+}
+
+static void add_finding(check_run *run, const tk_diagnostic *diagnostic) {
+    clear_progress(run);
+    cli_findings_add(&run->findings, diagnostic);
+}
+
+/* With --prove, what the library left undecided is reported once z3 has had its turn. */
+static void on_diagnostic(void *context, const tk_diagnostic *diagnostic) {
+    check_run *run = context;
+    if (!run->proves || strcmp(diagnostic->name, "undecided-overlap") != 0)
+        add_finding(run, diagnostic);
+}
+
+/* ---- Proving ---- */
+
+static void prove_pair(check_run *run, const tk_rules *rules, tk_rule_pair pair, const char *path) {
+    const tk_rule *first = tk_rules_rule(rules, pair.first), *second = tk_rules_rule(rules, pair.second);
+    tk_diagnostic finding = {
+        .severity = TK_WARNING, .name = "undecided-overlap", .position = second->position};
+    finding.position.file = finding.position.file ? finding.position.file : path;
+    char *both = cli_format("the rules \"%s\" for %s and \"%s\" for %s", first->expr, first->struct_name,
+                            second->expr, second->struct_name);
+    char *identity = cli_format("%s:%" PRIu32 " %s", finding.position.file, finding.position.line, both),
+         *message = NULL;
+    cli_proof proof = {CLI_UNDECIDED, 0};
+    tk_error error;
+    if (!json_object_get(run->proved, identity)) {
+        if (cli_prove(rules, pair, (unsigned)run->prove_seconds, &proof, &error) != TK_OK)
+            finding.note = error.message;
+        message = proof.verdict == CLI_OVERLAP
+                      ? cli_format("the key %" PRIu64 " matches both of %s", proof.witness, both)
+                  : proof.verdict == CLI_APART ? cli_format("z3 proves that no key matches both of %s", both)
+                                               : cli_format("undecided: a key may match both of %s", both);
+        if (proof.verdict != CLI_UNDECIDED) {
+            finding.severity = proof.verdict == CLI_OVERLAP ? TK_ERROR : TK_NOTE;
+            finding.name = proof.verdict == CLI_OVERLAP ? "rule-conflict" : "proved-apart";
+        }
+        finding.message = message;
+        add_finding(run, &finding);
+        json_object_set_new_nocheck(run->proved, identity, json_true());
+    }
+    free(both);
+    free(identity);
+    free(message);
+}
+
+static void prove_rules(check_run *run, const tk_rules *rules, const char *path) {
+    size_t count = 0;
+    const tk_rule_pair *pairs = run->proves && rules ? tk_rules_undecided(rules, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        prove_pair(run, rules, pairs[i], path);
+}
+
+static void on_source(void *context, const tk_source *source) {
+    const tk_rules *rules;
+    if (tk_source_rules(source, &rules, NULL) == TK_OK)
+        prove_rules(context, rules, NULL);
+}
+
+/* ---- Checking ---- */
+
+/* A script's objects check themselves as it makes them. */
+static void check_script(check_run *run, const char *path) {
+    cli_args args = *run->args;
+    args.on_diagnostic = on_diagnostic;
+    args.diagnostic_context = run;
+    cli_source source;
+    run->findings.files++;
+    if (cli_source_open(&args, path, &source) == CLI_OK)
+        prove_rules(run, source.rules, path);
+    else
+        add_finding(run, &(tk_diagnostic){.severity = TK_ERROR,
+                                          .name = "script-failed",
+                                          .message = "the script does not run to its end",
+                                          .position.file = path});
+    cli_source_close(&source);
+}
+
+static int check_sources(check_run *run, const char *const *paths, size_t count) {
+    tk_source_options options = TK_SOURCE_OPTIONS_INIT;
+    const char **defines = cli_values(run->args, "define", &options.define_count);
+    const char **folders = cli_values(run->args, "include", &options.include_folder_count);
+    options.defines = defines;
+    options.include_folders = folders;
+    options.on_diagnostic = on_diagnostic;
+    options.diagnostic_context = run;
+    tk_check_hooks hooks = {.context = run, .on_file = on_file, .on_source = on_source};
+    tk_error error;
+    tk_status status = tk_check(paths, count, &options, &hooks, &error);
+    clear_progress(run);
+    free(defines);
+    free(folders);
+    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+static int check_operands(check_run *run) {
+    const cli_args *args = run->args;
+    const char **sources = cli_alloc(args->operand_count, sizeof *sources);
+    size_t count = 0;
+    for (size_t i = 0; i < args->operand_count; i++) {
+        if (cli_has_extension(args->operands[i], ".lua"))
+            check_script(run, args->operands[i]);
+        else
+            sources[count++] = args->operands[i];
+    }
+    int status = check_sources(run, sources, count);
+    free(sources);
+    if (status == CLI_OK && run->findings.files == 0)
+        return cli_fail("no C++ files were found; Lua files are checked only when named");
+    return status;
+}
+
+/* ---- The command ---- */
+
+static int disable(check_run *run, const char *name) {
+    size_t index = cli_findings_lint(&run->findings, name);
+    if (index < run->findings.lint_count) {
+        run->findings.disabled[index] = true;
+        return CLI_OK;
+    }
+    const char *nearest = NULL;
+    for (size_t i = 0; i < run->findings.lint_count; i++)
+        nearest = tk_nearer_name(name, nearest, tk_lint_at(i)->name);
+    return nearest
+               ? cli_usage_error(run->args, "no diagnostic is named '%s'; did you mean %s?", name, nearest)
+               : cli_usage_error(run->args, "no diagnostic is named '%s'; --list shows them all", name);
+}
+
+static int read_disabled(check_run *run) {
+    int status = CLI_OK;
+    const char *value;
+    for (size_t at = 0; status == CLI_OK && (value = cli_next(run->args, "disable", &at));) {
+        char *names = cli_format("%s", value), *rest = names;
+        for (const char *name; status == CLI_OK && (name = strtok_r(rest, ", ", &rest));)
+            status = disable(run, name);
+        free(names);
+    }
+    return status;
+}
+
+static int list_lints(bool as_json) {
+    json_t *list = json_array();
+    const tk_lint *lint;
+    for (size_t i = 0; (lint = tk_lint_at(i)); i++) {
+        const char *severity = cli_severity_name(lint->severity);
+        json_array_append_new(list, json_pack("{ss ss ss}", "name", lint->name, "severity", severity,
+                                              "summary", lint->summary));
+        if (!as_json)
+            printf("%-20s %-8s %s\n", lint->name, severity, lint->summary);
+    }
+    if (as_json)
+        return cli_print_json(list);
+    json_decref(list);
+    return CLI_OK;
+}
+
+static int run_check(const cli_args *args) {
+    if (cli_has(args, "list"))
+        return list_lints(cli_has(args, "json"));
+    if (args->operand_count == 0)
+        return cli_usage_error(args, "name a file or a folder to check");
+    if (cli_has(args, "json") && cli_has(args, "sarif"))
+        return cli_usage_error(args, "choose either --json or --sarif");
+    check_run run = {.args = args,
+                     .shows_progress = isatty(STDERR_FILENO),
+                     .proves = cli_has(args, "prove"),
+                     .prove_seconds = PROVE_SECONDS};
+    if (!cli_number(args, "prove-seconds", 1, UINT16_MAX, &run.prove_seconds))
+        return CLI_USAGE;
+    run.proved = json_object();
+    cli_findings_open(&run.findings, cli_has(args, "json")    ? CLI_REPORT_JSON
+                                     : cli_has(args, "sarif") ? CLI_REPORT_SARIF
+                                                              : CLI_REPORT_TEXT);
+
+    int status = read_disabled(&run);
+    if (status == CLI_OK)
+        status = check_operands(&run);
+    if (status == CLI_OK)
+        status = cli_findings_print(&run.findings);
+    const size_t *counts = run.findings.by_severity;
+    if (status == CLI_OK && (counts[TK_ERROR] || (counts[TK_WARNING] && cli_has(args, "strict"))))
+        status = CLI_FAILED;
+    cli_findings_close(&run.findings);
+    json_decref(run.proved);
+    return status;
+}
+
+static const cli_flag flags[] = {
+    {"strict", 0, NULL, "exit with 1 on warnings too"},
+    {"disable", 0, "NAME[,NAME]", "switch diagnostics off"},
+    {"list", 0, NULL, "list the diagnostics, and check nothing"},
+    CLI_FLAG_JSON,
+    {"sarif", 0, NULL, "print the report as SARIF 2.1.0"},
+    {"prove", 0, NULL, "ask z3 about rules whose overlap is undecided"},
+    {"prove-seconds", 0, "N", "give z3 this long for each pair of rules (10)"},
+    CLI_SOURCE_FLAGS,
+    {0},
+};
+
+const cli_command cli_check = {
+    .name = "check",
+    .operands = "PATH...",
+    .summary = "Find faults in the templates, rules and structs of files and trees",
+    .details =
+        "Diagnostics go to stderr, and the summary to stdout. The exit status is 1 if there are errors.\n"
+        "In a tree only C++ files are read; a Lua file is run only if it is named.\n"
+        "Without -D, a kernel that tests __CCE_AICORE__ or __NPU_ARCH__ is read once for each chip.",
+    .examples = "tilekey check ops-math\n"
+                "tilekey check --strict --disable misread-key add_custom/\n"
+                "tilekey check --sarif . > tilekey.sarif",
+    .flags = flags,
+    .max_operands = CLI_ANY_NUMBER,
+    .run = run_check,
+};
