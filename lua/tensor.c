@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "fields.h"
+
 static const tk_lua_class tensor_class;
 
 tk_tensor *tk_lua_test_tensor(lua_State *L, int index) {
@@ -205,10 +207,8 @@ static int compare(lua_State *L) {
     lua_pushboolean(L, result.passed);
     lua_pushstring(L, result.summary);
     lua_newtable(L);
-    lua_pushinteger(L, (lua_Integer)result.misses);
-    lua_setfield(L, -2, "misses");
-    lua_pushinteger(L, (lua_Integer)result.worst_index);
-    lua_setfield(L, -2, "worst_index");
+    tk_lua_set_integer(L, "misses", result.misses);
+    tk_lua_set_integer(L, "worst_index", result.worst_index);
     lua_pushnumber(L, result.mean_error);
     lua_setfield(L, -2, "mean_error");
     lua_pushnumber(L, result.max_error);

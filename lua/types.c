@@ -2,7 +2,7 @@
  */
 #include "types.h"
 
-#include "binding.h"
+#include "fields.h"
 
 /* ---- Values ---- */
 
@@ -161,12 +161,9 @@ void tk_lua_push_scalar(lua_State *L, tk_dtype dtype, tk_scalar value) {
 
 static void push_named_number(lua_State *L, const char *name, tk_constant_family family, unsigned number) {
     lua_newtable(L);
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, "name");
-    lua_pushstring(L, tk_constant_name(family, number));
-    lua_setfield(L, -2, "constant");
-    lua_pushinteger(L, number);
-    lua_setfield(L, -2, "number");
+    tk_lua_set_string(L, "name", name);
+    tk_lua_set_string(L, "constant", tk_constant_name(family, number));
+    tk_lua_set_integer(L, "number", number);
 }
 
 static int describe_dtype(lua_State *L) {
@@ -176,13 +173,10 @@ static int describe_dtype(lua_State *L) {
     };
     tk_dtype dtype = tk_lua_check_dtype(L, 1);
     push_named_number(L, tk_dtype_name(dtype), TK_CONSTANTS_DTYPE, dtype);
-    lua_pushstring(L, kinds[tk_dtype_kind_of(dtype)]);
-    lua_setfield(L, -2, "kind");
-    lua_pushinteger(L, tk_dtype_bits(dtype));
-    lua_setfield(L, -2, "bits");
+    tk_lua_set_string(L, "kind", kinds[tk_dtype_kind_of(dtype)]);
+    tk_lua_set_integer(L, "bits", tk_dtype_bits(dtype));
     if (tk_dtype_size(dtype) > 0) {
-        lua_pushinteger(L, (lua_Integer)tk_dtype_size(dtype));
-        lua_setfield(L, -2, "size");
+        tk_lua_set_integer(L, "size", tk_dtype_size(dtype));
     }
     return 1;
 }

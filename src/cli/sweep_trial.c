@@ -69,6 +69,11 @@ static const tk_options *script_options(const sweep_bench *bench) {
     return bench->operators->lua ? tk_lua_library_options(bench->operators->lua) : NULL;
 }
 
+/* What the device would make of the reference is beside the point. */
+static void ignore_finding(void *context, const tk_diagnostic *finding) {
+    (void)context, (void)finding;
+}
+
 /* It gets the inputs by position, and those attributes that it has too. */
 static tk_status run_reference_op(trial *t, tk_error *error) {
     const tk_op *reference = t->bench->reference;
@@ -87,7 +92,8 @@ static tk_status run_reference_op(trial *t, tk_error *error) {
     }
     size_t own = tk_op_output_count(t->tiling->op), given = tk_op_output_count(reference);
     t->compared = own < given ? own : given;
-    return tk_run(t->bench->runtime, reference, &call, NULL, t->expected, error);
+    tk_launch_options options = {.on_diagnostic = ignore_finding};
+    return tk_run(t->bench->runtime, reference, &call, &options, t->expected, error);
 }
 
 static void push_tensor(lua_State *L, const tk_tensor *tensor) {
