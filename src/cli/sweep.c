@@ -212,8 +212,7 @@ static int report(const tally *t) {
     else
         print_report(t, &c);
     if (t->verdicts[SWEEP_PASSED] + t->verdicts[SWEEP_FAILED] == 0)
-        return cli_fail("every case was refused, so nothing was tested: %s
-                        "
+        return cli_fail("every case was refused, so nothing was tested: %s\n"
                         "note: say what the operator needs, as in --in x=MxN --in gamma=N --attr dim=0",
                         t->first_refusal);
     return t->verdicts[SWEEP_FAILED] ? CLI_FAILED : CLI_OK;
