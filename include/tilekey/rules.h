@@ -5,7 +5,7 @@
  * error: the first match never wins.
  *
  * Building reports these diagnostics, and those of expressions:
- *   errors    rule-conflict (followed by a note at the other rule), rule-fault
+ *   errors    rule-conflict (and then a note, if the other rule has a position), rule-fault
  *   warnings  undecided-overlap, unreachable-rule, rule-disagrees
  * For a rule with a position they have that position, moved along the text, and no `source_line`. For one
  * without, the file is "rule N", counted from 1, and the line is the rule's text. */

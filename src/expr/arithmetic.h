@@ -8,7 +8,6 @@
 
 #ifndef TK_WORD_IS_VECTOR
 typedef uint64_t word;
-typedef int64_t signed_word;
 
 /* 0 or 1, from a comparison. */
 static inline word truth(int comparison) {
@@ -49,23 +48,13 @@ static inline word fraction(word x, uint64_t high, uint64_t low) {
     return x * high + rough_high_product(x, low);
 }
 
-static inline word nonzero(word y) {
-    return y | truth(y == 0);
+static inline uint64_t nonzero(uint64_t y) {
+    return y | (y == 0);
 }
 
-static inline word shift_signed(word x, word count) {
-    return (word)((signed_word)x >> (signed_word)count);
-}
-
-/* Negates x where the top bit of `sign` is set. */
-static inline word with_sign(word x, word sign) {
-    word negative = -(sign >> 63);
-    return (x ^ negative) - negative;
-}
-
-/* Works on magnitudes, so that INT64_MIN / -1 wraps and does not trap. */
-static inline word divide_signed(word x, word y) {
-    return with_sign(with_sign(x, x) / nonzero(with_sign(y, y)), x ^ y);
+/* INT64_MIN / -1 would trap. */
+static inline uint64_t divide_signed(uint64_t x, uint64_t y) {
+    return y == UINT64_MAX ? -x : (uint64_t)((int64_t)x / (int64_t)nonzero(y));
 }
 
 #endif

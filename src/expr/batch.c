@@ -1,5 +1,21 @@
 #include "expr/batch.h"
 
+#include "expr/arithmetic.h"
+
+void tk_batch_by_lane(tk_opcode opcode, const uint64_t *row, uint64_t *out, size_t count) {
+#define LANE_CASE(name, formula, ...)                                                                        \
+    case TK_OP_##name:                                                                                       \
+        for (size_t i = 0; i < count; i++) {                                                                 \
+            uint64_t x = row[i], y = row[count + i];                                                         \
+            out[i] = (formula);                                                                              \
+        }                                                                                                    \
+        break;
+    switch (opcode) {
+        TK_FAULTING_OPERATORS(LANE_CASE)
+    default: break;
+    }
+}
+
 tk_status tk_expr_eval_many_on(tk_isa isa, const tk_expr *expr, const uint64_t *keys, size_t count,
                                uint64_t *values) {
     size_t done = count;

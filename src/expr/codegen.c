@@ -147,11 +147,21 @@ static place emit_guard(generator *g, place at) {
     return (place){at.depth, at.free_guard, at.free_guard + 2};
 }
 
+/* False if no instruction both computes the second operand and applies the operator. */
+static bool emit_with_operand(generator *g, const tk_term *term, place at) {
+    tk_instruction operand = encode_function(term->second);
+    if (term->opcode <= TK_OP_XOR)
+        emit(g, TK_OP_FUNCTION(operand.opcode, TK_MODE_ADD + (term->opcode - TK_OP_ADD)), at, operand);
+    else if (operand.opcode == TK_FUNCTION_FIELD)
+        emit(g, TK_OP_WITH_FIELD + term->opcode, at, operand);
+    else
+        return false;
+    return true;
+}
+
 static void generate_binary(generator *g, const tk_term *term, place at) {
-    if (term->opcode <= TK_OP_XOR && is_direct(term->second)) {
-        emit_function(g, term->second, TK_MODE_ADD + (term->opcode - TK_OP_ADD), at);
+    if (is_direct(term->second) && emit_with_operand(g, term, at))
         return;
-    }
     place second = term->short_circuits ? emit_guard(g, at) : at;
     second.depth++;
     second.guard += term->short_circuits && term->opcode == TK_OP_OR;
@@ -186,25 +196,37 @@ static void generate(generator *g, const tk_term *term, place at) {
     }
 }
 
+static tk_expr *assemble(const generator *g, const tk_term *term) {
+    tk_decision decision;
+    size_t code_size = g->count * sizeof *g->code, decision_size = tk_decision_build(&decision, term);
+    tk_expr *expr = tk_alloc(&g->arena->allocator, 1, sizeof *expr + code_size + decision_size);
+    if (!expr)
+        return NULL;
+    *expr = (tk_expr){.shape = TK_SHAPE_BYTECODE,
+                      .may_fault = term->may_fault,
+                      .value_slots = g->value_slots,
+                      .guard_slots = g->guard_slots,
+                      .length = g->count,
+                      .allocator = g->arena->allocator};
+    memcpy(expr->code, g->code, code_size);
+    expr->code[g->count - 1].is_last = true;
+
+    if (term->kind == TK_TERM_TEST && is_direct(term)) {
+        expr->shape = TK_SHAPE_ONE_TEST;
+        expr->one_test.mask = term->test.probe.mask;
+        expr->one_test.factor = term->test.probe.modulus ? g->code->a : 1;
+    } else if (decision_size) {
+        expr->shape = TK_SHAPE_DECISION;
+        expr->decision = memcpy(&expr->code[g->count], &decision, decision_size);
+    }
+    return expr;
+}
+
 tk_status tk_generate(const tk_term *term, tk_arena *scratch, tk_expr **out, tk_error *error) {
     tk_instruction first_instructions[32];
     generator g = {scratch, first_instructions, .capacity = TK_COUNT_OF(first_instructions),
                    .guard_slots = 1};
-    place start = {.free_guard = 1};
-    generate(&g, term, start);
-    emit(&g, TK_OP_RETURN, start, (tk_instruction){0});
-
-    size_t code_size = g.count * sizeof *g.code;
-    tk_expr *expr = g.out_of_memory ? NULL : tk_alloc(&scratch->allocator, 1, sizeof *expr + code_size);
-    if (!expr)
-        return TK_FAIL_NO_MEMORY(error);
-    expr->is_one_test = term->kind == TK_TERM_TEST && is_direct(term);
-    expr->may_fault = term->may_fault;
-    expr->length = g.count;
-    expr->value_slots = g.value_slots;
-    expr->guard_slots = g.guard_slots;
-    expr->allocator = scratch->allocator;
-    memcpy(expr->code, g.code, code_size);
-    *out = expr;
-    return TK_OK;
+    generate(&g, term, (place){.free_guard = 1});
+    *out = g.out_of_memory ? NULL : assemble(&g, term);
+    return *out ? TK_OK : TK_FAIL_NO_MEMORY(error);
 }

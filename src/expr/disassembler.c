@@ -7,8 +7,7 @@
 #define NAME(name, ...) #name,
 
 static const char function_names[][11] = {TK_FUNCTIONS(NAME, )};
-static const char operator_names[][7] = {TK_OPERATORS(NAME) TK_FAULTING_OPERATORS(NAME) "SELECT", "GUARD",
-                                         "RETURN"};
+static const char operator_names[][7] = {TK_OPERATORS(NAME) TK_FAULTING_OPERATORS(NAME) "SELECT", "GUARD"};
 static const char mode_names[][6] = {TK_MODES(NAME, )};
 
 static void add_field(tk_text *text, const char *x, const tk_instruction *instruction) {
@@ -73,17 +72,21 @@ static void add_function(tk_text *text, tk_function function, const char *x,
 
 static void add_instruction(tk_text *text, const tk_instruction *instruction) {
     if (instruction->opcode >= TK_OP_FUNCTIONS) {
-        tk_function function = (instruction->opcode - TK_OP_FUNCTIONS) / TK_MODE_COUNT;
-        tk_mode mode = (instruction->opcode - TK_OP_FUNCTIONS) % TK_MODE_COUNT;
+        tk_function function = tk_opcode_function(instruction->opcode);
+        tk_mode mode = tk_opcode_mode(instruction->opcode);
         tk_text_add(text, "%-6s %-11s ", mode_names[mode], function_names[function]);
         add_function(text, function, mode == TK_MODE_APPLY ? "acc" : "key", instruction);
         return;
     }
-    tk_text_add(text, "%s", operator_names[instruction->opcode]);
-    if (instruction->opcode == TK_OP_GUARD)
+    bool has_field = instruction->opcode >= TK_OP_WITH_FIELD;
+    tk_opcode opcode = instruction->opcode - (has_field ? TK_OP_WITH_FIELD : 0);
+    tk_text_add(text, has_field ? "%-6s FIELD       " : "%s", operator_names[opcode]);
+    if (has_field)
+        add_linear(text, TK_FUNCTION_FIELD, "key", instruction);
+    if (opcode == TK_OP_GUARD)
         tk_text_add(text, "  %" PRIu64 " if acc, else %" PRIu64, instruction->a, instruction->a + 1);
-    if (instruction->guard && instruction->opcode >= TK_OP_SHL && instruction->opcode != TK_OP_SELECT)
-        tk_text_add(text, "  under guard %u", instruction->guard);
+    if (instruction->guard && (tk_opcode_can_fault(opcode) || opcode == TK_OP_GUARD))
+        tk_text_add(text, ", under guard %u", instruction->guard);
 }
 
 tk_status tk_expr_disassemble(const tk_expr *expr, tk_write_fn *write, void *context, tk_error *error) {
@@ -98,7 +101,9 @@ tk_status tk_expr_disassemble(const tk_expr *expr, tk_write_fn *write, void *con
 }
 
 const char *tk_expr_strategy(const tk_expr *expr) {
-    if (expr->is_one_test)
+    if (expr->shape == TK_SHAPE_DECISION)
+        return "tests of the key, then a truth table";
+    if (expr->shape == TK_SHAPE_ONE_TEST)
         return expr->code->opcode == TK_OP_FUNCTION(TK_FUNCTION_TEST, TK_MODE_PUSH) ? "one masked range test"
                                                                                     : "one test of digits";
     return expr->may_fault ? "branch-free bytecode with fault checks" : "branch-free bytecode";

@@ -3,6 +3,7 @@ library_sources += files(
   'codegen.c',
   'compile.c',
   'condition.c',
+  'decision.c',
   'disassembler.c',
   'fold.c',
   'lexer.c',

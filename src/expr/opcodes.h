@@ -12,10 +12,13 @@
 
 /* clang-format off */
 
+#define TK_FIELD_FORMULA ((((x >> shift) & a) ^ b) + c)
+#define TK_TEST_FORMULA within(x & a, b, c)
+
 /* Functions of one value, `x`. */
 #define TK_FUNCTIONS(X, ...)                                                                                 \
     /* Loads, masks, right shifts, negation, and sums with a constant. */                                    \
-    X(FIELD,      (((x >> shift) & a) ^ b) + c,                     __VA_ARGS__)                             \
+    X(FIELD,      TK_FIELD_FORMULA,                                 __VA_ARGS__)                             \
     X(RAISE,      (((x >> shift) & a) << b) + c,                    __VA_ARGS__)                             \
     X(SCALE,      ((x >> shift) & a) * b + c,                       __VA_ARGS__)                             \
     /* Division by `b`, whose reciprocal is `a` and `shift`. */                                              \
@@ -24,7 +27,7 @@
     /* x / n % c, where `a` and `d` are the reciprocal of n * c. */                                          \
     X(DIGITS,     scale_down(fraction(x, a, d) + TK_FRACTION_SLACK, c), __VA_ARGS__)                         \
     /* Every comparison with a constant. The range wraps, so it can be the outside of another. */            \
-    X(TEST,       within(x & a, b, c),                              __VA_ARGS__)                             \
+    X(TEST,       TK_TEST_FORMULA,                                  __VA_ARGS__)                             \
     X(DIGIT_TEST, within(fraction(x, a, d), b, c),                  __VA_ARGS__)
 
 /* How a function meets the accumulator: its argument, and what becomes of its result `y`. */
@@ -56,7 +59,7 @@
 #define TK_FAULTING_OPERATORS(X)                                                                             \
     X(SHL,  x << (y & 63),                    y > 63, TK_BAD_SHIFT)                                          \
     X(SHR,  x >> (y & 63),                    y > 63, TK_BAD_SHIFT)                                          \
-    X(SAR,  shift_signed(x, y & 63),          y > 63, TK_BAD_SHIFT)                                          \
+    X(SAR,  (int64_t)x >> (y & 63),           y > 63, TK_BAD_SHIFT)                                          \
     X(DIV,  x / nonzero(y),                   y == 0, TK_DIVISION_BY_ZERO)                                   \
     X(REM,  x % nonzero(y),                   y == 0, TK_DIVISION_BY_ZERO)                                   \
     X(SDIV, divide_signed(x, y),              y == 0, TK_DIVISION_BY_ZERO)                                   \
@@ -77,9 +80,10 @@ typedef enum tk_opcode {
     /* The accumulator is a condition. Guard `a` opens where it holds and `a + 1` where it does not, both only
      * where the instruction's own guard is open. */
     TK_OP_GUARD,
-    TK_OP_RETURN,
+    /* Then the operators again, on `x` from the accumulator and `y`, a FIELD of the key. */
+    TK_OP_WITH_FIELD,
     /* Then each function in each mode. */
-    TK_OP_FUNCTIONS,
+    TK_OP_FUNCTIONS = TK_OP_WITH_FIELD + TK_OP_SELECT,
     TK_OP_COUNT = TK_OP_FUNCTIONS + TK_FUNCTION_COUNT * TK_MODE_COUNT
 } tk_opcode;
 
@@ -87,8 +91,25 @@ typedef enum tk_opcode {
 
 #define TK_OP_FUNCTION(function, mode) (TK_OP_FUNCTIONS + (function)*TK_MODE_COUNT + (mode))
 
+static inline tk_function tk_opcode_function(tk_opcode opcode) {
+    return (opcode - TK_OP_FUNCTIONS) / TK_MODE_COUNT;
+}
+
+static inline tk_mode tk_opcode_mode(tk_opcode opcode) {
+    return (opcode - TK_OP_FUNCTIONS) % TK_MODE_COUNT;
+}
+
+static inline bool tk_opcode_can_fault(tk_opcode opcode) {
+    return opcode >= TK_OP_SHL && opcode <= TK_OP_SREM;
+}
+
+static inline bool tk_opcode_is_shift(tk_opcode opcode) {
+    return opcode >= TK_OP_SHL && opcode <= TK_OP_SAR;
+}
+
 typedef struct tk_instruction {
     uint8_t opcode;
+    bool is_last; /* a return would cost a dispatch */
     uint8_t shift;
     uint16_t depth; /* how many values lie under the result, so that no VM needs a stack pointer */
     uint16_t guard; /* a fault counts only where this guard is open; guard 0 always is */

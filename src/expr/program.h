@@ -2,16 +2,27 @@
 #ifndef TK_EXPR_PROGRAM_H
 #define TK_EXPR_PROGRAM_H
 
-#include "expr/term.h"
+#include "expr/decision.h"
+
+/* How tk_expr_eval goes about it. Batches always run the bytecode. */
+typedef enum tk_expr_shape { TK_SHAPE_ONE_TEST, TK_SHAPE_DECISION, TK_SHAPE_BYTECODE } tk_expr_shape;
 
 struct tk_expr {
-    bool is_one_test; /* of the key, which tk_expr_eval answers without entering the VM */
+    uint8_t shape;
     bool may_fault;
     bool is_unsigned;
     uint16_t value_slots, guard_slots;
     uint32_t length; /* of `code` */
+    union {
+        /* Both kinds of test are fraction(key & mask, factor, d): a masked one has the factor 1, and no `d`.
+         */
+        struct {
+            uint64_t mask, factor;
+        } one_test;
+        const tk_decision *decision; /* lies after the code */
+    };
     tk_allocator allocator;
-    tk_instruction code[]; /* ends with TK_OP_RETURN */
+    tk_instruction code[];
 };
 
 /* Takes working memory from `scratch`, and the result from its allocator. */

@@ -29,9 +29,9 @@ typedef struct tk_node {
     uint8_t symbol; /* of an operator */
     bool is_unsigned : 1;
     bool parenthesised : 1;
-    bool uses_key : 1;   /* by its own name, not through a variable */
-    bool uses_names : 1; /* constants or variables */
-    bool warned : 1;     /* about it or an operand */
+    bool uses_key : 1;     /* by its own name, not through a variable */
+    bool uses_names : 1;   /* constants or variables */
+    bool is_explained : 1; /* by a warning or a name, here or in an operand, should it be constant */
 
     /* What the pass under way has found. */
     union {

@@ -30,6 +30,15 @@ const tk_term *tk_term_key(tk_term_builder *builder) {
     return tk_term_new(builder, &(tk_term){.kind = TK_TERM_KEY, .max = UINT64_MAX});
 }
 
+static bool is_key_field(const tk_term *term) {
+    return (term->kind == TK_TERM_FIELD ? term->first : term)->kind == TK_TERM_KEY;
+}
+
+static bool combines_key_fields(const tk_term *term) {
+    return term->kind == TK_TERM_BINARY && term->opcode >= TK_OP_AND && term->opcode <= TK_OP_XOR &&
+           is_key_field(term->first) && is_key_field(term->second);
+}
+
 const tk_term *tk_term_field(tk_term_builder *builder, const tk_term *x, unsigned shift, uint64_t mask,
                              uint64_t flip) {
     if (tk_term_is_constant(x))
@@ -47,6 +56,10 @@ const tk_term *tk_term_field(tk_term_builder *builder, const tk_term *x, unsigne
         return tk_term_constant(builder, flip);
     if (shift == 0 && mask == possible && flip == 0)
         return x;
+    /* In (K ^ K >> 7) & 0xFF, each side can take the mask for nothing. */
+    if (flip == 0 && combines_key_fields(x))
+        return tk_term_binary(builder, x->opcode, tk_term_field(builder, x->first, shift, mask, 0),
+                              tk_term_field(builder, x->second, shift, mask, 0));
     uint64_t max = flip ? mask | flip : TK_MIN(mask, x->max >> shift);
     return tk_term_new(
         builder,
@@ -130,11 +143,11 @@ static uint64_t binary_max(tk_opcode opcode, uint64_t x, uint64_t y) {
 }
 
 static bool can_fault(tk_opcode opcode, const tk_term *y) {
-    if (opcode >= TK_OP_SHL && opcode <= TK_OP_SAR)
+    if (tk_opcode_is_shift(opcode))
         return y->max > 63;
     bool is_nonzero =
         (tk_term_is_constant(y) && y->value) || (y->kind == TK_TERM_FIELD && y->flip & ~y->mask);
-    return opcode >= TK_OP_DIV && !is_nonzero;
+    return tk_opcode_can_fault(opcode) && !is_nonzero;
 }
 
 /* Whether the term is the key under at most two functions, which one instruction can often compute. */

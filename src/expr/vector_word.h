@@ -6,16 +6,15 @@
 
 #define TK_WORD_IS_VECTOR
 typedef tk_vu64 word;
-typedef tk_vi64 signed_word;
 
-TK_INLINE word truth(signed_word comparison) {
+TK_INLINE word truth(tk_vi64 comparison) {
     return (word)comparison >> 63;
 }
 
 /* AVX2 compares only signed numbers, so both sides are moved down by 2^63. No test spans every value. */
 TK_INLINE word within(word x, uint64_t low, uint64_t span) {
     const uint64_t half = UINT64_C(1) << 63;
-    return truth((signed_word)(x + (half - low)) < (int64_t)(span + half + 1));
+    return truth((tk_vi64)(x + (half - low)) < (int64_t)(span + half + 1));
 }
 
 TK_INLINE word high_product(word x, uint64_t factor) {

@@ -3,12 +3,19 @@
 #include "expr/arithmetic.h"
 #include "expr/program.h"
 
-#define NEXT() goto *handlers[(++pc)->opcode]
+/* The empty assembly differs in each handler, which stops the compiler from merging their jumps into one. */
+#define NEXT()                                                                                               \
+    if (__builtin_expect(pc->is_last, 0))                                                                    \
+        goto finish;                                                                                         \
+    next = handlers[(++pc)->opcode];                                                                         \
+    __asm__ volatile("" : "+r"(next) : "i"(__COUNTER__));                                                    \
+    goto *next
 
 #define FUNCTION_LABEL(mode, argument, result, name)                                                         \
     [TK_OP_FUNCTION(TK_FUNCTION_##name, TK_MODE_##mode)] = &&name##_##mode,
 #define FUNCTION_LABELS(name, ...) TK_MODES(FUNCTION_LABEL, name)
-#define OPERATOR_LABEL(name, ...) [TK_OP_##name] = &&name,
+#define OPERATOR_LABELS(name, ...)                                                                           \
+    [TK_OP_##name] = &&name, [TK_OP_WITH_FIELD + TK_OP_##name] = &&name##_WITH_FIELD,
 
 /* The value of depth n waits in stack[n + 1], so that the first push needs no special case. */
 #define FUNCTION_HANDLER(mode, argument, result, name, formula)                                              \
@@ -22,9 +29,9 @@
     }
 #define FUNCTION_HANDLERS(name, formula, ...) TK_MODES(FUNCTION_HANDLER, name, formula)
 
-#define FAULTING_HANDLER(name, formula, faults, status)                                                      \
-    name : {                                                                                                 \
-        word x = stack[pc->depth + 1], y = acc;                                                              \
+#define OPERATOR_HANDLER(label, first, second, formula, faults, status)                                      \
+    label : {                                                                                                \
+        word x = (first), y = (second);                                                                      \
         if (__builtin_expect(truth(faults) & guards[pc->guard], 0)) {                                        \
             *value = 0;                                                                                      \
             return status;                                                                                   \
@@ -32,24 +39,39 @@
         acc = (formula);                                                                                     \
         NEXT();                                                                                              \
     }
-#define OPERATOR_HANDLER(name, formula) FAULTING_HANDLER(name, formula, false, TK_OK)
+#define FAULTING_HANDLERS(name, ...)                                                                         \
+    OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, __VA_ARGS__)                                           \
+    OPERATOR_HANDLER(name##_WITH_FIELD, acc, field_of(key, pc), __VA_ARGS__)
+#define OPERATOR_HANDLERS(name, formula) FAULTING_HANDLERS(name, formula, false, TK_OK)
+
+static inline word field_of(word x, const tk_instruction *instruction) {
+    TK_UNPACK_CONSTANTS(instruction);
+    return TK_FIELD_FORMULA;
+}
 
 static tk_status run(const tk_instruction *pc, uint64_t key, uint64_t *value) {
     /* clang-format off */
     static const void *const handlers[TK_OP_COUNT] = {
         TK_FUNCTIONS(FUNCTION_LABELS, )
-        TK_OPERATORS(OPERATOR_LABEL)
-        TK_FAULTING_OPERATORS(OPERATOR_LABEL)
-        OPERATOR_LABEL(SELECT, ) OPERATOR_LABEL(GUARD, ) OPERATOR_LABEL(RETURN, )
+        TK_OPERATORS(OPERATOR_LABELS)
+        TK_FAULTING_OPERATORS(OPERATOR_LABELS)
+        [TK_OP_SELECT] = &&SELECT,
+        [TK_OP_GUARD] = &&GUARD,
     };
+    const void *next;
     word acc = 0, stack[TK_VM_SLOTS];
     uint8_t guards[TK_VM_SLOTS];
     guards[0] = 1;
-    goto *handlers[pc->opcode];
+
+    /* The commonest first instruction needs no dispatch. */
+    if (__builtin_expect(pc->opcode != TK_OP_FUNCTION(TK_FUNCTION_FIELD, TK_MODE_PUSH), 0))
+        goto *handlers[pc->opcode];
+    acc = field_of(key, pc);
+    NEXT();
 
     TK_FUNCTIONS(FUNCTION_HANDLERS, )
-    TK_OPERATORS(OPERATOR_HANDLER)
-    TK_FAULTING_OPERATORS(FAULTING_HANDLER)
+    TK_OPERATORS(OPERATOR_HANDLERS)
+    TK_FAULTING_OPERATORS(FAULTING_HANDLERS)
 SELECT:
     acc ^= (acc ^ stack[pc->depth + 2]) & -stack[pc->depth + 1];
     NEXT();
@@ -57,12 +79,19 @@ GUARD:
     guards[pc->a] = guards[pc->guard] & acc;
     guards[pc->a + 1] = guards[pc->guard] & ~acc;
     NEXT();
-RETURN:
+finish:
     *value = acc;
     return TK_OK;
     /* clang-format on */
 }
 
 tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value) {
+    if (__builtin_expect(expr->shape == TK_SHAPE_ONE_TEST, 1)) {
+        word part = fraction(key & expr->one_test.mask, expr->one_test.factor, expr->code->d);
+        *value = within(part, expr->code->b, expr->code->c);
+        return TK_OK;
+    }
+    if (expr->shape == TK_SHAPE_DECISION)
+        return expr->decision->decide(expr->decision, key, value);
     return run(expr->code, key, value);
 }

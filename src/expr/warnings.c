@@ -97,8 +97,7 @@ static bool is_switched_by_name(const tk_node *node) {
 
 /* K > -1, or K == 1 || 2 */
 static bool check_constant(const tk_syntax *syntax, const tk_node *node, warning *found) {
-    if (!is_condition(node) || !node->uses_key || !tk_term_is_constant(node->term) ||
-        is_switched_by_name(node))
+    if (!is_condition(node) || !node->uses_key || !tk_term_is_constant(node->term))
         return false;
     found->name = "constant-condition";
     WRITE(found->message, "'%.*s' is always %s", NODE_TEXT(node), node->term->value ? "true" : "false");
@@ -113,18 +112,19 @@ void tk_syntax_warn(const tk_syntax *syntax) {
         return;
     for (tk_node *node = syntax->first; node; node = node->next) {
         for (size_t i = 0; i < 3 && node->operands[i]; i++)
-            node->warned |= node->operands[i]->warned;
+            node->is_explained |= node->operands[i]->is_explained;
         if (!node->operands[0])
             continue;
+        node->is_explained |= tk_term_is_constant(node->term) && is_switched_by_name(node);
 
         warning found;
         found.note[0] = '\0';
         if (check_precedence(syntax, node, &found) || check_chain(syntax, node, &found) ||
-            check_mask(node, &found) || (!node->warned && check_constant(syntax, node, &found))) {
+            check_mask(node, &found) || (!node->is_explained && check_constant(syntax, node, &found))) {
             tk_diagnostic diagnostic = tk_syntax_diagnostic(syntax, TK_WARNING, found.name, node->at,
                                                             found.message, found.note[0] ? found.note : NULL);
             tk_report(&syntax->reporter, &diagnostic);
-            node->warned = true;
+            node->is_explained = true;
         }
     }
 }

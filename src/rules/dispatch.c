@@ -9,8 +9,8 @@
 #include "expr/program.h"
 #include "rules/ruleset.h"
 
-/* So few masked tests are quicker to run than to look up. */
-enum { MOST_LONE_TESTS = 2 };
+/* So few values under one mask are quicker to test than to hash. */
+enum { MOST_LONE_TESTS = 8 };
 
 typedef struct entry {
     int kind;
@@ -23,6 +23,10 @@ typedef struct entry_list {
     entry *items;
     size_t count;
 } entry_list;
+
+static tk_ballot ballot_of(const entry *e) {
+    return (tk_ballot){e->span, tk_vote_for(e->rule->struct_index)};
+}
 
 static int compare_groups(const entry *a, const entry *b) {
     return a->kind != b->kind ? TK_ORDER(a->kind, b->kind) : tk_probe_order(a->probe, b->probe);
@@ -83,7 +87,7 @@ static entry_list next_group(entry_list entries, entry_list previous) {
 
 static bool is_lone(entry_list group, entry_list entries) {
     return group.count <= MOST_LONE_TESTS && group.count < entries.count &&
-           group.items->kind != TK_TABLE_FILTER && !group.items->probe.modulus;
+           group.items->kind == TK_TABLE_HASH && !group.items->probe.modulus;
 }
 
 static bool build_filter(tk_dispatch_table *table, entry_list group, tk_arena *arena) {
@@ -117,15 +121,14 @@ static bool build_table(tk_rules_builder *builder, tk_dispatch_table *table, ent
     if (!ballots)
         return false;
     for (size_t i = 0; i < group.count; i++)
-        ballots[i] = (tk_ballot){group.items[i].span, tk_vote_for(group.items[i].rule->struct_index)};
+        ballots[i] = ballot_of(&group.items[i]);
     return table->kind == TK_TABLE_HASH ? tk_hash_table_build(&table->hash, ballots, group.count, arena)
                                         : tk_range_table_build(&table->ranges, ballots, group.count, arena);
 }
 
 static void add_lone_tests(tk_dispatch *dispatch, entry_list group) {
     for (const entry *e = group.items; e < group.items + group.count; e++)
-        dispatch->tests[dispatch->test_count++] = (tk_lone_test){
-            e->probe.mask, e->span.low, e->span.high - e->span.low, tk_vote_for(e->rule->struct_index)};
+        tk_mask_tests_set(dispatch->tests, dispatch->test_count++, e->probe.mask, ballot_of(e));
 }
 
 static bool build_groups(tk_rules_builder *builder, entry_list entries, size_t sizes[]) {
@@ -136,29 +139,41 @@ static bool build_groups(tk_rules_builder *builder, entry_list entries, size_t s
         tests += is_lone(group, entries) ? group.count : 0;
     }
     dispatch->tables = tk_arena_alloc(&builder->rules->arena, tables, sizeof *dispatch->tables);
-    dispatch->tests = tk_arena_alloc(&builder->rules->arena, tests, sizeof *dispatch->tests);
+    dispatch->tests = tk_arena_alloc(&builder->rules->arena, (tests + 3) / 4, sizeof *dispatch->tests);
     if (!dispatch->tables || !dispatch->tests)
         return false;
 
     for (entry_list group = {0}; (group = next_group(entries, group)).count;) {
-        if (is_lone(group, entries))
+        if (is_lone(group, entries)) {
             add_lone_tests(dispatch, group);
-        else if (build_table(builder, &dispatch->tables[dispatch->table_count++], group))
-            sizes[group.items->kind] += group.count;
-        else
+            continue;
+        }
+        if (!build_table(builder, &dispatch->tables[dispatch->table_count + dispatch->filter_count], group))
             return false;
+        ++*(group.items->kind == TK_TABLE_FILTER ? &dispatch->filter_count : &dispatch->table_count);
+        sizes[group.items->kind] += group.count;
     }
     return true;
 }
 
 /* ---- The whole ---- */
 
-static void choose_shape(tk_dispatch *dispatch) {
+static void choose_shape(tk_dispatch *dispatch, entry_list entries) {
     const tk_dispatch_table *table = dispatch->tables;
-    if (dispatch->table_count != 1 || dispatch->test_count || dispatch->program_count || table->probe.modulus)
+    if (dispatch->filter_count || dispatch->program_count)
         return;
-    if (table->kind != TK_TABLE_FILTER)
-        dispatch->shape = table->kind == TK_TABLE_HASH ? TK_DISPATCH_ONE_HASH : TK_DISPATCH_ONE_SEARCH;
+    if (dispatch->table_count == 0 && dispatch->test_count <= 2 * MOST_LONE_TESTS)
+        dispatch->shape = TK_DISPATCH_TESTS;
+    if (dispatch->table_count != 1 || dispatch->test_count || table->probe.modulus)
+        return;
+    /* Where two spans overlap, one holds the other's start. */
+    bool is_hash = table->kind == TK_TABLE_HASH;
+    for (const entry *e = entries.items; e < entries.items + entries.count; e++)
+        if (tk_vote_is_conflict(is_hash ? tk_hash_table_find(&table->hash, e->span.low)
+                                        : tk_range_table_find(&table->ranges, e->span.low)))
+            return;
+    dispatch->shape = is_hash ? TK_DISPATCH_ONE_HASH : TK_DISPATCH_ONE_SEARCH;
+    dispatch->only_table = *table;
 }
 
 /* Keys whose lookup fails are left out, and fail again the long way. */
@@ -191,8 +206,8 @@ bool tk_rules_build_dispatch(tk_rules_builder *builder) {
     size_t sizes[TK_TABLE_FILTER + 1] = {0}, listed = 0;
     if (!build_groups(builder, entries, sizes))
         return false;
-    choose_shape(dispatch);
-    if (dispatch->shape == TK_DISPATCH_ANY && rules->rule_count && !answer_listed_keys(builder, &listed))
+    choose_shape(dispatch, entries);
+    if (dispatch->shape == TK_DISPATCH_ANY && !answer_listed_keys(builder, &listed))
         return false;
 
     char buffer[256];

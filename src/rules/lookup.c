@@ -19,26 +19,22 @@ static tk_status add_vote(const tk_compiled_rule *rule, uint64_t key, tk_vote *v
     return status;
 }
 
+static inline uint64_t probed(const tk_dispatch_table *table, uint64_t key) {
+    if (__builtin_expect(!table->probe.modulus, 1))
+        return key & table->probe.mask;
+    return high_product(fraction(key, table->reciprocal_high, table->reciprocal_low) + TK_FRACTION_SLACK,
+                        table->probe.modulus);
+}
+
 /* The rules behind a filter cannot fault. */
-static tk_vote filter_vote(const tk_dispatch_table *table, uint64_t value, uint64_t key) {
+static tk_vote filter_vote(const tk_dispatch_table *table, uint64_t key) {
     tk_vote vote = 0;
+    uint64_t value = probed(table, key);
     size_t end = tk_search(table->filter.lows, table->filter.count, value) + 1;
     for (; end > 0 && table->filter.gates[end - 1].reach >= value; end--)
         if (table->filter.gates[end - 1].high >= value)
             add_vote(table->filter.gates[end - 1].rule, key, &vote);
     return vote;
-}
-
-static tk_vote table_vote(const tk_dispatch_table *table, uint64_t key) {
-    uint64_t value = key & table->probe.mask;
-    if (table->probe.modulus)
-        value = high_product(fraction(key, table->reciprocal_high, table->reciprocal_low) + TK_FRACTION_SLACK,
-                             table->probe.modulus);
-    switch (table->kind) {
-    case TK_TABLE_HASH: return tk_hash_table_find(&table->hash, value);
-    case TK_TABLE_RANGES: return tk_range_table_find(&table->ranges, value);
-    default: return filter_vote(table, value, key);
-    }
 }
 
 static tk_status settle(tk_vote vote, size_t *index) {
@@ -48,45 +44,72 @@ static tk_status settle(tk_vote vote, size_t *index) {
     return TK_OK;
 }
 
-__attribute__((noinline)) static tk_status look_everywhere(const tk_rules *rules, uint64_t key,
-                                                           size_t *index) {
-    if (rules->key_template) {
-        size_t selection;
-        bool is_selected = tk_template_decode(rules->key_template, key, NULL, &selection, NULL) == TK_OK;
-        *index = is_selected ? rules->selection_structs[selection] : 0;
-        return TK_OK;
-    }
-
-    const tk_dispatch *dispatch = &rules->dispatch;
-    tk_vote vote = dispatch->listed.slots ? tk_hash_table_find(&dispatch->listed, key) : 0;
-    if (vote)
-        return settle(vote, index);
-    for (const tk_lone_test *test = dispatch->tests; test < dispatch->tests + dispatch->test_count; test++)
-        vote |= test->vote & -(tk_vote)within(key & test->mask, test->low, test->span);
-    for (size_t i = 0; i < dispatch->table_count; i++)
-        vote |= table_vote(&dispatch->tables[i], key);
+/* Out of line, so that the paths without calls save no registers. */
+__attribute__((noinline)) static tk_status run_programs(const tk_dispatch *dispatch, uint64_t key,
+                                                        tk_vote vote, size_t *index) {
+    for (size_t i = dispatch->table_count; i < dispatch->table_count + dispatch->filter_count; i++)
+        vote |= filter_vote(&dispatch->tables[i], key);
     for (size_t i = 0; i < dispatch->program_count; i++)
         TK_TRY(add_vote(dispatch->programs[i], key, &vote));
     return settle(vote, index);
 }
 
-static inline tk_status look_up(const tk_rules *rules, uint64_t key, size_t *index) {
-    const tk_dispatch_table *table = rules->dispatch.tables;
-    if (rules->dispatch.shape == TK_DISPATCH_ONE_HASH)
-        return settle(tk_hash_table_find(&table->hash, key & table->probe.mask), index);
-    if (rules->dispatch.shape == TK_DISPATCH_ONE_SEARCH)
-        return settle(tk_range_table_find(&table->ranges, key & table->probe.mask), index);
-    return look_everywhere(rules, key, index);
+__attribute__((noinline)) static tk_status ask_template(const tk_rules *rules, uint64_t key, size_t *index) {
+    size_t selection;
+    bool is_selected = tk_template_decode(rules->key_template, key, NULL, &selection, NULL) == TK_OK;
+    *index = is_selected ? rules->selection_structs[selection] : 0;
+    return TK_OK;
+}
+
+__attribute__((noinline)) static tk_status look_everywhere(const tk_rules *rules, uint64_t key,
+                                                           size_t *index) {
+    if (rules->key_template)
+        return ask_template(rules, key, index);
+    const tk_dispatch *dispatch = &rules->dispatch;
+    tk_vote vote = dispatch->listed.slots ? tk_hash_table_find(&dispatch->listed, key) : 0;
+    if (vote)
+        return settle(vote, index);
+
+    vote = tk_mask_tests_find(dispatch->tests, dispatch->test_count, key);
+    for (const tk_dispatch_table *table = dispatch->tables; table < dispatch->tables + dispatch->table_count;
+         table++)
+        vote |= table->kind == TK_TABLE_HASH ? tk_hash_table_find(&table->hash, probed(table, key))
+                                             : tk_range_table_find(&table->ranges, probed(table, key));
+    return dispatch->filter_count | dispatch->program_count ? run_programs(dispatch, key, vote, index)
+                                                            : settle(vote, index);
+}
+
+static inline __attribute__((always_inline)) tk_status look_up(const tk_rules *rules, uint64_t key,
+                                                               size_t *index) {
+    const tk_dispatch_table *table = &rules->dispatch.only_table;
+    if (__builtin_expect(rules->dispatch.shape == TK_DISPATCH_ONE_HASH, 1))
+        *index = tk_vote_index(tk_hash_table_find(&table->hash, key & table->probe.mask));
+    else if (rules->dispatch.shape == TK_DISPATCH_ONE_SEARCH)
+        *index = tk_vote_index(tk_range_table_find(&table->ranges, key & table->probe.mask));
+    else if (rules->dispatch.shape == TK_DISPATCH_TESTS)
+        return settle(tk_mask_tests_find(rules->dispatch.tests, rules->dispatch.test_count, key), index);
+    else
+        return look_everywhere(rules, key, index);
+    return TK_OK;
 }
 
 tk_status tk_rules_lookup_index(const tk_rules *rules, uint64_t key, size_t *index) {
     return look_up(rules, key, index);
 }
 
-tk_status tk_rules_lookup(const tk_rules *rules, uint64_t key, const char **name) {
+__attribute__((noinline)) static tk_status look_up_name(const tk_rules *rules, uint64_t key,
+                                                        const char **name) {
     size_t index;
     TK_TRY(look_up(rules, key, &index));
     *name = rules->struct_names[index];
+    return TK_OK;
+}
+
+tk_status tk_rules_lookup(const tk_rules *rules, uint64_t key, const char **name) {
+    const tk_dispatch_table *table = &rules->dispatch.only_table;
+    if (__builtin_expect(rules->dispatch.shape != TK_DISPATCH_ONE_HASH, 0))
+        return look_up_name(rules, key, name);
+    *name = rules->struct_names[tk_vote_index(tk_hash_table_find(&table->hash, key & table->probe.mask))];
     return TK_OK;
 }
 

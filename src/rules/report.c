@@ -95,7 +95,7 @@ static void blame(tk_rules_builder *builder, failure found, uint64_t key) {
                                 .note = is_conflict ? "the first match does not win: narrow one of the rules"
                                                     : "guard the operation with && or ?:"};
     tk_rules_report(builder, found.pair.second, diagnostic, found.status);
-    if (is_conflict)
+    if (is_conflict && builder->rules->rules[found.pair.first].given.position.line)
         tk_rules_report(builder, found.pair.first,
                         (tk_diagnostic){TK_NOTE, diagnostic.name, .message = "the other rule is here"},
                         TK_OK);

@@ -40,19 +40,15 @@ typedef struct tk_dispatch_table {
     };
 } tk_dispatch_table;
 
-/* A masked range test that has too few of its kind for a table. */
-typedef struct tk_lone_test {
-    uint64_t mask, low, span;
-    tk_vote vote;
-} tk_lone_test;
-
 /* A key's struct is what all of these vote for. */
 typedef struct tk_dispatch {
-    enum { TK_DISPATCH_ANY, TK_DISPATCH_ONE_HASH, TK_DISPATCH_ONE_SEARCH } shape;
-    tk_dispatch_table *tables;
-    tk_lone_test *tests;
+    /* What there is, if that is only a few tests, or one table of masked values that has no conflicts. */
+    enum { TK_DISPATCH_ANY, TK_DISPATCH_TESTS, TK_DISPATCH_ONE_HASH, TK_DISPATCH_ONE_SEARCH } shape;
+    tk_dispatch_table only_table; /* a copy, which saves a load */
+    tk_dispatch_table *tables;    /* and after them the filters */
+    tk_mask_tests *tests;
     const tk_compiled_rule **programs;
-    size_t table_count, test_count, program_count;
+    size_t table_count, filter_count, test_count, program_count;
     tk_hash_table listed; /* if it has slots: answers ready for the operator's own keys */
 } tk_dispatch;
 

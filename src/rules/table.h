@@ -31,26 +31,30 @@ typedef struct tk_ballot {
 
 typedef struct tk_hash_slot {
     uint64_t value;
-    tk_vote vote;
+    tk_vote vote; /* 0 in an empty slot */
 } tk_hash_slot;
 
-/* The top bits of value * multiplier pick a bucket, and the bits below them a slot, which the bucket's
- * displacement moves to one that no other value has. */
+/* The top bits of value * multiplier pick a slot that no other value has. Among many values no multiplier is
+ * that lucky. Then they pick a bucket instead, whose own multiplier picks the slot. */
 typedef struct tk_hash_table {
     uint64_t multiplier;
-    uint8_t bucket_shift, slot_shift;
-    uint32_t slot_mask;
-    uint32_t *displacements;
+    unsigned shift;
+    uint64_t *bucket_multipliers; /* or NULL */
     tk_hash_slot *slots;
 } tk_hash_table;
 
 /* The ballots, at least one, are single values. False if memory runs out. */
 bool tk_hash_table_build(tk_hash_table *table, const tk_ballot *ballots, size_t count, tk_arena *arena);
 
+static inline tk_hash_slot *tk_hash_table_slot(const tk_hash_table *table, uint64_t value) {
+    size_t index = value * table->multiplier >> table->shift;
+    if (table->bucket_multipliers)
+        index = value * table->bucket_multipliers[index] >> table->shift;
+    return &table->slots[index];
+}
+
 static inline tk_vote tk_hash_table_find(const tk_hash_table *table, uint64_t value) {
-    uint64_t hash = value * table->multiplier;
-    uint32_t displacement = table->displacements[hash >> table->bucket_shift];
-    const tk_hash_slot *slot = &table->slots[(hash >> table->slot_shift ^ displacement) & table->slot_mask];
+    const tk_hash_slot *slot = tk_hash_table_slot(table, value);
     return slot->vote & -(tk_vote)(slot->value == value);
 }
 
@@ -64,18 +68,54 @@ static inline size_t tk_search(const uint64_t *starts, size_t count, uint64_t va
     return found - starts;
 }
 
-/* Cuts all values into stretches, each with one vote. */
+/* Cuts all values into stretches, each with one vote. A guide of equal cells says where to start searching,
+ * so ranges that are spread evenly take a step or two, and others no more than a plain search. */
 typedef struct tk_range_table {
-    size_t count;
     uint64_t *starts;
     tk_vote *votes;
+    uint64_t origin; /* of the cells */
+    uint32_t *guide;
+    uint32_t last_cell;
+    uint32_t window; /* how many stretches a search must cover */
+    unsigned cell_shift;
 } tk_range_table;
 
 /* The ballots may overlap. False if memory runs out. */
 bool tk_range_table_build(tk_range_table *table, const tk_ballot *ballots, size_t count, tk_arena *arena);
 
 static inline tk_vote tk_range_table_find(const tk_range_table *table, uint64_t value) {
-    return table->votes[tk_search(table->starts, table->count, value)];
+    uint64_t cell = (TK_MAX(value, table->origin) - table->origin) >> table->cell_shift;
+    size_t first = table->guide[TK_MIN(cell, table->last_cell)];
+    return table->votes[first + tk_search(table->starts + first, table->window, value)];
+}
+
+/* ---- Single values under many different masks: four tests at once ---- */
+
+/* Every 64-bit processor can compare these lanes in one instruction, which is not so for wider ones. */
+typedef uint32_t tk_quad __attribute__((vector_size(16)));
+
+/* Index 0 has the low halves. A lane that is not in use has the vote 0. */
+typedef struct tk_mask_tests {
+    tk_quad masks[2], values[2];
+    tk_quad votes;
+} tk_mask_tests;
+
+static inline void tk_mask_tests_set(tk_mask_tests *tests, size_t index, uint64_t mask, tk_ballot ballot) {
+    for (int half = 0; half < 2; half++) {
+        tests[index / 4].masks[half][index % 4] = (uint32_t)(mask >> 32 * half);
+        tests[index / 4].values[half][index % 4] = (uint32_t)(ballot.span.low >> 32 * half);
+    }
+    tests[index / 4].votes[index % 4] = ballot.vote;
+}
+
+static inline tk_vote tk_mask_tests_find(const tk_mask_tests *tests, size_t count, uint64_t key) {
+    tk_quad votes = {0};
+    for (const tk_mask_tests *end = tests + (count + 3) / 4; tests < end; tests++)
+        votes |= (tk_quad)(((tests->masks[0] & (uint32_t)key) == tests->values[0]) &
+                           ((tests->masks[1] & (uint32_t)(key >> 32)) == tests->values[1])) &
+                 tests->votes;
+    votes |= (tk_quad){votes[2], votes[3], votes[0], votes[1]};
+    return (votes | (tk_quad){votes[1], votes[0], votes[3], votes[2]})[0];
 }
 
 #endif
