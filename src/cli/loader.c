@@ -11,11 +11,10 @@
 
 /* ---- C++ ---- */
 
-static const char **values_of(const cli_args *args, const char *flag, size_t *count) {
-    const char **values = cli_alloc(args->flag_count, sizeof *values), *value;
-    for (size_t at = 0; (value = cli_next(args, flag, &at));)
-        values[(*count)++] = value;
-    return values;
+/* The other findings are for `check`, but a list of keys that depends on a -D must never pass for whole. */
+static void print_skipped_branch(void *context, const tk_diagnostic *diagnostic) {
+    if (diagnostic->name && strcmp(diagnostic->name, "skipped-branch") == 0)
+        cli_print_diagnostic(context, diagnostic);
 }
 
 static void take_keys(cli_source *source) {
@@ -59,8 +58,9 @@ static const char *default_data_class(const tk_source *cpp) {
 
 static int load_cpp(const cli_args *args, cli_source *source) {
     tk_source_options options = TK_SOURCE_OPTIONS_INIT;
-    const char **defines = values_of(args, "define", &options.define_count);
-    const char **folders = values_of(args, "include", &options.include_folder_count);
+    const char **defines = cli_values(args, "define", &options.define_count);
+    const char **folders = cli_values(args, "include", &options.include_folder_count);
+    options.on_diagnostic = print_skipped_branch;
     options.defines = defines;
     options.include_folders = folders;
     tk_error error;
@@ -104,8 +104,6 @@ int cli_source_open(const cli_args *args, const char *path, cli_source *source) 
     *source = (cli_source){.path = path};
     if (cli_has_extension(path, ".lua"))
         return cli_source_load_lua(args, source);
-    if (cli_has(args, "op"))
-        return cli_usage_error(args, "--op chooses within a Lua file, which %s is not", path);
     if (access(path, F_OK) != 0 && !strpbrk(path, "./"))
         return cli_source_load_builtin(source);
     return load_cpp(args, source);
@@ -121,8 +119,15 @@ void cli_source_close(cli_source *source) {
 }
 
 int cli_with_source(const cli_args *args, int (*report)(const cli_args *args, const cli_source *source)) {
+    const char *path = args->operands[0];
+    bool is_lua = cli_has_extension(path, ".lua");
+    if (!is_lua && cli_has(args, "op"))
+        return cli_usage_error(args, "--op chooses within a Lua file, which %s is not", path);
+    if (is_lua && (cli_has(args, "define") || cli_has(args, "include")))
+        return cli_usage_error(args, "-D and -I are for C++, which %s is not", path);
+
     cli_source source;
-    int status = cli_source_open(args, args->operands[0], &source);
+    int status = cli_source_open(args, path, &source);
     if (status == CLI_OK)
         status = report(args, &source);
     cli_source_close(&source);

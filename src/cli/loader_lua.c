@@ -2,10 +2,8 @@
  *
  * A script offers what it returns, alone or in a table: operators, templates, rules and structs. It also
  * offers what it adds to the registry. The state or the registry keeps all of these alive. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <tilekey/builtins.h>
 
@@ -15,6 +13,7 @@
 #include "../../lua/template.h"
 #include "loader.h"
 #include "meaning.h"
+#include "operators.h"
 
 /* An operator, with its template if it has one, or a template alone. */
 typedef struct offer {
@@ -90,26 +89,13 @@ static void note_value(lua_State *L, int index, findings *found) {
 }
 
 /* Nothing here allocates in Lua, so no error is raised and no finalizer runs. */
-static void note_results(lua_State *L, int first, int last, findings *found) {
-    for (int index = first; index <= last; index++) {
+static void note_results(lua_State *L, findings *found) {
+    for (int index = 1; index <= lua_gettop(L); index++) {
         note_value(L, index, found);
         if (lua_istable(L, index))
             for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
                 note_value(L, -1, found);
     }
-}
-
-static int run_script(cli_source *source) {
-    fflush(stdout);
-    int results = dup(STDOUT_FILENO);
-    if (results < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        return cli_fail("cannot set the script's output aside: %s", strerror(errno));
-    tk_error error;
-    tk_status status = tk_lua_run_file(source->lua, source->path, NULL, 0, &error);
-    fflush(stdout);
-    dup2(results, STDOUT_FILENO);
-    close(results);
-    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
 }
 
 /* ---- What it registered ---- */
@@ -217,12 +203,12 @@ static int choose(const cli_args *args, cli_source *source, const offers *offere
     return CLI_FAILED;
 }
 
-static int take_findings(const cli_args *args, const offers *builtins, int first_result, cli_source *source) {
+static int take_findings(const cli_args *args, const offers *builtins, cli_source *source) {
     lua_State *L = source->lua;
     if (!lua_checkstack(L, LUA_MINSTACK))
         return cli_fail("%s returns too many values", source->path);
     findings found = {.source = source};
-    note_results(L, first_result, lua_gettop(L), &found);
+    note_results(L, &found);
     if (found.returned.count == 0 || cli_has(args, "op"))
         add_registered(source->registry, builtins, &found.returned);
     int status = choose(args, source, &found.returned);
@@ -242,19 +228,15 @@ static int take_findings(const cli_args *args, const offers *builtins, int first
 }
 
 int cli_source_load_lua(const cli_args *args, cli_source *source) {
-    if (cli_has(args, "define") || cli_has(args, "include"))
-        cli_print(stderr, "tilekey: warning: -D and -I do not apply to %s\n", source->path);
     int status = open_registry(source);
-    if (status == CLI_OK)
-        status = cli_open_lua(args, source->registry, NULL, &source->lua);
     if (status != CLI_OK)
         return status;
-
     offers builtins = list_registry(source->registry);
-    int first_result = lua_gettop(source->lua) + 1;
-    status = run_script(source);
+    cli_operators host = {.args = args, .registry = source->registry};
+    status = cli_run_script(&host, source->path);
+    source->lua = host.lua;
     if (status == CLI_OK)
-        status = take_findings(args, &builtins, first_result, source);
+        status = take_findings(args, &builtins, source);
     release_list(&builtins);
     return status;
 }
