@@ -5,14 +5,18 @@
 #include <tilekey/expr.h>
 
 /* Token, spelling, and precedence as a binary operator, or 0. */
+/* clang-format off */
 #define TK_PUNCTUATORS(X)                                                                                    \
-    X(STAR, "*", 10)                                                                                         \
-    X(SLASH, "/", 10) X(PERCENT, "%", 10) X(PLUS, "+", 9) X(MINUS, "-", 9) X(SHIFT_LEFT, "<<", 8)            \
-        X(SHIFT_RIGHT, ">>", 8) X(LESS, "<", 7) X(LESS_EQUAL, "<=", 7) X(GREATER, ">", 7)                    \
-            X(GREATER_EQUAL, ">=", 7) X(EQUAL, "==", 6) X(NOT_EQUAL, "!=", 6) X(AMPERSAND, "&", 5)           \
-                X(CARET, "^", 4) X(BAR, "|", 3) X(AND, "&&", 2) X(OR, "||", 1) X(BANG, "!", 0)               \
-                    X(TILDE, "~", 0) X(QUESTION, "?", 0) X(COLON, ":", 0) X(OPEN, "(", 0) X(CLOSE, ")", 0)   \
-                        X(ASSIGN, "=", 0)
+    X(STAR, "*", 10) X(SLASH, "/", 10) X(PERCENT, "%", 10)                                                   \
+    X(PLUS, "+", 9) X(MINUS, "-", 9)                                                                         \
+    X(SHIFT_LEFT, "<<", 8) X(SHIFT_RIGHT, ">>", 8)                                                           \
+    X(LESS, "<", 7) X(LESS_EQUAL, "<=", 7) X(GREATER, ">", 7) X(GREATER_EQUAL, ">=", 7)                      \
+    X(EQUAL, "==", 6) X(NOT_EQUAL, "!=", 6)                                                                  \
+    X(AMPERSAND, "&", 5) X(CARET, "^", 4) X(BAR, "|", 3)                                                     \
+    X(AND, "&&", 2) X(OR, "||", 1)                                                                           \
+    X(BANG, "!", 0) X(TILDE, "~", 0) X(QUESTION, "?", 0) X(COLON, ":", 0)                                    \
+    X(OPEN, "(", 0) X(CLOSE, ")", 0) X(ASSIGN, "=", 0)
+/* clang-format on */
 
 typedef enum tk_expr_symbol {
     TK_SYMBOL_END,

@@ -8,11 +8,13 @@ enum { MOST_KEYS_EXPLAINED = 1000 };
 
 /* ---- The operator's keys ---- */
 
-static bool holds_at_listed_key(const tk_rules *rules, const tk_piece *piece) {
+/* Gives the benefit of the doubt once the effort is spent. */
+static bool holds_at_listed_key(tk_rules_builder *builder, const tk_piece *piece) {
+    const tk_rules *rules = builder->rules;
     tk_span span = tk_piece_span(piece, TK_WHOLE_KEY);
-    bool matches = false;
+    bool matches = tk_solver_is_spent(&builder->solver);
     for (size_t i = tk_search(rules->keys, rules->key_count, span.low);
-         !matches && i < rules->key_count && rules->keys[i] <= span.high; i++)
+         !matches && i < rules->key_count && rules->keys[i] <= span.high; i++, builder->solver.glances++)
         tk_rules_matches(rules, piece->rule, rules->keys[i], &matches);
     return matches;
 }
@@ -28,17 +30,19 @@ bool tk_rules_check_listed_keys(tk_rules_builder *builder) {
     for (size_t i = 0; i < builder->pieces.count; i++) {
         const tk_piece *piece = &builder->pieces.items[i];
         bool *reached = &builder->notes[piece->rule].reached;
-        *reached = *reached || holds_at_listed_key(rules, piece);
+        *reached = *reached || !builder->reporter.callback || holds_at_listed_key(builder, piece);
     }
     return true;
 }
 
 /* ---- All keys ----
  *
- * Most rule sets differ in one part of the key. Sorted by that part, a piece can only meet the few that start
+ * Pieces that differ in bits which they all fix, such as a tag, fall into families that cannot meet. Within a
+ * family, most differ in one part of the key. Sorted by that part, a piece can only meet the few that start
  * before it ends, so the solver is rarely asked. */
 
 typedef struct placed_piece {
+    uint64_t family;
     tk_probe probe;
     tk_span span;
     const tk_piece *piece;
@@ -68,15 +72,27 @@ static tk_probe commonest_probe(placed_piece *placed, size_t count) {
     return commonest;
 }
 
-static void place_pieces(const tk_rules_builder *builder, placed_piece *placed) {
+static int compare_families(const void *a, const void *b) {
+    return TK_ORDER(((const placed_piece *)a)->family, ((const placed_piece *)b)->family);
+}
+
+static void sort_into_families(const tk_rules_builder *builder, placed_piece *placed) {
     size_t count = builder->pieces.count;
+    uint64_t fixed_in_all = UINT64_MAX;
     for (size_t i = 0; i < count; i++) {
         const tk_piece *piece = &builder->pieces.items[i];
         const tk_range_test *test = tk_piece_narrowest_test(piece);
         placed[i] = (placed_piece){.probe = test ? test->probe : TK_WHOLE_KEY,
                                    .piece = piece,
                                    .struct_index = builder->rules->rules[piece->rule].struct_index};
+        fixed_in_all &= tk_piece_fixed_bits(piece, &placed[i].family);
     }
+    for (size_t i = 0; i < count; i++)
+        placed[i].family &= fixed_in_all;
+    qsort(placed, count, sizeof *placed, compare_families);
+}
+
+static void sort_family(placed_piece *placed, size_t count) {
     tk_probe probe = commonest_probe(placed, count);
     for (size_t i = 0; i < count; i++)
         placed[i].span = tk_piece_span(placed[i].piece, probe);
@@ -148,10 +164,15 @@ bool tk_rules_check_all_keys(tk_rules_builder *builder) {
     placed_piece *placed = tk_arena_alloc(&builder->scratch, count, sizeof *placed);
     if (!placed)
         return false;
-    place_pieces(builder, placed);
+    sort_into_families(builder, placed);
     bool has_more = false;
-    if (!sweep(builder, placed, count, &has_more) || builder->solver.out_of_memory)
-        return false;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && placed[end].family == placed[start].family)
+            end++;
+        sort_family(placed + start, end - start);
+        if (!sweep(builder, placed + start, end - start, &has_more) || builder->solver.out_of_memory)
+            return false;
+    }
     warn_of_undecided(builder, has_more);
 
     for (size_t i = 0; i < count; i++) {

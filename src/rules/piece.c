@@ -55,6 +55,15 @@ static uint64_t fixed_bits(const tk_range_test *test) {
                                                 : test->probe.mask & ~tk_fill_down(test->low ^ test->high);
 }
 
+uint64_t tk_piece_fixed_bits(const tk_piece *piece, uint64_t *values) {
+    uint64_t fixed = *values = 0;
+    for (const tk_range_test *test = piece->tests; test < piece->tests + piece->test_count; test++) {
+        fixed |= fixed_bits(test);
+        *values |= test->low & fixed_bits(test);
+    }
+    return fixed;
+}
+
 static tk_span test_span(const tk_range_test *test, tk_probe probe) {
     if (!test->negated && tk_probe_equals(test->probe, probe))
         return (tk_span){test->low, test->high};

@@ -29,6 +29,9 @@ typedef struct tk_span {
 /* Bounds on the probe wherever the piece holds. */
 tk_span tk_piece_span(const tk_piece *piece, tk_probe probe);
 
+/* The bits of the key that are the same wherever the piece holds, and their values. */
+uint64_t tk_piece_fixed_bits(const tk_piece *piece, uint64_t *values);
+
 /* True only if their tests show at a glance that no key is in both. */
 bool tk_pieces_are_apart(const tk_piece *a, const tk_piece *b);
 
