@@ -3,8 +3,6 @@
 #include <tilekey/builtins.h>
 #include <tilekey/lua_kernel.h>
 
-#pragma weak tk_registry_add_builtins
-
 static const char stage_key;
 
 /* ---- The stage ---- */
@@ -58,7 +56,7 @@ tk_registry *tk_lua_registry(lua_State *L) {
     tk_error error;
     tk_registry *registry;
     tk_lua_check(L, tk_registry_new(&context->options, &registry, &error), &error);
-    if (tk_registry_add_builtins && tk_registry_add_builtins(registry, &context->options, &error) != TK_OK) {
+    if (tk_registry_add_builtins(registry, &context->options, &error) != TK_OK) {
         tk_registry_free(registry);
         tk_lua_fail(L, "%s", error.message);
     }

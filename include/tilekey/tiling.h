@@ -47,7 +47,8 @@ TK_API const tk_tensor_info *tk_tiling_output(const tk_tiling *tiling, size_t ou
 
 /* For inference only: an output to change. It starts as following and the signature leave it, with
  * TK_DTYPE_UNDEFINED if they give no dtype. If only one of the shape and the origin shape is changed, or of
- * the two formats, and they were equal, the other goes with it. */
+ * the two formats, and they were equal, the other goes with it; but a followed shape stays the origin of a
+ * blocked format. */
 TK_API tk_tensor_info *tk_tiling_infer_output(tk_tiling *tiling, size_t output);
 
 /* Every attribute has a value, of the declared kind and in its range. */

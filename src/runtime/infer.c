@@ -1,4 +1,6 @@
 /* Working out the outputs: from what they follow, then the signature, then the operator's own function. */
+#include <string.h>
+
 #include "base/error.h"
 #include "runtime/plan.h"
 
@@ -37,6 +39,11 @@ static void start_output(tk_tensor_info *info, const tk_plan *plan, size_t opera
         info->origin_format = format;
     if (format != TK_FORMAT_ND)
         info->format = format;
+}
+
+static bool is_blocked(tk_format format) {
+    const char *name = tk_format_name(format);
+    return name && (strstr(name, "C0") || strstr(name, "FRACTAL"));
 }
 
 /* Most functions know nothing of origins, and set only the shape or the format. */
@@ -79,9 +86,13 @@ tk_status tk_infer_outputs(tk_plan *plan, size_t signature, tk_error *error) {
         if (op->infer) {
             tk_tensor_info start = {0};
             start_output(&start, plan, first + i, signature);
-            keep_origin_in_step(&outputs[i].info, &start);
+            bool blocks_what_it_follows = tk_op_output(op, i)->follow & TK_FOLLOW_SHAPE &&
+                                          is_blocked(outputs[i].info.format) && !is_blocked(start.format);
+            if (!blocks_what_it_follows)
+                keep_origin_in_step(&outputs[i].info, &start);
         }
         TK_TRY(finish_output(&outputs[i], tk_op_output(op, i), error));
+        plan->has_packed_output |= tk_dtype_size(outputs[i].info.dtype) == 0;
     }
     return tk_signature_check_outputs(plan, error);
 }

@@ -69,6 +69,17 @@ static tk_status write_lists(tk_runtime *runtime, const tk_plan *plan, tk_tensor
     return TK_OK;
 }
 
+/* Filling and vector calls write whole bytes, and the bits after the last packed element would reach files.
+ */
+static void clear_spare_bits(const tk_plan *plan, const tk_region *regions) {
+    for (size_t i = plan->starts[plan->op->prototype.input_count]; i < plan->instance_count; i++) {
+        size_t used =
+            tk_shape_count(&plan->instances[i].info.shape) % 8 * tk_dtype_bits(regions[i].dtype) % 8;
+        if (used)
+            ((unsigned char *)regions[i].data)[regions[i].size - 1] &= (1U << used) - 1;
+    }
+}
+
 static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
                         const tk_launch_options *options, tk_error *error) {
     size_t output_count = plan->op->prototype.output_count;
@@ -84,7 +95,10 @@ static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *con
     TK_TRY(add_regions(&job, plan, tensors, error));
     if (plan->list_bytes)
         TK_TRY(write_lists(runtime, plan, tensors, error));
-    return tk_job_run(&job, plan->tiling.workspace, error);
+    TK_TRY(tk_job_run(&job, plan->tiling.workspace, error));
+    if (plan->has_packed_output)
+        clear_spare_bits(plan, job.grid.regions);
+    return TK_OK;
 }
 
 tk_status tk_launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,

@@ -18,6 +18,14 @@ static tk_status check_attr(const tk_plan *plan, const tk_limit *limit, tk_error
                    attr->integer, limit->bound);
 }
 
+tk_status tk_limits_check_attrs(const tk_plan *plan, tk_error *error) {
+    const tk_limit *limit;
+    for (size_t i = 0; (limit = tk_catalogue_limit(plan->op->name, i)); i++)
+        if (limit->kind == TK_LIMIT_ATTR_MAX)
+            TK_TRY(check_attr(plan, limit, error));
+    return TK_OK;
+}
+
 /* x, filter and bias are the first three inputs, and y the first output. */
 static const tk_tensor_info *convolution_tensor(const tk_plan *plan, size_t index) {
     return index < 3 ? tk_tiling_input(&plan->tiling, index, 0) : tk_tiling_output(&plan->tiling, 0);
@@ -43,14 +51,12 @@ static tk_status fail_dtypes(const tk_plan *plan, const char *legal, tk_error *e
                    names[0], names[1], names[2], names[3], plan->platform.name, legal);
 }
 
-tk_status tk_limits_check(const tk_plan *plan, tk_error *error) {
+tk_status tk_limits_check_dtypes(const tk_plan *plan, tk_error *error) {
     char buffer[1024];
     tk_text legal = tk_text_in(buffer, sizeof buffer);
     bool allowed = false;
     const tk_limit *limit;
     for (size_t i = 0; (limit = tk_catalogue_limit(plan->op->name, i)); i++) {
-        if (limit->kind == TK_LIMIT_ATTR_MAX)
-            TK_TRY(check_attr(plan, limit, error));
         if (limit->kind == TK_LIMIT_SIGNATURE && limit->families >> plan->platform.family & 1) {
             allowed |= has_dtypes(plan, limit);
             tk_text_add(&legal, "\n  %s", limit->text);

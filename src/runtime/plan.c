@@ -97,10 +97,12 @@ static tk_status run_stages(tk_plan *plan, const tk_call *call, const tk_reporte
     size_t signature;
     TK_TRY(tk_bind_inputs(plan, call, error));
     TK_TRY(tk_bind_attrs(plan, call, error));
+    if (plan->op->catalogued)
+        TK_TRY(tk_limits_check_attrs(plan, error));
     TK_TRY(tk_signature_of_inputs(plan, &signature, error));
     TK_TRY(tk_infer_outputs(plan, signature, error));
     if (plan->op->catalogued)
-        TK_TRY(tk_limits_check(plan, error));
+        TK_TRY(tk_limits_check_dtypes(plan, error));
     TK_TRY(tile(plan, reporter, error));
     plan->stage = TK_STAGE_READY;
     if (tk_plan_needs_ai_cpu(plan))

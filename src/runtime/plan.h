@@ -36,6 +36,7 @@ struct tk_plan {
     size_t instance_count;
     size_t *starts;    /* operand i has the instances from starts[i] up to starts[i + 1] */
     size_t list_bytes; /* room for the ListTensorDescs of all dynamic inputs */
+    bool has_packed_output;
     tk_attr *attrs;
 
     void *data;
@@ -70,7 +71,8 @@ tk_status tk_infer_outputs(tk_plan *plan, size_t signature, tk_error *error);
 /* Calls `function`, if there is one, as the stage that `plan` is in. */
 tk_status tk_plan_call(tk_plan *plan, tk_tiling_fn *function, void *context, tk_error *error);
 
-tk_status tk_limits_check(const tk_plan *plan, tk_error *error);
+tk_status tk_limits_check_attrs(const tk_plan *plan, tk_error *error);
+tk_status tk_limits_check_dtypes(const tk_plan *plan, tk_error *error);
 
 /* Warns of elements that the catalogue says the device is not precise for. */
 void tk_limits_check_values(const tk_op *op, const char *input, const tk_view *values,
