@@ -108,6 +108,9 @@ static void measure(lua_State *L, const char *size, size_t length) {
     snprintf(in_c, sizeof in_c, "Add in C, %s", size);
     snprintf(in_lua, sizeof in_lua, "Add in Lua, %s", size);
     snprintf(either, sizeof either, "Add, 16 KiB tiles, %s", size);
+    if (!bench_wanted("Lua kernels", either) && !bench_wanted("checked mode", either) &&
+        !bench_wanted("checked mode", in_c) && !bench_wanted("checked mode", in_lua))
+        return;
 
     int top = lua_gettop(L);
     lua_pushvalue(L, top);

@@ -3,20 +3,35 @@
 
 #include <string.h>
 
-enum { FIELDS = 1 }; /* the user value */
+static const char core_kind[] = "tilekey.core";
 
-static const tk_lua_kind core_kind;
+/* Keys in the registry. */
+static const char methods_key, members_metatable_key;
+
+/* Each object's __index is a table of its own, which starts with only the object and learns each member that
+ * the kernel uses. */
+static void push_metatable(lua_State *L, int object) {
+    enum { USUAL_MEMBERS = 16 };
+    tk_lua_push_kind(L, core_kind, 1);
+    lua_createtable(L, 0, USUAL_MEMBERS);
+    lua_pushvalue(L, object);
+    lua_rawsetp(L, -2, core_kind);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &members_metatable_key);
+    lua_setmetatable(L, -2);
+    lua_setfield(L, -2, "__index");
+}
 
 tk_lua_core *tk_lua_push_core(lua_State *L, tk_core *core, lua_State *thread, int fields) {
+    enum { USUAL_BUFFERS = 8 };
     fields = lua_absindex(L, fields);
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &tk_lua_view_kind);
-    const void *view_metatable = lua_topointer(L, -1);
-    lua_pop(L, 1);
-
-    tk_lua_core *object = tk_lua_new_of_kind(L, &core_kind, sizeof *object, 1);
-    *object = (tk_lua_core){core, thread, view_metatable, .observed = tk_core_is_observed(core)};
+    tk_lua_core *object = lua_newuserdatauv(L, sizeof *object, TK_LUA_CORE_BUFFERS);
+    *object = (tk_lua_core){core, thread, .observed = tk_core_is_observed(core)};
     lua_pushvalue(L, fields);
-    lua_setiuservalue(L, -2, FIELDS);
+    lua_setiuservalue(L, -2, TK_LUA_CORE_FIELDS);
+    lua_createtable(L, USUAL_BUFFERS, 0);
+    lua_setiuservalue(L, -2, TK_LUA_CORE_BUFFERS);
+    push_metatable(L, lua_gettop(L));
+    lua_setmetatable(L, -2);
     return object;
 }
 
@@ -33,53 +48,70 @@ void tk_lua_expire_core(tk_lua_core *object) {
 }
 
 tk_lua_core *tk_lua_check_core(lua_State *L) {
-    tk_lua_core *self = tk_lua_check_kind(L, 1, &core_kind);
+    tk_lua_core *self = tk_lua_check_self(L, core_kind);
     tk_lua_check_running(L, self);
     return self;
 }
 
 void tk_lua_add_core_method(lua_State *L, const char *name) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &core_kind);
-    lua_getfield(L, -1, "methods");
-    lua_rotate(L, -3, -1);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &methods_key);
+    lua_insert(L, -2);
     lua_setfield(L, -2, name);
-    lua_pop(L, 2);
+    lua_pop(L, 1);
 }
 
-/* ---- Fields ---- */
+/* ---- Members ---- */
+
+enum { BLOCK, BLOCKS, CHECKED, PLATFORM, OWN_FIELD_COUNT };
+static const char *const own_fields[] = {"block", "blocks", "checked", "platform"};
 
 static bool push_own_field(lua_State *L, const tk_core *core, const char *name) {
-    if (strcmp(name, "block") == 0) {
-        lua_pushinteger(L, tk_block_index(core));
-    } else if (strcmp(name, "blocks") == 0) {
-        lua_pushinteger(L, tk_block_count(core));
-    } else if (strcmp(name, "checked") == 0) {
-        lua_pushboolean(L, tk_core_is_checked(core));
-    } else if (strcmp(name, "platform") == 0) {
-        tk_lua_push_platform(L, tk_core_platform(core));
-    } else {
-        return false;
+    int field = 0;
+    while (field < OWN_FIELD_COUNT && strcmp(name, own_fields[field]) != 0)
+        field++;
+    switch (field) {
+    case BLOCK: lua_pushinteger(L, tk_block_index(core)); break;
+    case BLOCKS: lua_pushinteger(L, tk_block_count(core)); break;
+    case CHECKED: lua_pushboolean(L, tk_core_is_checked(core)); break;
+    case PLATFORM: tk_lua_push_platform(L, tk_core_platform(core)); break;
+    default: return false;
     }
     return true;
 }
 
-static int core_index(lua_State *L) {
-    if (tk_lua_push_method(L))
-        return 1;
-    const tk_lua_core *self = tk_lua_check_core(L);
-    const char *name = tk_lua_check_text(L, 2);
-    if (push_own_field(L, self->core, name))
-        return 1;
+static _Noreturn void refuse_member(lua_State *L, int fields, const char *name) {
+    const char *nearest =
+        tk_lua_nearer_key(L, lua_upvalueindex(1), name, tk_lua_nearer_key(L, fields, name, NULL));
+    for (int field = 0; field < OWN_FIELD_COUNT; field++)
+        nearest = tk_nearer_name(name, nearest, own_fields[field]);
+    tk_lua_no_such_member(L, "the core", name, nearest);
+}
 
-    lua_getiuservalue(L, 1, FIELDS);
-    int fields = lua_gettop(L), type = lua_getfield(L, fields, name);
+static void push_field(lua_State *L, const char *name) {
+    lua_rawgetp(L, 1, core_kind);
+    int object = lua_gettop(L), fields = object + 1;
+    const tk_lua_core *self = lua_touserdata(L, object);
+    tk_lua_check_running(L, self);
+    if (push_own_field(L, self->core, name))
+        return;
+    lua_getiuservalue(L, object, TK_LUA_CORE_FIELDS);
+    int type = lua_getfield(L, fields, name);
     if (type == LUA_TNIL)
-        tk_lua_no_such_field(L, "the core", tk_lua_nearer_key(L, fields, name, NULL),
-                             (const char *const[]){"block", "blocks", "checked", "platform", NULL});
+        refuse_member(L, fields, name);
     if (type == LUA_TFUNCTION) {
-        lua_pushvalue(L, 1);
+        lua_pushvalue(L, object);
         lua_call(L, 1, 1);
     }
+}
+
+/* The __index of an object's table of members. The upvalue is the methods. */
+static int learn_member(lua_State *L) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
+        push_field(L, tk_lua_check_text(L, 2));
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, 1);
     return 1;
 }
 
@@ -140,23 +172,19 @@ static int core_sync_all(lua_State *L) {
     return lua_yieldk(L, 0, 0, leave_barrier);
 }
 
-static const tk_lua_kind core_kind = {
-    .name = "tilekey.core",
-    .methods = (const luaL_Reg[]){{"buffer", tk_lua_core_buffer},
-                                  {"queue", tk_lua_core_queue},
-                                  {"data_copy", tk_lua_core_data_copy},
-                                  {"data_copy_pad", tk_lua_core_data_copy_pad},
-                                  {"set_atomic", core_set_atomic},
-                                  {"set_flag", core_set_flag},
-                                  {"wait_flag", core_wait_flag},
-                                  {"pipe_barrier", core_pipe_barrier},
-                                  {"sync_all", core_sync_all},
-                                  {NULL, NULL}},
-    .metamethods = (const luaL_Reg[]){{"__index", core_index}, {NULL, NULL}},
-};
-
 void tk_lua_open_core(lua_State *L) {
-    tk_lua_register_kind(L, &core_kind);
-    tk_lua_register_kind(L, &tk_lua_view_kind);
-    tk_lua_register_kind(L, &tk_lua_queue_kind);
+    static const luaL_Reg methods[] = {
+        {"buffer", tk_lua_core_buffer},       {"queue", tk_lua_core_queue},
+        {"data_copy", tk_lua_core_data_copy}, {"data_copy_pad", tk_lua_core_data_copy_pad},
+        {"set_atomic", core_set_atomic},      {"set_flag", core_set_flag},
+        {"wait_flag", core_wait_flag},        {"pipe_barrier", core_pipe_barrier},
+        {"sync_all", core_sync_all},          {NULL, NULL},
+    };
+    lua_newtable(L);
+    luaL_newlib(L, methods);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &methods_key);
+    lua_pushcclosure(L, learn_member, 1);
+    lua_setfield(L, -2, "__index");
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &members_metatable_key);
 }

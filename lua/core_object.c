@@ -1,58 +1,35 @@
-/* What the core, views and queues share. A kernel calls them in its inner loop, so a check of type here
- * compares metatables, and looks up no string. */
+/* What the core, views and queues share: their types, their arguments, and the two ends of a call. */
 #include "core_object.h"
 
 #include <string.h>
 #include <strings.h>
 
-void tk_lua_register_kind(lua_State *L, const tk_lua_kind *kind) {
-    bool registered = lua_rawgetp(L, LUA_REGISTRYINDEX, kind) == LUA_TTABLE;
-    lua_pop(L, 1);
-    if (registered)
-        return;
-    lua_newtable(L);
-    lua_pushstring(L, kind->name);
-    lua_setfield(L, -2, "__name");
-    lua_pushstring(L, kind->name);
+/* ---- Types ---- */
+
+void tk_lua_push_kind(lua_State *L, const char *kind, int room) {
+    lua_createtable(L, 0, 3 + room);
+    lua_pushboolean(L, true);
+    lua_rawsetp(L, -2, kind);
+    lua_pushstring(L, kind);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, "__name");
     lua_setfield(L, -2, "__metatable");
-    lua_newtable(L);
-    luaL_setfuncs(L, kind->methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -3, "methods");
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -3, "__index");
-    luaL_setfuncs(L, kind->metamethods, 1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, kind);
 }
 
-void *tk_lua_new_of_kind(lua_State *L, const tk_lua_kind *kind, size_t size, int user_values) {
-    void *object = lua_newuserdatauv(L, size, user_values);
-    lua_rawgetp(L, LUA_REGISTRYINDEX, kind);
-    lua_setmetatable(L, -2);
+void *tk_lua_test_kind(lua_State *L, int index, const char *kind) {
+    if (!lua_getmetatable(L, index))
+        return NULL;
+    bool marked = lua_rawgetp(L, -1, kind) != LUA_TNIL;
+    lua_pop(L, 2);
+    return marked ? lua_touserdata(L, index) : NULL;
+}
+
+void *tk_lua_check_self(lua_State *L, const char *kind) {
+    void *object = tk_lua_test_kind(L, 1, kind);
+    if (!object)
+        tk_lua_fail(L, "a method of %s was called on a %s value; call it with a colon", kind,
+                    luaL_typename(L, 1));
     return object;
-}
-
-void *tk_lua_check_kind(lua_State *L, int index, const tk_lua_kind *kind) {
-    void *object = lua_touserdata(L, index);
-    if (object && lua_getmetatable(L, index)) {
-        lua_rawgetp(L, LUA_REGISTRYINDEX, kind);
-        bool same = lua_rawequal(L, -1, -2);
-        lua_pop(L, 2);
-        if (same)
-            return object;
-    }
-    const char *noun = strchr(kind->name, '.') + 1;
-    tk_lua_fail(L,
-                "expected a %s before the arguments, got %s; call methods with a colon, as in %s:name(...)",
-                noun, luaL_typename(L, index), noun);
-}
-
-bool tk_lua_push_method(lua_State *L) {
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL)
-        return true;
-    lua_pop(L, 1);
-    return false;
 }
 
 const char *tk_lua_nearer_key(lua_State *L, int table, const char *wanted, const char *best) {
@@ -62,24 +39,13 @@ const char *tk_lua_nearer_key(lua_State *L, int table, const char *wanted, const
     return best;
 }
 
-void tk_lua_no_such_field(lua_State *L, const char *noun, const char *nearest, const char *const *fields) {
-    const char *wanted = lua_tostring(L, 2);
-    nearest = tk_lua_nearer_key(L, lua_upvalueindex(1), wanted, nearest);
-    for (; *fields; fields++)
-        nearest = tk_nearer_name(wanted, nearest, *fields);
+void tk_lua_no_such_member(lua_State *L, const char *noun, const char *wanted, const char *nearest) {
     if (nearest)
         tk_lua_fail(L, "%s has no '%.60s'; did you mean '%s'?", noun, wanted, nearest);
     tk_lua_fail(L, "%s has no '%.60s'", noun, wanted);
 }
 
-/* ---- Calls ---- */
-
-void tk_lua_check_running(lua_State *L, const tk_lua_core *object) {
-    if (!object->core)
-        tk_lua_fail(L, "this core, view or queue has expired: its block has ended");
-    if (object->waiting)
-        tk_lua_fail(L, "this core, view or queue belongs to another block");
-}
+/* ---- Arguments ---- */
 
 size_t tk_lua_check_count(lua_State *L, int index) {
     int whole;
@@ -112,6 +78,8 @@ int tk_lua_check_choice(lua_State *L, int index, const char *const *names) {
                         names[i]);
     return luaL_argerror(L, index, lua_pushfstring(L, "%s expected, got '%s'", lua_tostring(L, -1), name));
 }
+
+/* ---- Calls ---- */
 
 /* The innermost Lua function's, since a method may be called through pcall. */
 static void record_position(lua_State *L, tk_lua_core *self) {

@@ -5,8 +5,8 @@
  *         when all have arrived, and before any goes on: tk_grid_release
  *     tk_grid_end
  *
- * A checked or traced grid takes no locks. Its blocks run on one thread, in ascending order, each as far as
- * its next barrier. */
+ * A checked, traced or scripted grid takes no locks. Its blocks run on one thread, in ascending order, each
+ * as far as its next barrier. */
 #ifndef TK_CORE_GRID_H
 #define TK_CORE_GRID_H
 
@@ -63,7 +63,9 @@ typedef struct tk_grid {
     const tk_allocator *allocator;
     tk_reporter reporter; /* hears only from a checked grid */
 
-    atomic_bool combining; /* the lock around atomic copies */
+    atomic_bool combining;       /* the lock around atomic copies */
+    const tk_core *cleared_core; /* whose first `cleared_bytes` hold nothing of an earlier launch */
+    size_t cleared_bytes;
     struct tk_checker *checker;
     struct tk_tracer *tracer;
 } tk_grid;

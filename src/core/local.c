@@ -59,6 +59,17 @@ static bool check_room(tk_core *core, size_t size, uint32_t buffers) {
     return true;
 }
 
+/* A block may find what earlier blocks of its launch left, so a core that runs them all is cleared once. */
+static void clear_up_to(tk_core *core, size_t end) {
+    tk_grid *grid = core->grid;
+    size_t start = grid->cleared_core == core ? grid->cleared_bytes : core->local->used;
+    if (start >= end)
+        return;
+    memset(core->local->bytes + start, 0, end - start);
+    grid->cleared_core = core;
+    grid->cleared_bytes = end;
+}
+
 tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uint32_t buffers,
                                 tk_buffer_state state) {
     unsigned bits = tk_dtype_bits(dtype);
@@ -72,7 +83,7 @@ tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uin
 
     tk_local_memory *local = core->local;
     if (core->checked || core->grid->scripted)
-        memset(local->bytes + local->used, 0, size * buffers);
+        clear_up_to(core, local->used + size * buffers);
     if (core->checked)
         tk_marks_set((tk_marks){local->written, local->used}, 0, size * buffers, false);
     tk_local_buffer *first = &local->buffers[local->buffer_count];

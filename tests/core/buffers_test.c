@@ -54,18 +54,29 @@ TEST_EACH(queues_are_first_in_first_out_and_hand_out_buffers_in_turn, 2) {
     ASSERT_OK(rig_run(&r, go_round, &error));
 }
 
-static void look_for_leavings(tk_core *core, const job *given) {
-    tk_view local = tk_init_buffer(core, TK_FLOAT32, 8);
-    tk_set_value(core, given->y, given->block, tk_get_value(core, local, 3));
-    tk_set_value(core, local, 3, tk_scalar_real(42));
+/* Reads the last element of each of `buffers` buffers, and leaves 42 there. */
+static double leavings(tk_core *core, tk_grid *grid, int buffers) {
+    double found = 0;
+    tk_core_begin(core, grid, 0, NULL);
+    while (buffers-- > 0) {
+        tk_view local = tk_init_buffer(core, TK_FLOAT32, 8);
+        found += value_at(core, local, 7);
+        tk_set_value(core, local, 7, tk_scalar_real(42));
+    }
+    ASSERT_OK(tk_core_end(core, &error));
+    return found;
 }
 
-TEST(a_script_finds_nothing_left_in_a_buffer) {
-    rig_init(&r);
-    r.grid.blocks = 2;
-    r.grid.scripted = true;
-    ASSERT_OK(rig_run(&r, look_for_leavings, &error));
-    ck_assert_float_eq(r.y[1], 0);
+TEST(a_script_finds_only_what_its_own_launch_left) {
+    tk_core *cores[] = {tk_core_new(NULL), tk_core_new(NULL)};
+    for (int launch = 0; launch < 2; launch++) {
+        tk_grid grid = {.platform = tk_platform_default(), .blocks = 3, .scripted = true};
+        ck_assert_double_eq(leavings(cores[0], &grid, 1), 0);
+        ck_assert_double_eq(leavings(cores[0], &grid, 3), 42);
+        ck_assert_double_eq(leavings(cores[1], &grid, 2), 0);
+    }
+    tk_core_free(cores[0]);
+    tk_core_free(cores[1]);
 }
 
 static uint32_t failing_line;
