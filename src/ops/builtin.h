@@ -25,6 +25,17 @@
 #define TK_REALS (TK_INTEGERS | TK_FLOATS)
 #define TK_NUMBERS (TK_REALS | TK_COMPLEXES)
 
+/* tk_dtype_size without the call, which a tiny launch and a short row would feel. 0 if it does not compute.
+ */
+static inline size_t tk_number_size(tk_dtype dtype) {
+    static const uint8_t sizes[TK_DTYPE_LIMIT] = {
+        [TK_BOOL] = 1,   [TK_INT8] = 1,    [TK_UINT8] = 1,     [TK_INT16] = 2,
+        [TK_UINT16] = 2, [TK_FLOAT16] = 2, [TK_BFLOAT16] = 2,  [TK_INT32] = 4,
+        [TK_UINT32] = 4, [TK_FLOAT32] = 4, [TK_COMPLEX32] = 4, [TK_INT64] = 8,
+        [TK_UINT64] = 8, [TK_FLOAT64] = 8, [TK_COMPLEX64] = 8, [TK_COMPLEX128] = 16};
+    return sizes[dtype];
+}
+
 /* ---- Describing one ---- */
 
 typedef struct tk_builtin_struct {
@@ -104,7 +115,7 @@ static inline uint64_t tk_product(uint64_t a, uint64_t b) {
 }
 
 static inline bool tk_view_holds(const tk_view *view, tk_dtype dtype, uint64_t count) {
-    return view->dtype == dtype && tk_product(count, tk_dtype_size(dtype)) <= view->size;
+    return view->dtype == dtype && tk_product(count, tk_number_size(dtype)) <= view->size;
 }
 
 /* For an operand whose dtype the key does not fix. */

@@ -55,7 +55,7 @@ static const void *read_run(const job *work, reader *in, size_t offset, size_t s
             convert_input(in, chunk->scratch.bytes, source, step == 1 ? count : 1);
         if (step == 0)
             work->moves->fill(chunk->scratch.bytes, converts ? chunk->scratch.bytes : source,
-                              tk_dtype_size(in->computed), count);
+                              tk_number_size(in->computed), count);
         chunk->source = source;
         chunk->count = count;
     }
@@ -99,7 +99,7 @@ static const void *read_input(const job *work, reader *in, size_t start, size_t 
         in->chunk.count = work->map->plan->extents[0] + count;
         gather(work, in, 0, in->chunk.count);
     }
-    return in->chunk.scratch.bytes + work->column * tk_dtype_size(in->computed);
+    return in->chunk.scratch.bytes + work->column * tk_number_size(in->computed);
 }
 
 static void advance(job *work, size_t count) {
@@ -131,13 +131,13 @@ static void compute(job *work, char *result, size_t start, size_t count) {
             advance(work, length);
         start += length;
         count -= length;
-        result += count > 0 ? length * tk_dtype_size(work->result) : 0;
+        result += count > 0 ? length * tk_number_size(work->result) : 0;
     }
 }
 
 static void run_chunks(job *work, const tk_view *output, tk_range share) {
     tk_scratch result, narrowed;
-    size_t size = tk_dtype_size(output->dtype);
+    size_t size = tk_number_size(output->dtype);
     bool streams = output->size >= TK_STREAM_BYTES;
     for (size_t start = share.begin, count; start < share.end; start += count) {
         char *y = (char *)output->data + start * size, *staged = streams ? narrowed.bytes : y;
@@ -184,12 +184,12 @@ __attribute__((noinline)) static void run_general(const tk_args *args, const tk_
     work.result = !map->loops ? output : map->gives_bool ? TK_BOOL : computed;
     work.short_rows = false;
     work.column = 0;
-    size_t widest = TK_MAX(tk_dtype_size(computed), tk_dtype_size(output));
+    size_t widest = TK_MAX(tk_number_size(computed), tk_number_size(output));
     for (size_t k = 0; k < map->inputs; k++) {
         reader *in = &work.readers[k];
         in->data = args->inputs[k].data;
         in->stored = args->inputs[k].dtype;
-        in->size = tk_dtype_size(in->stored);
+        in->size = tk_number_size(in->stored);
         in->promoted = wanted_dtype(map, k, promoted);
         in->computed = wanted_dtype(map, k, computed);
         in->strides = NULL;
@@ -202,21 +202,34 @@ __attribute__((noinline)) static void run_general(const tk_args *args, const tk_
     run_chunks(&work, &args->outputs[0], share);
 }
 
-/* One call of the loop is enough if nothing needs laying out, converting or streaming. */
-static bool run_in_place(const tk_args *args, const tk_map *map, tk_range share) {
+static void call_loop(const tk_args *args, const tk_map *map, size_t begin, size_t end) {
+    const void *x[TK_BROADCAST_OPERANDS];
+    for (size_t k = 0; k < map->inputs; k++)
+        x[k] = (const char *)args->inputs[k].data + begin * tk_number_size(args->inputs[k].dtype);
+    char *y = (char *)args->outputs[0].data + begin * tk_number_size(args->outputs[0].dtype);
+    map->loops[tk_builtin_dtype(args)](y, x, end - begin);
+}
+
+/* The loop needs no help if nothing has to be laid out, converted or streamed. */
+static bool is_direct(const tk_args *args, const tk_map *map) {
     tk_dtype dtype = tk_builtin_dtype(args);
     const tk_view *y = &args->outputs[0];
-    if (map->plan || !map->loops || !map->loops[dtype] || y->size >= TK_STREAM_BYTES ||
-        y->dtype != (map->gives_bool ? TK_BOOL : dtype))
-        return false;
-    const void *x[TK_BROADCAST_OPERANDS];
-    for (size_t k = 0; k < map->inputs; k++) {
-        if (args->inputs[k].dtype != wanted_dtype(map, k, dtype))
-            return false;
-        x[k] = (const char *)args->inputs[k].data + share.begin * tk_dtype_size(args->inputs[k].dtype);
+    bool direct = !map->plan && map->loops && map->loops[dtype] && y->size < TK_STREAM_BYTES &&
+                  y->dtype == (map->gives_bool ? TK_BOOL : dtype);
+    for (size_t k = 0; k < map->inputs; k++)
+        direct &= args->inputs[k].dtype == wanted_dtype(map, k, dtype);
+    return direct;
+}
+
+/* A host's arrays often start 16 bytes into a cache line, where vectors would straddle two. */
+static void run_direct(const tk_args *args, const tk_map *map, tk_range share) {
+    const tk_view *widest = map->gives_bool ? &args->inputs[0] : &args->outputs[0];
+    if ((uintptr_t)widest->data % 64 != 0 && share.end - share.begin > TK_CHUNK_BYTES) {
+        size_t head = -(uintptr_t)widest->data % 64 / tk_number_size(widest->dtype);
+        call_loop(args, map, share.begin, share.begin + head);
+        share.begin += head;
     }
-    map->loops[dtype]((char *)y->data + share.begin * tk_dtype_size(y->dtype), x, share.end - share.begin);
-    return true;
+    call_loop(args, map, share.begin, share.end);
 }
 
 tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
@@ -229,7 +242,9 @@ tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
     if (!fits)
         return tk_builtin_misfit(core);
     tk_range share = tk_block_share(core, count, 64);
-    if (share.begin < share.end && !run_in_place(args, map, share))
+    if (is_direct(args, map))
+        run_direct(args, map, share);
+    else if (share.begin < share.end)
         run_general(args, map, share);
     return TK_OK;
 }

@@ -61,32 +61,39 @@ static inline const void *read_input(norm *job, int input, size_t offset, size_t
     return tk_chunk_read(&in->chunk, job->computed, in->data + offset * in->size, in->dtype, count);
 }
 
-static double mean_square(norm *job, double centre) {
-    tk_total total;
-    total.terms = 0;
+/* Writes 1 / sqrt(variance + epsilon) for each row. */
+static void find_factors(norm *job, double *factors, const double *centres, size_t rows) {
+    tk_total first_row;
+    first_row.terms = 0;
     for (size_t at = 0; at < job->data.length; at += job->room) {
         size_t count = TK_MIN(job->room, job->data.length - at);
-        tk_total_add(&total, job->loop->sum_squares(read_input(job, X, at, count), centre, count));
+        job->loop->sum_squares(factors, read_input(job, X, at, rows * count), centres, rows, count);
+        tk_total_add(&first_row, factors[0]);
     }
-    return tk_total_value(&total) / (double)job->data.length;
+    factors[0] = tk_total_value(&first_row);
+    double length = (double)job->data.length;
+    for (size_t row = 0; row < rows; row++)
+        factors[row] = sqrt(length / (factors[row] + length * job->data.epsilon));
 }
 
-static void run_row(norm *job, char *y) {
+/* Several rows that fit a chunk together, or one of any length. */
+static void run_batch(norm *job, char *y, size_t rows) {
     const struct operand *x = &job->inputs[X];
-    double centre = 0;
-    if (job->centres) {
-        job->sum->sum_rows(&centre, x->data, 1, job->data.length);
-        centre /= (double)job->data.length;
-    }
-    double factor = 1 / sqrt(mean_square(job, centre) + job->data.epsilon);
+    double centres[TK_BATCH_MAX_ROWS], factors[TK_BATCH_MAX_ROWS];
+    if (job->centres)
+        job->sum->sum_rows(centres, x->data, rows, job->data.length);
+    for (size_t row = 0; row < rows; row++)
+        centres[row] = job->centres ? centres[row] / (double)job->data.length : 0;
+    find_factors(job, factors, centres, rows);
     tk_scratch wide;
     for (size_t at = 0; at < job->data.length; at += job->room) {
         size_t count = TK_MIN(job->room, job->data.length - at);
         job->loop->normalize(x->dtype == job->computed ? y + at * x->size : wide.bytes,
-                             read_input(job, X, at, count), read_input(job, GAMMA, at, count),
-                             job->centres ? read_input(job, BETA, at, count) : NULL, centre, factor, count);
+                             read_input(job, X, at, rows * count), read_input(job, GAMMA, at, count),
+                             job->centres ? read_input(job, BETA, at, count) : NULL, centres, factors, rows,
+                             count);
         if (x->dtype != job->computed)
-            tk_cast_elements(y + at * x->size, x->dtype, wide.bytes, job->computed, count);
+            tk_cast_elements(y + at * x->size, x->dtype, wide.bytes, job->computed, rows * count);
     }
 }
 
@@ -113,10 +120,11 @@ static tk_status run(tk_core *core, const tk_args *args) {
         job.inputs[k].chunk.source = NULL;
     }
     tk_range rows = tk_block_share(core, job.data.rows, 1);
-    for (size_t row = rows.begin; row < rows.end; row++) {
+    size_t batch = tk_batch_rows(job.data.length, job.room);
+    for (size_t row = rows.begin; row < rows.end; row += batch) {
         size_t offset = row * job.data.length * job.inputs[X].size;
         job.inputs[X].data = (const char *)args->inputs[X].data + offset;
-        run_row(&job, (char *)args->outputs[0].data + offset);
+        run_batch(&job, (char *)args->outputs[0].data + offset, TK_MIN(batch, rows.end - row));
     }
     return TK_OK;
 }

@@ -56,28 +56,30 @@ static void write_output(softmax *job, size_t offset, size_t count) {
 
 /* ---- Rows ---- */
 
-static void run_row(softmax *job, const tk_row_loop *loop) {
+/* Several rows that fit a chunk together, or one of any length. */
+static void run_batch(softmax *job, const tk_row_loop *loop, size_t rows) {
     size_t length = job->data.length, room = job->room;
-    double largest = -INFINITY;
+    double largest[TK_BATCH_MAX_ROWS], sums[TK_BATCH_MAX_ROWS];
+    for (size_t row = 0; row < rows; row++)
+        largest[row] = -INFINITY;
     for (size_t at = 0; at < length; at += room) {
         size_t count = TK_MIN(room, length - at);
-        double top = loop->largest(read_input(job, at, count), count);
-        largest = TK_MAX(top, largest);
+        loop->raise(largest, read_input(job, at, rows * count), rows, count);
     }
-    tk_total total;
-    total.terms = 0;
+    tk_total first_row;
+    first_row.terms = 0;
     for (size_t at = 0; at < length; at += room) {
         size_t count = TK_MIN(room, length - at);
-        tk_total_add(&total,
-                     loop->exponentiate(powers_at(job, at), read_input(job, at, count), largest, count));
+        loop->exponentiate(powers_at(job, at), sums, read_input(job, at, rows * count), largest, rows, count);
+        tk_total_add(&first_row, sums[0]);
     }
-    double factor = 1 / tk_total_value(&total);
     for (size_t at = 0; at < length; at += room) {
         size_t count = TK_MIN(room, length - at);
         if (job->dtype != job->computed && length > room)
-            loop->exponentiate(job->powers.bytes, read_input(job, at, count), largest, count);
-        loop->scale(powers_at(job, at), powers_at(job, at), factor, count);
-        write_output(job, at, count);
+            loop->exponentiate(job->powers.bytes, sums, read_input(job, at, count), largest, 1, count);
+        sums[0] = tk_total_value(&first_row);
+        loop->divide(powers_at(job, at), sums, rows, count);
+        write_output(job, at, rows * count);
     }
 }
 
@@ -87,9 +89,10 @@ static tk_status run_rows(tk_core *core, const tk_args *args) {
         return tk_builtin_misfit(core);
     const tk_row_loop *loop = &TK_LOOPS(tk_row_loops)->loops[job.computed];
     tk_range rows = tk_block_share(core, job.data.length > 0 ? job.data.outer : 0, 1);
-    for (size_t row = rows.begin; row < rows.end; row++) {
+    size_t batch = tk_batch_rows(job.data.length, job.room);
+    for (size_t row = rows.begin; row < rows.end; row += batch) {
         move_to(&job, args, row * job.data.length);
-        run_row(&job, loop);
+        run_batch(&job, loop, TK_MIN(batch, rows.end - row));
     }
     return TK_OK;
 }
@@ -104,7 +107,8 @@ static void *exponentiate_row(softmax *job, size_t row) {
     size_t offset = row * job->data.inner;
     void *powers = powers_at(job, offset);
     combine(job, TK_BINARY_SUB, powers, read_input(job, offset, job->sum.width), job->largest.bytes);
-    TK_LOOPS(tk_row_loops)->loops[job->computed].exponentiate(powers, powers, 0, job->sum.width);
+    TK_LOOPS(tk_unary_loops)
+        ->loops[TK_UNARY_EXP][job->computed](powers, (const void *[]){powers}, job->sum.width);
     return powers;
 }
 

@@ -210,11 +210,13 @@ TEST_EACH(row_passes_match, 2) {
                 &TK_VARIANT_FOR(tk_row_loops, side ? isa : TK_ISA_PORTABLE)->loops[dtype];
             char *y = fresh_output(side, 0, dtype, length);
             double *results = (double *)fresh_output(side, 1, TK_FLOAT64, 3);
-            results[0] = loop->largest(x, length);
-            results[1] = loop->exponentiate(y, x, results[0], length);
-            results[2] = loop->sum_squares(x, 0.25, length);
-            loop->scale(y, y, 3.3, length);
-            loop->normalize(y, y, gamma, length % 2 ? at(&inputs[2], dtype, 6) : NULL, 0.1, 1.7, length);
+            results[0] = -INFINITY;
+            loop->raise(&results[0], x, 1, length);
+            loop->exponentiate(y, &results[1], x, &results[0], 1, length);
+            loop->sum_squares(&results[2], x, &(double){0.25}, 1, length);
+            loop->divide(y, &results[1], 1, length);
+            loop->normalize(y, y, gamma, length % 2 ? at(&inputs[2], dtype, 6) : NULL, &(double){0.1},
+                            &(double){1.7}, 1, length);
         }
         compare(0, dtype, length, isa, "row passes", 0);
         compare(1, TK_FLOAT64, 3, isa, "row totals", 0);

@@ -1,12 +1,16 @@
 /* Arithmetic, comparison and selection, with NumPy's results: integers wrap, and NaN wins a maximum. */
 #include "ops/loops/complex.h"
 
-#define BINARY(name, T, result)                                                                              \
+#define LOOP(name, T, parts, result)                                                                         \
+    TK_INLINE T##_vector name##_##T##_lanes(T##_vector a, T##_vector b) {                                    \
+        return (T##_vector)(result);                                                                         \
+    }                                                                                                        \
     static void name##_##T(void *y, const void *const *x, size_t count) {                                    \
         const void *x1 = x[0], *x2 = x[1];                                                                   \
-        TK_EACH_VECTOR(i, n, count, T##_lanes, T##_vector a = T##_load(x1, i, n);                            \
-                       T##_vector b = T##_load(x2, i, n); T##_store(y, i, (T##_vector)(result), n));         \
+        STORE_EACH(T, y, i, n, (parts)*count, name##_##T##_lanes(T##_load(x1, i, n), T##_load(x2, i, n)));   \
     }
+
+#define BINARY(name, T, result) LOOP(name, T, 1, result)
 
 #define SCALAR_BINARY(name, T, out, result)                                                                  \
     static void name##_##T(void *y, const void *const *x, size_t count) {                                    \
@@ -54,16 +58,8 @@ BINARY(only_second, u8, (a == 0) & (b != 0) & 1)
     static void sub_complex_##T(void *y, const void *const *x, size_t count) {                               \
         sub_##T(y, x, 2 * count);                                                                            \
     }                                                                                                        \
-    static void mul_complex_##T(void *y, const void *const *x, size_t count) {                               \
-        const void *x1 = x[0], *x2 = x[1];                                                                   \
-        TK_EACH_VECTOR(i, n, 2 * count, T##_lanes,                                                           \
-                       T##_store(y, i, T##_complex_product(T##_load(x1, i, n), T##_load(x2, i, n)), n));     \
-    }                                                                                                        \
-    static void div_complex_##T(void *y, const void *const *x, size_t count) {                               \
-        const void *x1 = x[0], *x2 = x[1];                                                                   \
-        TK_EACH_VECTOR(i, n, 2 * count, T##_lanes,                                                           \
-                       T##_store(y, i, T##_complex_quotient(T##_load(x1, i, n), T##_load(x2, i, n)), n));    \
-    }                                                                                                        \
+    LOOP(mul_complex, T, 2, T##_complex_product(a, b))                                                       \
+    LOOP(div_complex, T, 2, T##_complex_quotient(a, b))                                                      \
     static void equal_complex_##T(void *y, const void *const *x, size_t count) {                             \
         const T##_element *a = x[0], *b = x[1];                                                              \
         EACH_ELEMENT(i, count, ((uint8_t *)y)[i] = (a[2 * i] == b[2 * i]) & (a[2 * i + 1] == b[2 * i + 1])); \

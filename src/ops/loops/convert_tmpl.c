@@ -13,10 +13,9 @@ typedef uint8_t flag_element;
                      ((to##_element *)y)[i] = (to##_element)(result));                                       \
     }
 
-#define CONVERT_VECTORS(from, to, result)                                                                    \
+#define CONVERT_VECTORS(from, to, function)                                                                  \
     static void from##_to_##to(void *y, const void *x, size_t count) {                                       \
-        TK_EACH_VECTOR(i, n, count, TK_LANES, from##_vector a = from##_load(x, i, n);                        \
-                       to##_store(y, i, result, n));                                                         \
+        STORE_EACH(to, y, i, n, count, function(from##_load(x, i, n)));                                      \
     }
 
 /* ---- From integers ---- */
@@ -62,16 +61,15 @@ CONVERT(u64, f64, a)
 /* ---- From floats ---- */
 
 TK_INLINE tk_vi32 saturate_f32(tk_vf32 a) {
-    tk_vi32 high = a >= 0x1p31f, fits = ~high & ~tk_vf32_is_nan(a);
-    a = tk_vf32_larger(tk_vf32_splat(-0x1p31f), (tk_vf32)((tk_vi32)a & fits));
-    return tk_vi32_from_f32(a) | (high & INT32_MAX);
+    tk_vf32 fitting = (tk_vf32)((tk_vi32)tk_vf32_larger(tk_vf32_splat(-0x1p31f), a) & (a < 0x1p31f));
+    return tk_vi32_from_f32(fitting) | (tk_vi32)((tk_vu32)(a >= 0x1p31f) >> 1);
 }
 
-CONVERT_VECTORS(f16, f32, a)
-CONVERT_VECTORS(f32, f16, a)
-CONVERT_VECTORS(f32, i32, saturate_f32(a))
+CONVERT_VECTORS(f16, f32, +)
+CONVERT_VECTORS(f32, f16, +)
+CONVERT_VECTORS(f32, i32, saturate_f32)
 CONVERT(bf16, f32, tk_bfloat16_to_float(a))
-CONVERT_VECTORS(f32, bf16, a)
+CONVERT_VECTORS(f32, bf16, +)
 CONVERT(f32, flag, a != 0)
 CONVERT(f32, f64, a)
 
@@ -135,20 +133,28 @@ COMPLEX(u64)
 
 /* ---- Moving ---- */
 
+static inline uint64_t word_at(const void *bytes, size_t size) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return word;
+}
+
 static void fill(void *y, const void *element, size_t size, size_t count) {
     tk_vu64 pattern;
     switch (size) {
-    case 1: pattern = (tk_vu64)tk_vu8_splat(*(const uint8_t *)element); break;
-    case 2: pattern = (tk_vu64)tk_vu16_splat(u16_load(element, 0, 1)[0]); break;
-    case 4: pattern = (tk_vu64)tk_vu32_splat(u32_load(element, 0, 1)[0]); break;
-    case 8: pattern = tk_vu64_splat(u64_load(element, 0, 1)[0]); break;
+    case 1: pattern = (tk_vu64)tk_vu8_splat((uint8_t)word_at(element, 1)); break;
+    case 2: pattern = (tk_vu64)tk_vu16_splat((uint16_t)word_at(element, 2)); break;
+    case 4: pattern = (tk_vu64)tk_vu32_splat((uint32_t)word_at(element, 4)); break;
+    case 8: pattern = tk_vu64_splat(word_at(element, 8)); break;
     default:
-        pattern =
-            tk_vu64_select((tk_vi64)((tk_vi32_iota() & 2) == 0), tk_vu64_splat(u64_load(element, 0, 1)[0]),
-                           tk_vu64_splat(u64_load(element, 1, 1)[0]));
+        pattern = tk_vu64_select((tk_vi64)((tk_vi32_iota() & 2) == 0), tk_vu64_splat(word_at(element, 8)),
+                                 tk_vu64_splat(word_at((const char *)element + 8, 8)));
     }
-    for (size_t i = 0; i < size * count; i += TK_VECTOR_BYTES)
-        u8_store(y, i, (tk_vu8)pattern, TK_VECTOR_BYTES);
+    for (size_t i = 0; i < size * count; i += TK_FILL_OVERRUN) {
+        UNROLLED for (size_t k = 0; k < TK_FILL_OVERRUN; k += TK_VECTOR_BYTES) {
+            u8_store(y, i + k, (tk_vu8)pattern, TK_VECTOR_BYTES);
+        }
+    }
 }
 
 static void stream(void *y, const void *x, size_t count) {

@@ -51,6 +51,34 @@ DEFINE_LANES(f64, double, tk_vf64, tk_vi64, )
 #define FOR_FLOATS(name) [TK_FLOAT32] = name##_f32, [TK_FLOAT64] = name##_f64
 #define FOR_COMPLEX(name) [TK_COMPLEX64] = name##_complex_f32, [TK_COMPLEX128] = name##_complex_f64
 
+/* ---- Loops over vectors ---- */
+
+#ifdef TK_FOR_PORTABLE
+enum { UNROLL = 1 }; /* more would only slow the build */
+#else
+enum { UNROLL = 4 };
+#endif
+
+/* Stores `result`, a vector for the elements from `i` to `i + n`, for all `count` elements of `y`. Several
+ * are computed before any is stored, so that their chains of dependent instructions can overlap. */
+#define STORE_EACH(T, y, i, n, count, result)                                                                \
+    do {                                                                                                     \
+        size_t done = 0;                                                                                     \
+        for (; (count)-done >= UNROLL * T##_lanes; done += UNROLL * T##_lanes) {                             \
+            T##_vector results[UNROLL];                                                                      \
+            UNROLLED for (size_t k = 0; k < UNROLL; k++) {                                                   \
+                const size_t i = done + k * T##_lanes, n = T##_lanes;                                        \
+                results[k] = (T##_vector)(result);                                                           \
+            }                                                                                                \
+            UNROLLED for (size_t k = 0; k < UNROLL; k++)                                                     \
+                T##_store(y, done + k * T##_lanes, results[k], T##_lanes);                                   \
+        }                                                                                                    \
+        for (size_t i = done; i < (count); i += T##_lanes) {                                                 \
+            const size_t n = TK_MIN((count)-i, (size_t)T##_lanes);                                           \
+            T##_store(y, i, (T##_vector)(result), n);                                                        \
+        }                                                                                                    \
+    } while (0)
+
 /* ---- Loops that change the width of their lanes ---- */
 
 #ifdef __clang__
@@ -116,12 +144,17 @@ enum { SUM_VECTORS = 128 / TK_VECTOR_BYTES };
  * `i` to `i + n`, with 0 in its other lanes. The upper half of the lanes is then added to the lower, and so
  * on. */
 #define SUM_TERMS(T, total, i, n, count, term)                                                               \
-    T##_vector sums[SUM_VECTORS] = {0};                                                                      \
-    size_t i = 0;                                                                                            \
-    for (const size_t n = T##_lanes; (count)-i >= SUM_VECTORS * n;) {                                        \
-        UNROLLED for (int k = 0; k < SUM_VECTORS; k++, i += n) sums[k] += term;                              \
+    T##_vector sums[SUM_VECTORS];                                                                            \
+    UNROLLED for (int k = 0; k < SUM_VECTORS; k++) sums[k] = (T##_vector){0};                                \
+    const size_t stride = SUM_VECTORS * T##_lanes, whole = (count) / stride * stride;                        \
+    for (size_t done = 0; done < whole; done += stride) {                                                    \
+        UNROLLED for (size_t k = 0; k < SUM_VECTORS; k++) {                                                  \
+            const size_t i = done + k * T##_lanes, n = T##_lanes;                                            \
+            sums[k] += term;                                                                                 \
+        }                                                                                                    \
     }                                                                                                        \
-    UNROLLED for (int k = 0; k < SUM_VECTORS; k++, i += T##_lanes) {                                         \
+    UNROLLED for (size_t k = 0; k < SUM_VECTORS; k++) {                                                      \
+        const size_t i = whole + k * T##_lanes;                                                              \
         if (i >= (count))                                                                                    \
             break;                                                                                           \
         const size_t n = TK_MIN((count)-i, (size_t)T##_lanes);                                               \

@@ -127,22 +127,32 @@ TK_DECLARE_VARIANTS(tk_extreme_table, tk_extreme_loops);
 
 /* ---- The passes of Softmax and the norms, in float32 and float64 ---- */
 
+/* Each takes `rows` consecutive rows of `length` elements, and arrays with a number for each row. Short rows
+ * are best given together: one's result is then not awaited before the next starts. */
 typedef struct tk_row_loop {
-    /* `count` is not 0. A NaN may be overlooked. */
-    double (*largest)(const void *x, size_t count);
+    /* Raises each of `largest` to its row's largest element. A NaN may be overlooked. */
+    void (*raise)(double *largest, const void *x, size_t rows, size_t length);
 
-    /* y = e^(x - largest). Returns the sum of y. */
-    double (*exponentiate)(void *y, const void *x, double largest, size_t count);
+    /* y = e^(x - largest), and the sums of y. */
+    void (*exponentiate)(void *y, double *sums, const void *x, const double *largest, size_t rows,
+                         size_t length);
 
-    void (*scale)(void *y, const void *x, double factor, size_t count);
+    void (*divide)(void *y, const double *sums, size_t rows, size_t length);
 
-    /* The sum of (x - centre)^2. */
-    double (*sum_squares)(const void *x, double centre, size_t count);
+    /* The sums of (x - centre)^2. */
+    void (*sum_squares)(double *sums, const void *x, const double *centres, size_t rows, size_t length);
 
     /* y = (x - centre) * factor * gamma + beta; or, with no beta, x * factor * gamma. */
-    void (*normalize)(void *y, const void *x, const void *gamma, const void *beta, double centre,
-                      double factor, size_t count);
+    void (*normalize)(void *y, const void *x, const void *gamma, const void *beta, const double *centres,
+                      const double *factors, size_t rows, size_t length);
 } tk_row_loop;
+
+/* How many rows of `length` to give together. They have at most `room` elements, or are one. */
+#define TK_BATCH_MAX_ROWS 64
+
+static inline size_t tk_batch_rows(size_t length, size_t room) {
+    return length > room ? 1 : length * TK_BATCH_MAX_ROWS > room ? room / length : TK_BATCH_MAX_ROWS;
+}
 
 typedef struct tk_row_table {
     tk_row_loop loops[TK_LOOP_DTYPES];

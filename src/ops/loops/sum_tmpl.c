@@ -18,8 +18,11 @@ enum { RUN = 32 };
         return left + sum_row_##T(x + half, count - half);                                                   \
     }                                                                                                        \
     static void sum_rows_##T(void *totals, const void *x, size_t rows, size_t length) {                      \
-        for (size_t row = 0; row < rows; row++)                                                              \
-            ((total_type *)totals)[row] = sum_row_##T((const T##_element *)x + row * length, length);        \
+        for (size_t k = 0; k < rows; k++) {                                                                  \
+            const T##_element *row = (const T##_element *)x + k * length;                                    \
+            bool is_leaf = length <= RUN * SUM_VECTORS * T##_lanes;                                          \
+            ((total_type *)totals)[k] = is_leaf ? sum_leaf_##T(row, length) : sum_row_##T(row, length);      \
+        }                                                                                                    \
     }
 
 /* Four vectors at a time, so that each row's pointer is fetched once for all four. */

@@ -4,13 +4,23 @@
 
 /* `parts` is 2 for a complex number. */
 #define LOOP(name, T, parts, result)                                                                         \
+    TK_INLINE T##_vector name##_##T##_lanes(T##_vector a) {                                                  \
+        return (T##_vector)(result);                                                                         \
+    }                                                                                                        \
     static void name##_##T(void *y, const void *const *x, size_t count) {                                    \
         const void *from = x[0];                                                                             \
-        TK_EACH_VECTOR(i, n, (parts)*count, T##_lanes, T##_vector a = T##_load(from, i, n);                  \
-                       T##_store(y, i, (T##_vector)(result), n));                                            \
+        STORE_EACH(T, y, i, n, (parts)*count, name##_##T##_lanes(T##_load(from, i, n)));                     \
     }
 
 #define UNARY(name, T, result) LOOP(name, T, 1, result)
+
+/* A long computation keeps the processor busy without being unrolled. */
+#define COSTLY(name, T, result)                                                                              \
+    static void name##_##T(void *y, const void *const *x, size_t count) {                                    \
+        const void *from = x[0];                                                                             \
+        TK_EACH_VECTOR(i, n, count, T##_lanes, T##_vector a = T##_load(from, i, n);                          \
+                       T##_store(y, i, result, n));                                                          \
+    }
 
 #define INTEGERS(bits)                                                                                       \
     UNARY(neg, u##bits, -a)                                                                                  \
@@ -32,17 +42,17 @@ UNARY(flip_sign, u16, a ^ 0x8000)
     UNARY(neg, T, -a)                                                                                        \
     UNARY(square, T, (a * a))                                                                                \
     UNARY(relu, T, vector##_larger(vector##_splat(0), a))                                                    \
-    UNARY(sqrt, T, vector##_sqrt(a))                                                                         \
-    UNARY(rsqrt, T, 1 / vector##_sqrt(a))                                                                    \
-    UNARY(exp, T, prefix##_exp(a))                                                                           \
-    UNARY(log, T, prefix##_log(a))                                                                           \
-    UNARY(tanh, T, prefix##_tanh(a))                                                                         \
-    UNARY(sigmoid, T, prefix##_sigmoid(a))                                                                   \
-    UNARY(gelu, T, T##_gelu(a))                                                                              \
-    UNARY(gelu_tanh, T, T##_gelu_tanh(a))                                                                    \
-    UNARY(sin, T, T##_sin(a))                                                                                \
-    UNARY(cos, T, T##_cos(a))                                                                                \
-    UNARY(tan, T, T##_tan(a))                                                                                \
+    COSTLY(sqrt, T, vector##_sqrt(a))                                                                        \
+    COSTLY(rsqrt, T, 1 / vector##_sqrt(a))                                                                   \
+    COSTLY(exp, T, prefix##_exp(a))                                                                          \
+    COSTLY(log, T, prefix##_log(a))                                                                          \
+    COSTLY(tanh, T, prefix##_tanh(a))                                                                        \
+    COSTLY(sigmoid, T, prefix##_sigmoid(a))                                                                  \
+    COSTLY(gelu, T, T##_gelu(a))                                                                             \
+    COSTLY(gelu_tanh, T, T##_gelu_tanh(a))                                                                   \
+    COSTLY(sin, T, T##_sin(a))                                                                               \
+    COSTLY(cos, T, T##_cos(a))                                                                               \
+    COSTLY(tan, T, T##_tan(a))                                                                               \
     LOOP(neg_complex, T, 2, -a)                                                                              \
     LOOP(square_complex, T, 2, T##_complex_product(a, a))
 
