@@ -48,7 +48,8 @@ t.test("every kind of attribute, raw data, and an input that is read on the host
     tiling = function(ctx) return { blocks = ctx.x.values[1], data = ("A"):rep(17) } end }]])
   tk.tensor { 7, dtype = "int32" }:save(folder .. "/x.npy")
   local call = { "Kinds", "--load", script, "--in", "x=" .. folder .. "/x.npy" }
-  t.contains(squeezed(plan(0, "--json", table.unpack(call))), '"s":"a","d":"float16","fs":["inf"],"bs":[true],"ls":[[1],[]]}')
+  t.contains(squeezed(plan(0, "--json", table.unpack(call))),
+    '"s":"a","d":"float16","fs":["inf"],"bs":[true],"ls":[[1],[]]}')
   t.contains(plan(0, table.unpack(call)),
     "only a prototype\ndata        " .. ("41 "):rep(15) .. "41\n            41\nblocks      7\n")
   t.contains(select(2, plan(1, "Kinds", "--load", script, "--in", "x=int32:1")), "x")

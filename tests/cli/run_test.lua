@@ -24,7 +24,8 @@ end
 local function listing(path) return t.shell("ls -A " .. t.quote(path)).out end
 
 t.test("npy and bin files go in and out", function()
-  t.equal({ add(0, "--out", "y=" .. folder .. "/y.npy", "--out", "y=" .. folder .. "/y.bin", "--threads", 2) }, { "", "" })
+  local y = "y=" .. folder .. "/y"
+  t.equal({ add(0, "--out", y .. ".npy", "--out", y .. ".bin", "--threads", 2) }, { "", "" })
   t.equal(tk.load_tensor(folder .. "/y.npy"), sum)
   t.equal(t.read(folder .. "/y.bin"), sum:bytes())
 end)
@@ -58,7 +59,8 @@ t.test("--expect takes either rule, and names the worst element", function()
   t.contains(add(1, "--expect", expect, "--rtol", "1e-3"), "1 of 6 elements past rtol 0.001")
   t.contains(add(0, "--expect", expect, "--atol", 0.25), "0 of 6")
   t.contains(add(0, "--expect", expect, "--misses", 0.2), "1 of 6")
-  t.contains(select(2, add(1, "--expect", "y=" .. saved("short.npy", tk.tensor("half", 6)))), "its shape is [6], not [2, 3]")
+  local flat = saved("flat.npy", tk.tensor("half", 6))
+  t.contains(select(2, add(1, "--expect", "y=" .. flat)), "its shape is [6], not [2, 3]")
 end)
 
 t.test("a file is compared before it is replaced", function()
@@ -114,7 +116,8 @@ local function run_loaded(status, op, ...)
 end
 
 t.test("a script's operator runs, and what it prints is not a result", function()
-  t.equal({ run_loaded(0, "AddRight", "--checked") }, { "z: float16[2, 3]\n[[ 2,  4,  6],\n [12, 10,  8]]\n", "loaded\n" })
+  t.equal({ run_loaded(0, "AddRight", "--checked") },
+    { "z: float16[2, 3]\n[[ 2,  4,  6],\n [12, 10,  8]]\n", "loaded\n" })
   t.contains(select(2, run_loaded(1, "AddRight", "--attr", "limit=5")), "too long\nstack traceback:")
   t.contains(select(2, run_loaded(1, "AddRight", "--load", OPERATORS)), "AddRight")
 end)
@@ -122,7 +125,8 @@ end)
 t.test("--checked finds a fault, and the trace of it is kept", function()
   local out = t.folder()
   run_loaded(0, "AddWholeBlocks")
-  local _, err = run_loaded(1, "AddWholeBlocks", "--checked", "--out", "z=" .. out .. "/z.npy", "--trace", out .. "/t.json")
+  local _, err = run_loaded(1, "AddWholeBlocks", "--checked",
+    "--out", "z=" .. out .. "/z.npy", "--trace", out .. "/t.json")
   t.contains(err, "operators.lua:")
   t.equal(listing(out), "t.json\n")
   run_loaded(0, "AddRight", "--trace", out .. "/t.json")

@@ -3,7 +3,8 @@ local t = require "harness"
 local folder = t.folder()
 
 local function sweep(status, op, ...)
-  return t.tilekey(status, "sweep", op, "--load", "tests/cli/data/operators.lua", "--max-elements", 5000, "--cases", 44, ...)
+  return t.tilekey(status, "sweep", op, "--load", "tests/cli/data/operators.lua",
+    "--max-elements", 5000, "--cases", 44, ...)
 end
 
 local function reference(body) return t.write(folder .. "/it's.lua", 'local tk = require "tilekey"\n' .. body) end
@@ -21,7 +22,8 @@ keys: 4 of 6 reached; never reached:
   512  T=float32 SIZE=3
   513  T=float16 SIZE=3
 ]])
-  t.contains(sweep(0, "AddRight", "--dtype", "half", "--in", "x=7"), "with no reference: 44 passed, 0 failed, 0 refused\nkeys: 1 of 6")
+  t.contains(sweep(0, "AddRight", "--dtype", "half", "--in", "x=7"),
+    "with no reference: 44 passed, 0 failed, 0 refused\nkeys: 1 of 6")
 end)
 
 t.test("a finding of checked mode is shrunk, and its command repeats it", function()
@@ -63,8 +65,9 @@ t.test("a dynamic input is a list, and loses members when it is shrunk", functio
 end)
 
 t.test("the lengths cover the edges", function()
-  local _, err = sweep(0, "AddRight", "--cases", 300, "--dtype", "float32", "--in", "x=N", "--tile", 1000, 
-    "--platform", "910B,vector_cores=77", "--against", reference "return function(x, y) print(#x) return tk.registry.get 'Add'(x, y) end")
+  local _, err = sweep(0, "AddRight", "--cases", 300, "--dtype", "float32", "--in", "x=N", "--tile", 1000,
+    "--platform", "910B,vector_cores=77",
+    "--against", reference "return function(x, y) print(#x) return tk.registry.get 'Add'(x, y) end")
   for _, length in ipairs { 0, 1, 7, 8, 9, 76, 77, 78, 999, 1000, 1001 } do t.contains(err, "\n" .. length .. "\n") end
 end)
 

@@ -2,7 +2,8 @@ local t = require "harness"
 local tk = require "tilekey"
 
 t.test("dtypes and formats are described", function()
-  t.equal(tk.dtype "half", { name = "float16", constant = "DT_FLOAT16", number = 1, kind = "real", bits = 16, size = 2 })
+  t.equal(tk.dtype "half",
+    { name = "float16", constant = "DT_FLOAT16", number = 1, kind = "real", bits = 16, size = 2 })
   t.equal(tk.dtype(29), { name = "int4", constant = "DT_INT4", number = 29, kind = "signed", bits = 4 })
   t.equal(tk.format "nz", { name = "FRACTAL_NZ", constant = "FORMAT_FRACTAL_NZ", number = 29 })
   t.equal(tk.format(2).name, "ND")

@@ -11,7 +11,7 @@ static uint64_t address_of(const tk_tensor *tensor) {
 TEST(writing_gives_the_vendors_words) {
     tk_tensor *a = tensor_of(TK_FLOAT32, "8x2048", NULL), *b = tensor_of(TK_FLOAT32, "1x3", NULL);
     tk_tensor *line = tensor_of(TK_FLOAT32, "7", NULL);
-    uint64_t words[9];
+    uint64_t words[9] = {0};
     size_t size;
 
     ASSERT_OK(tk_list_desc_write((const tk_tensor *[]){a, b}, 2, words, sizeof words, &size, &error));

@@ -3,4 +3,7 @@ if has_dlpack
   tensor_tests += files('dlpack_test.c')
 endif
 
-c_tests += {'tensor': tensor_tests}
+c_tests += {
+  'tensor': tensor_tests,
+  'dlpack-absent': files('../../src/tensor/dlpack_absent.c', 'dlpack_absent_test.c'),
+}
