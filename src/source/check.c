@@ -106,7 +106,10 @@ static tk_status recover(checker *check, const char *path, tk_error *error) {
 
 static const tk_source *read_with(checker *check, const job *next, tk_file *file,
                                   const tk_source_options *options) {
-    tk_reading reading = {.options = options, .lints = true, .reached = &check->reached};
+    tk_reading reading = {.options = options,
+                          .is_fragment = !next->is_named && tk_path_is_header(next->path),
+                          .lints = true,
+                          .reached = &check->reached};
     tk_member member = {next->path, next->side, tk_source_read(check->workspace, file, &reading)};
     if (!member.source || !TK_APPEND(check->workspace, &check->files.members, member)) {
         tk_source_free(member.source);
@@ -117,20 +120,69 @@ static const tk_source *read_with(checker *check, const job *next, tk_file *file
     return member.source;
 }
 
-/* Much of a kernel can lie behind a test of the chip. Unless the caller has chosen, each chip is tried. */
-static void read_job(checker *check, const job *next) {
+static bool is_among(const tk_diagnostic *diagnostic, const tk_lint_id *lints, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (tk_diagnostic_is(diagnostic, lints[i]))
+            return true;
+    return false;
+}
+
+/* An operator need not be built for the chip that we try, so what is absent there is no finding. */
+static void report_for_chip(void *context, const tk_diagnostic *diagnostic) {
+    static const tk_lint_id absences[] = {LINT_EMPTY_TEMPLATE,   LINT_NO_KERNEL,  LINT_SKIPPED_BRANCH,
+                                          LINT_UNREACHABLE_RULE, LINT_UNRESOLVED, LINT_UNUSED_KERNEL_TYPE};
+    if (!is_among(diagnostic, absences, TK_COUNT_OF(absences)))
+        report_once(context, diagnostic);
+}
+
+/* Much of a kernel can lie behind a test of the chip. */
+static void try_chips(checker *check, const job *next, tk_file *file) {
     static const char *const chips[][2] = {{"__CCE_AICORE__=200", "__NPU_ARCH__=2002"},
                                            {"__CCE_AICORE__=220", "__NPU_ARCH__=2201"},
                                            {"__CCE_AICORE__=310", "__NPU_ARCH__=3510"}};
-    tk_file *file = tk_file_open_named(check->workspace, next->path);
-    const tk_source *source = file ? read_with(check, next, file, &check->options) : NULL;
-    bool tries_chips = source && source->depends_on_chip && check->options.define_count == 0;
-    for (size_t i = 0; tries_chips && i < TK_COUNT_OF(chips) && tk_workspace_ok(check->workspace); i++) {
+    for (size_t i = 0; i < TK_COUNT_OF(chips) && tk_workspace_ok(check->workspace); i++) {
         tk_source_options options = check->options;
+        options.on_diagnostic = report_for_chip;
         options.defines = chips[i];
         options.define_count = TK_COUNT_OF(chips[i]);
         read_with(check, next, file, &options);
     }
+}
+
+/* These are faults in a rule's or a key's own text, whichever build has it. */
+static void report_for_any_build(void *context, const tk_diagnostic *diagnostic) {
+    static const tk_lint_id in_text[] = {
+        LINT_BAD_NUMBER,  LINT_CHAINED_COMPARISON, LINT_CONSTANT_CONDITION, LINT_EXPRESSION_SYNTAX,
+        LINT_LONE_EQUALS, LINT_MISREAD_KEY,        LINT_OUTSIDE_MASK,       LINT_PRECEDENCE};
+    if (is_among(diagnostic, in_text, TK_COUNT_OF(in_text)))
+        report_once(context, diagnostic);
+}
+
+static void try_every_branch(checker *check, tk_file *file) {
+    tk_source_options options = check->options;
+    options.on_diagnostic = report_for_any_build;
+    tk_source_free(tk_source_read(check->workspace, file,
+                                  &(tk_reading){.options = &options, .every_branch = true, .lints = true}));
+    /* No build takes every branch, so the file is not to blame if that is too much. */
+    if (check->workspace->error.status != TK_NO_MEMORY)
+        check->workspace->error.status = TK_OK;
+}
+
+/* Many kernels of any tree have branches for other builds, and nobody asked about these. */
+static void report_for_tree(void *context, const tk_diagnostic *diagnostic) {
+    if (!tk_diagnostic_is(diagnostic, LINT_SKIPPED_BRANCH))
+        report_once(context, diagnostic);
+}
+
+static void read_job(checker *check, const job *next) {
+    tk_file *file = tk_file_open_named(check->workspace, next->path);
+    tk_source_options options = check->options;
+    options.on_diagnostic = next->is_named ? report_once : report_for_tree;
+    const tk_source *source = file ? read_with(check, next, file, &options) : NULL;
+    if (source && source->hides_kernel)
+        try_every_branch(check, file);
+    if (source && source->depends_on_chip && check->options.define_count == 0)
+        try_chips(check, next, file);
 }
 
 static tk_status renew_workspace(checker *check, tk_error *error) {

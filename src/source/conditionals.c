@@ -24,10 +24,14 @@ static void add_name(tk_branch *tested, const tk_symbol *name) {
         tested->names[tested->name_count++] = name;
 }
 
-/* A name that a skipped branch would have defined depends on what that branch does. */
+/* A name that a doubtful branch defines, or would have, depends on what that branch does. */
+static void inherit_names(tk_branch *tested, const tk_branch *defining) {
+    for (size_t i = 0; defining && i < defining->name_count; i++)
+        add_name(tested, defining->names[i]);
+}
+
 static void note_undefined(tk_branch *tested, const tk_symbol *name) {
-    for (size_t i = 0; name->skipped_in && i < name->skipped_in->name_count; i++)
-        add_name(tested, name->skipped_in->names[i]);
+    inherit_names(tested, name->skipped_in);
     if (!name->skipped_in && (name->builtin != BUILTIN_ENUMERATOR || tested->name_count == 0))
         add_name(tested, name);
 }
@@ -125,6 +129,9 @@ static bool evaluate(tk_preprocessor *pp, const tk_token *directive, tk_span lin
     int word = directive->symbol->word;
     if (word == W_ELSE)
         return true;
+    for (const tk_token *token = line.at; token < line.end; token++)
+        if (token->symbol->macro)
+            inherit_names(tested, token->symbol->macro->branch);
     if (word == W_IFDEF || word == W_IFNDEF) {
         if (line.at < line.end && line.at->symbol->is_name)
             return test_defined(pp, line.at->symbol, tested) == (word == W_IFDEF);
@@ -231,8 +238,10 @@ void tk_pp_conditional(tk_preprocessor *pp, const tk_token *directive, tk_span l
     }
     tk_conditional *open = &pp->conditionals.items[pp->conditionals.count - 1];
     if (word == W_ENDIF) {
-        if (open->guard && file->rest.at == file->rest.end)
+        if (open->guard && file->rest.at == file->rest.end) {
             file->file->guard = open->guard;
+            tk_pp_check_guard(pp, file->file);
+        }
         pp->mark.branch = open->around;
         pp->conditionals.count--;
         tk_pp_update_mark(pp);

@@ -102,7 +102,7 @@ static void take_template_head(tk_unit *unit, tk_scope *scope, tk_span *span) {
     tk_take_attributes(unit, scope, span, &(tk_attributes){0});
     if (tk_word_is_plain_name(tk_span_word(*span, 0)))
         tk_scope_declare_type(unit, scope, span->at,
-                              (tk_type){.cause = {"cannot lay out the C++ template", span->at}});
+                              (tk_type){.cause = {"cannot lay out the C++ template", span->at, false}});
 }
 
 /* ---- Constants ---- */

@@ -168,10 +168,13 @@ tk_position tk_file_position(tk_workspace *workspace, tk_location location) {
     return (tk_position){file->shown, low + 1, offset - file->lines.items[low] + 1};
 }
 
+tk_file *tk_file_named(const tk_workspace *workspace, const char *shown) {
+    return shown ? tk_names_get(&workspace->files_by_shown, shown, strlen(shown)) : NULL;
+}
+
 void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic) {
     tk_position position = diagnostic->position;
-    tk_file *file =
-        position.file ? tk_names_get(&workspace->files_by_shown, position.file, strlen(position.file)) : NULL;
+    tk_file *file = tk_file_named(workspace, position.file);
     if (!file || !find_lines(workspace, file) || position.line == 0 || position.line > file->lines.count)
         return;
     uint32_t start = file->lines.items[position.line - 1];

@@ -29,7 +29,7 @@ const char *tk_unit_place(tk_unit *unit, tk_location location) {
 
 /* ---- Reports ---- */
 
-static void pass_on(void *context, const tk_diagnostic *given) {
+void tk_unit_pass_on(void *context, const tk_diagnostic *given) {
     tk_unit *unit = context;
     tk_diagnostic diagnostic = *given;
     tk_file_quote(unit->workspace, &diagnostic);
@@ -39,7 +39,7 @@ static void pass_on(void *context, const tk_diagnostic *given) {
 
 tk_options tk_unit_options(tk_unit *unit) {
     return (tk_options){
-        .allocator = unit->options->allocator, .on_diagnostic = pass_on, .diagnostic_context = unit};
+        .allocator = unit->options->allocator, .on_diagnostic = tk_unit_pass_on, .diagnostic_context = unit};
 }
 
 void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) {
@@ -79,18 +79,41 @@ const char *tk_unit_explain_branch(tk_unit *unit, const tk_branch *branch) {
     return keep(unit, buffer);
 }
 
-const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol) {
+bool tk_branch_tests_chip(const tk_branch *branch) {
+    for (size_t i = 0; branch && i < branch->name_count; i++)
+        if (strcmp(branch->names[i]->text, "__CCE_AICORE__") == 0 ||
+            strcmp(branch->names[i]->text, "__NPU_ARCH__") == 0)
+            return true;
+    return false;
+}
+
+/* Names the last few that are missing, since a name tends to come from the nearest include. */
+static void add_missing_headers(tk_unit *unit, tk_location use, tk_text *text) {
+    const tk_file *file = tk_file_at(unit->workspace, use);
+    const char *named[HEADERS_NAMED];
+    size_t count = 0;
+    for (int elsewhere = 0; elsewhere <= 1 && tk_unit_step(unit, unit->missing.count); elsewhere++)
+        for (size_t i = unit->missing.count; i-- > 0 && count < HEADERS_NAMED;) {
+            tk_missing_header header = unit->missing.items[i];
+            bool is_new = (header.location - file->start > file->length) == elsewhere;
+            for (size_t j = 0; is_new && j < count; j++)
+                is_new = strcmp(named[j], header.name) != 0;
+            if (!is_new)
+                continue;
+            tk_text_add(text, "%s \"%s\" (%s)", count ? " or" : "it may be in", header.name,
+                        tk_unit_place(unit, header.location));
+            named[count++] = header.name;
+        }
+    if (count)
+        tk_text_add(text, ", which was not found: name its folder with -I");
+}
+
+const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, tk_location use) {
     if (symbol->skipped_in)
         return tk_unit_format(unit, "it is in %s", tk_unit_explain_branch(unit, symbol->skipped_in));
-
     char buffer[MESSAGE_SIZE];
     tk_text text = tk_text_in(buffer, sizeof buffer);
-    for (size_t i = 0; i < TK_MIN(unit->missing.count, HEADERS_NAMED); i++)
-        tk_text_add(&text, "%s \"%s\" (%s)", i ? " or" : "it may be in", unit->missing.items[i].name,
-                    tk_unit_place(unit, unit->missing.items[i].location));
-    if (unit->missing.count)
-        tk_text_add(&text, ", which was not found: name its folder with -I");
-
+    add_missing_headers(unit, use, &text);
     const tk_branch *branch = unit->workspace->words[W_INCLUDE]->skipped_in;
     if (branch)
         tk_text_add(&text, "%sit may be included by %s", text.length ? "; or " : "",
@@ -98,14 +121,34 @@ const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol) {
     return text.length ? keep(unit, buffer) : NULL;
 }
 
+const char *tk_unit_excuse_macro(tk_unit *unit, int word) {
+    return tk_unit_excuse(unit, unit->workspace->words[word], unit->root->start);
+}
+
 const char *tk_unit_explain(tk_unit *unit, tk_cause cause) {
-    const char *excuse = cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol) : NULL;
+    const char *excuse =
+        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token->location) : NULL;
     return tk_unit_format(unit, "%s: %s '%s'%s%s", tk_unit_place(unit, cause.token->location), cause.what,
                           cause.token->symbol->text, excuse ? "; " : "", excuse ? excuse : "");
 }
 
+/* An unknown name is reported at its first use only. */
+static bool is_first_use(tk_unit *unit, const tk_symbol *name) {
+    tk_name *entry = tk_names_enter(&unit->unknown_names, &unit->arena.allocator, name->text, name->length);
+    if (!tk_workspace_got(unit->workspace, entry) || entry->value)
+        return false;
+    entry->value = unit;
+    return true;
+}
+
 void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk_verdict *verdict) {
-    const char *excuse = cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol) : NULL;
+    bool has_failed = verdict && verdict->status != TK_OK;
+    if (cause.is_unknown_name && !is_first_use(unit, cause.token->symbol) && (has_failed || !verdict))
+        return;
+    const char *excuse =
+        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token->location) : NULL;
+    if (excuse && has_failed)
+        return;
     tk_finding finding = {excuse ? LINT_UNRESOLVED : LINT_BAD_CONSTANT, cause.token->location, excuse,
                           verdict};
     if (!excuse && cause.is_unknown_name) {
@@ -117,7 +160,7 @@ void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk
 }
 
 tk_verdict tk_unit_absence(tk_unit *unit, const char *what, int word) {
-    const char *excuse = tk_unit_excuse(unit, unit->workspace->words[word]);
+    const char *excuse = tk_unit_excuse_macro(unit, word);
     return (tk_verdict){TK_NOT_FOUND, tk_unit_format(unit, "%s has no %s%s%s", unit->root->shown, what,
                                                      excuse ? "; " : "", excuse ? excuse : "")};
 }

@@ -106,13 +106,15 @@ static void note_host_key(tk_reader *reader, const tk_site *site) {
     if ((before != W_ARROW && before != '.') || tk_site_arguments(reader->unit, site, &argument, 1) != 1)
         return;
     tk_value key = tk_whole_constant(reader->unit, site->scope, argument);
-    if (!key.cause.what)
+    /* All ones is the vendor's own mark for "no key". */
+    if (!key.cause.what && key.bits != UINT64_MAX)
         TK_APPEND(reader->unit->workspace, &reader->source->host_keys,
                   (tk_host_key){key.bits, tk_keep_position(reader, argument.at)});
 }
 
 void tk_lint_host(tk_reader *reader) {
-    bool has_params = reader->params.count && reader->params.count <= TK_TEMPLATE_MAX_PARAMS;
+    bool has_params = !reader->has_second_template && reader->params.count &&
+                      reader->params.count <= TK_TEMPLATE_MAX_PARAMS;
     TK_EACH_SITE(site, reader->unit) {
         int word = tk_site_word(site);
         if (word == W_SET_KEY)

@@ -43,24 +43,33 @@ static bool continues_chain(tk_unit *unit, const tk_key_use *earlier, const tk_k
     return rest.at == later->site->statement;
 }
 
+/* Kernels that work in stages test one key again and again, which is sound. */
+static const char *kind_of_repeat(tk_unit *unit, const tk_key_use *earlier, const tk_key_use *use) {
+    if (use->site->statement == use->site->token && earlier->site->statement == earlier->site->token)
+        return "listed";
+    if (!use->condition.at || !earlier->condition.at || !tests_only_keys(unit, earlier->condition))
+        return NULL;
+    if (earlier->site->statement == use->site->statement)
+        return "tested";
+    if (continues_chain(unit, earlier, use))
+        return "taken, and so never gets here,";
+    const char *name = tk_span_name(unit, use->written), *earlier_name = tk_span_name(unit, earlier->written);
+    return name && earlier_name && strcmp(name, earlier_name) != 0
+               ? tk_unit_format(unit, "tested as %s", earlier_name)
+               : NULL;
+}
+
 static void lint_repeat(tk_unit *unit, const tk_key_use *use) {
     const tk_key_use *earlier = use->earlier;
     while (earlier && earlier->site->scope != use->site->scope && tk_unit_step(unit, 1))
         earlier = earlier->earlier;
-    if (!earlier || !tk_unit_has_both(unit, earlier->token, use->token) ||
-        !earlier->condition.at != !use->condition.at)
-        return;
-    bool is_listed =
-        use->site->statement == use->site->token && earlier->site->statement == earlier->site->token;
-    if (!is_listed && !(use->condition.at && tests_only_keys(unit, earlier->condition)))
-        return;
-    const char *consequence = is_listed                                          ? "listed"
-                              : earlier->site->statement == use->site->statement ? "tested"
-                              : continues_chain(unit, earlier, use) ? "taken, and so never gets here,"
-                                                                    : "tested";
-    tk_unit_report(unit, (tk_finding){.lint = LINT_REPEATED_KEY, use->token->location},
-                   "the key %" PRIu64 " is already %s at %s", use->key, consequence,
-                   tk_unit_place(unit, earlier->token->location));
+    const char *kind = earlier && tk_unit_has_both(unit, earlier->token, use->token)
+                           ? kind_of_repeat(unit, earlier, use)
+                           : NULL;
+    if (kind)
+        tk_unit_report(unit, (tk_finding){.lint = LINT_REPEATED_KEY, use->token->location},
+                       "the key %" PRIu64 " is already %s at %s", use->key, kind,
+                       tk_unit_place(unit, earlier->token->location));
 }
 
 /* ---- The struct that a branch reads ---- */
@@ -71,8 +80,7 @@ static const tk_struct *layout_of(tk_unit *unit, const tk_site *site, tk_span na
     return type.cause.what ? NULL : type.layout;
 }
 
-/* Reading the start of the registered struct, as its base or its first member, is sound. */
-static bool starts_with(const tk_struct *whole, const tk_struct *part) {
+bool tk_struct_starts_with(const tk_struct *whole, const tk_struct *part) {
     while (whole && whole != part) {
         const tk_struct_desc *desc = tk_struct_description(whole);
         const tk_field *first = tk_struct_field(whole, 0);
@@ -105,7 +113,7 @@ static void lint_read(tk_reader *reader, const tk_key_use *use) {
             return;
         read = layout_of(unit, site, written);
         expected = registered_layout(reader, registered);
-        if (read && starts_with(expected, read))
+        if (read && tk_struct_starts_with(expected, read))
             return;
     }
     const char *sizes = read && expected ? tk_unit_format(unit, " (%zu and %zu bytes)", tk_struct_size(read),
@@ -129,6 +137,38 @@ static void lint_kernel_type(tk_reader *reader, const tk_site *site) {
     if (!key.cause.what && !tk_last_use(reader, key.bits))
         tk_unit_report(reader->unit, (tk_finding){.lint = LINT_UNUSED_KERNEL_TYPE, parts[0].at->location},
                        "no TILING_KEY_IS has the key %" PRIu64, key.bits);
+}
+
+/* The vendor's build refuses both of these. */
+static void lint_defaults(tk_reader *reader) {
+    tk_unit *unit = reader->unit;
+    const tk_source *source = reader->source;
+    tk_symbol *const *words = unit->workspace->words;
+    const tk_kernel_key *untyped = NULL;
+    bool has_typed = false;
+    for (size_t i = 0; i < source->keys.count; i++) {
+        has_typed |= source->keys.items[i].kernel_type >= 0;
+        untyped = untyped || source->keys.items[i].kernel_type >= 0 ? untyped : &source->keys.items[i];
+    }
+    if (has_typed && untyped && !words[W_TASK_TYPE_DEFAULT]->skipped_in && !words[W_TASK_TYPE]->skipped_in)
+        tk_unit_report(unit,
+                       (tk_finding){.lint = LINT_MIXED_KERNEL_TYPES,
+                                    tk_last_use(reader, untyped->key)->token->location,
+                                    "add KERNEL_TASK_TYPE_DEFAULT"},
+                       "other keys have a KERNEL_TASK_TYPE, but %" PRIu64 " has none", untyped->key);
+
+    if (!source->tpl || reader->default_site || source->kernel.no_tiling ||
+        tk_unit_excuse_macro(unit, W_REGISTER_DEFAULT) || !tk_template_selection(source->tpl, 0)->struct_name)
+        return;
+    TK_EACH_SITE(site, unit)
+    if (tk_site_word(site) == W_GET_DATA_WITH_STRUCT || tk_site_word(site) == W_GET_DATA) {
+        tk_unit_report(unit,
+                       (tk_finding){.lint = LINT_NO_DEFAULT,
+                                    site->token->location,
+                                    "add REGISTER_TILING_DEFAULT(struct) before this"},
+                       "the selections name structs, but the kernel has no default one");
+        return;
+    }
 }
 
 /* ---- The kernel's template parameters ---- */
@@ -163,31 +203,55 @@ void tk_lint_order(tk_reader *reader, const tk_token *const *names, const char *
     }
 }
 
-static void lint_entry(tk_reader *reader, const tk_site *site) {
-    tk_unit *unit = reader->unit;
+typedef struct entry_params {
+    size_t count, required;
+    const tk_token *names[TK_TEMPLATE_MAX_PARAMS];
+} entry_params;
+
+/* False unless the site is a __global__ function template. */
+static bool read_entry(tk_unit *unit, const tk_site *site, entry_params *entry) {
     tk_span head = {site->statement, site->token}, pieces[TK_TEMPLATE_MAX_PARAMS];
-    if (!tk_span_accept(&head, W_TEMPLATE) || tk_span_word(head, 0) != '<')
-        return;
-    const tk_token *opening = head.at, *names[TK_TEMPLATE_MAX_PARAMS];
+    if (tk_site_word(site) != W_GLOBAL || !tk_span_accept(&head, W_TEMPLATE) || tk_span_word(head, 0) != '<')
+        return false;
+    const tk_token *opening = head.at;
     if (!tk_span_take_angles(unit, &head) || head.at - opening < 3)
-        return;
-    size_t count = tk_span_split(unit, (tk_span){opening + 1, head.at - 1}, pieces, TK_COUNT_OF(pieces)),
-           required = 0;
-    for (size_t i = 0; i < TK_MIN(count, TK_COUNT_OF(pieces)); i++) {
+        return false;
+    *entry = (entry_params){
+        .count = tk_span_split(unit, (tk_span){opening + 1, head.at - 1}, pieces, TK_COUNT_OF(pieces))};
+    for (size_t i = 0; i < TK_MIN(entry->count, TK_COUNT_OF(pieces)); i++) {
         tk_span declared = tk_span_take_until(unit, &pieces[i], "=");
+        /* A pack takes any number, and an unknown macro may stand for any. */
         for (const tk_token *token = declared.at; token < declared.end; token++)
-            if (token->symbol->word == W_ELLIPSIS)
-                return;
-        names[i] = declared.at < declared.end ? declared.end - 1 : NULL;
-        required += pieces[i].at == pieces[i].end;
+            if (token->symbol->word == W_ELLIPSIS || token->symbol->word == '(' ||
+                tk_span_length(declared) == 1) {
+                *entry = (entry_params){.count = SIZE_MAX};
+                return true;
+            }
+        entry->names[i] = declared.at < declared.end ? declared.end - 1 : NULL;
+        entry->required += pieces[i].at == pieces[i].end;
     }
-    size_t declared = reader->params.count;
-    if (declared < required || declared > count)
-        tk_unit_report(unit, (tk_finding){.lint = LINT_KERNEL_PARAMS, site->statement->location},
+    return true;
+}
+
+/* Helpers are often __global__ too, so it is enough that one function fits. The entry comes last. */
+static void lint_entries(tk_reader *reader) {
+    const tk_site *last = NULL;
+    entry_params entry, fitting = {0};
+    size_t declared = reader->params.count, count = 0;
+    TK_EACH_SITE(site, reader->unit) {
+        if (!read_entry(reader->unit, site, &entry))
+            continue;
+        last = site;
+        count = entry.count;
+        if (entry.required <= declared && declared <= entry.count)
+            fitting = entry;
+    }
+    if (fitting.count)
+        tk_lint_order(reader, fitting.names, "template parameter");
+    else if (last)
+        tk_unit_report(reader->unit, (tk_finding){.lint = LINT_KERNEL_PARAMS, last->statement->location},
                        "this kernel has %zu template parameters, but ASCENDC_TPL_ARGS_DECL declares %zu",
                        count, declared);
-    else
-        tk_lint_order(reader, names, "template parameter");
 }
 
 void tk_lint_kernel(tk_reader *reader) {
@@ -200,11 +264,11 @@ void tk_lint_kernel(tk_reader *reader) {
         if (source->rules && source->rules_verdict.status == TK_OK && !source->declares_template)
             lint_read(reader, use);
     }
-    TK_EACH_SITE(site, unit) {
-        if (tk_site_word(site) == W_TASK_TYPE && !source->declares_template)
-            lint_kernel_type(reader, site);
-        if (tk_site_word(site) == W_GLOBAL && reader->params.count &&
-            reader->params.count <= TK_TEMPLATE_MAX_PARAMS)
-            lint_entry(reader, site);
-    }
+    TK_EACH_SITE(site, unit)
+    if (tk_site_word(site) == W_TASK_TYPE && !source->declares_template)
+        lint_kernel_type(reader, site);
+    if (source->has_entry && tk_unit_ok(unit))
+        lint_defaults(reader);
+    if (reader->params.count && reader->params.count <= TK_TEMPLATE_MAX_PARAMS)
+        lint_entries(reader);
 }

@@ -155,16 +155,25 @@ typedef struct host_struct {
     struct host_struct *next;
 } host_struct;
 
+static bool lies_in_folder(const comparison *in, const char *shown) {
+    const tk_file *file = tk_file_named(in->workspace, shown);
+    size_t length = strlen(in->files->folder);
+    return file && strncmp(file->path, in->files->folder, length) == 0 && file->path[length] == '/';
+}
+
 static void lint_layout(const comparison *in, const tk_struct_info *kernel, const host_struct *hosts) {
     char difference[512], note[1024];
+    bool is_own = false;
     for (const host_struct *host = hosts; host; host = host->next) {
         tk_text text = tk_text_in(difference, sizeof difference);
         if (!find_difference(host->info->layout, kernel->layout, &text))
             return;
         snprintf(note, sizeof note, "the host's is at %s:%" PRIu32, host->info->position.file,
                  host->info->position.line);
+        is_own |= lies_in_folder(in, host->info->position.file);
     }
-    if (hosts)
+    /* An operator that borrows from another need not use all that it borrows. */
+    if (is_own)
         report(in, LINT_LAYOUT_MISMATCH, kernel->position, note, "host and kernel lay out %s differently: %s",
                kernel->name, difference);
 }
@@ -209,9 +218,52 @@ static void lint_layouts(const comparison *in) {
     tk_arena_free(&arena);
 }
 
+/* ---- REGISTER_TILING_DATA_CLASS ---- */
+
+/* What the host registers for exactly this key, unless some registration agrees with the branch. */
+static const tk_data_class *disagreeing_class(const comparison *in, const tk_kernel_key *key) {
+    const tk_data_class *found = NULL;
+    for (size_t i = 0; i < in->files->members.count; i++) {
+        const tk_source *host = in->files->members.items[i].source;
+        for (size_t j = 0; j < host->classes.count; j++) {
+            const tk_data_class *class = &host->classes.items[j];
+            if (!class->has_key || class->key != key->key)
+                continue;
+            const tk_struct *whole, *part;
+            if (strcmp(tk_unqualified(class->struct_name), tk_unqualified(key->struct_read)) == 0 ||
+                (tk_source_find_struct(host, class->struct_name, &whole, NULL) == TK_OK &&
+                 tk_source_find_struct(host, key->struct_read, &part, NULL) == TK_OK &&
+                 tk_struct_starts_with(whole, part)))
+                return NULL;
+            found = lies_in_folder(in, class->position.file) ? class : found;
+        }
+    }
+    return found;
+}
+
+static void lint_classes(const comparison *in) {
+    for (size_t i = 0; i < in->files->members.count; i++) {
+        const tk_source *kernel = in->files->members.items[i].source;
+        for (size_t j = 0;
+             !kernel->kernel.default_struct && !kernel->kernel.no_tiling && j < kernel->keys.count; j++) {
+            const tk_kernel_key *key = &kernel->keys.items[j];
+            const tk_data_class *class = key->struct_read ? disagreeing_class(in, key) : NULL;
+            if (class)
+                report(in, LINT_STRUCT_MISMATCH, key->position, NULL,
+                       "the key %" PRIu64 " reads %s, but registers %s at %s:%" PRIu32, key->key,
+                       key->struct_read, class->struct_name, class->position.file, class->position.line);
+        }
+    }
+}
+
 void tk_lint_operator(tk_workspace *workspace, const tk_source_options *options,
                       const tk_operator_files *files) {
     comparison in = {workspace, options, files};
+    /* Unit tests have op_host and op_kernel folders too, but each side there fills in its own mock struct. */
+    const char *tests = strstr(files->folder, "/tests/ut");
+    if (tests && strcmp(tests, "/tests/ut") == 0)
+        return;
     lint_layouts(&in);
+    lint_classes(&in);
     lint_host_keys(&in);
 }

@@ -3,6 +3,8 @@
 #ifndef TK_SOURCE_LINTS_H
 #define TK_SOURCE_LINTS_H
 
+#include <tilekey/source.h>
+
 // clang-format off
 #define TK_LINTS(X)                                                                                          \
     X(ARGUMENT_COUNT, "argument-count", ERROR, "GET_TPL_TILING_KEY lacks a parameter, or has one too many")  \
@@ -55,6 +57,7 @@
     X(RULE_FAULT, "rule-fault", ERROR, "a rule divides by zero or shifts too far at one of the keys")        \
     X(SCRIPT_FAILED, "script-failed", ERROR, "a Lua file raises an error")                                   \
     X(SELECTION_OVERLAP, "selection-overlap", ERROR, "two selections share a key")                           \
+    X(SHARED_GUARD, "shared-guard", WARNING, "a header is skipped, because another has the same guard")      \
     X(SKIPPED_BRANCH, "skipped-branch", NOTE, "more keys or selections lie behind a -D that was not given")  \
     X(STRAY_TOKEN, "stray-token", ERROR, "a template has a comma too many, or other text")                   \
     X(STRUCT_LIMIT, "struct-limit", ERROR, "a struct is past a limit")                                       \
@@ -82,5 +85,7 @@ typedef enum tk_lint_id {
     TK_LINTS(TK_LINT_ENUMERATOR)
 #undef TK_LINT_ENUMERATOR
 } tk_lint_id;
+
+bool tk_diagnostic_is(const tk_diagnostic *diagnostic, tk_lint_id lint);
 
 #endif

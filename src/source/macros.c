@@ -3,8 +3,9 @@
  * An expansion is pushed back in front of the input, above a marker. The macro is switched off until the
  * marker has been read, and its name, if met before then, is never expanded.
  *
- * Tokens from a function macro, and from one that stands for a value, are located where the macro is used.
- * The latter also carry its name, which is how a value is later shown as its author wrote it. */
+ * The words from a function macro, and all tokens from one that stands for a value, are located where the
+ * macro is used. The latter also carry its name, which is how a value is later shown as its author wrote it.
+ */
 #include <string.h>
 
 #include "source/preprocessor.h"
@@ -47,6 +48,11 @@ void tk_pp_define(tk_preprocessor *pp, const tk_token *directive, tk_span line) 
     if (tk_word_is_vendor_macro(name->word) || name->word == W_GLOBAL)
         return;
 
+    /* Kernels write "#ifndef FORMAT_ND, #define FORMAT_ND" for the rigs too, and a real build never gets
+     * there. */
+    if (name->builtin == BUILTIN_ENUMERATOR && line.at == line.end)
+        return;
+
     tk_macro macro = {.is_function = tk_span_word(line, 0) == '(' && !(line.at->flags & TOKEN_AFTER_SPACE)};
     tk_span params;
     if (macro.is_function &&
@@ -55,6 +61,8 @@ void tk_pp_define(tk_preprocessor *pp, const tk_token *directive, tk_span line) 
         return;
     }
     macro.body = line;
+    macro.location = directive->location;
+    macro.branch = pp->mark.branch;
     macro.is_value = !macro.is_function && stands_for_value(pp->unit, line);
     if (tk_unit_touch(pp->unit, name))
         name->macro = tk_unit_copy(pp->unit, &macro, 1, sizeof macro);
@@ -144,10 +152,13 @@ static bool emit(call *use, tk_span span) {
 }
 
 static bool emit_own(call *use, tk_token token) {
-    if (use->macro->is_value || use->macro->is_function || use->name.origin)
+    if (!token.symbol)
+        return false;
+    bool is_punctuation = token.symbol->word < W_NAME;
+    if (use->macro->is_value || use->name.origin || (use->macro->is_function && !is_punctuation))
         token.location = use->name.location;
     token.origin = use->name.origin ? use->name.origin : use->macro->is_value ? use->name.symbol->id : 0;
-    return token.symbol && emit(use, (tk_span){&token, &token + 1});
+    return emit(use, (tk_span){&token, &token + 1});
 }
 
 static bool emit_expanded(call *use, argument *given) {

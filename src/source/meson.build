@@ -24,6 +24,7 @@ library_sources += files(
   'source.c',
   'spans.c',
   'structs.c',
+  'template_build.c',
   'template_values.c',
   'tree.c',
   'types.c',

@@ -32,10 +32,38 @@ tk_span tk_pp_take_line(tk_span *rest) {
 
 /* ---- Files ---- */
 
+/* A header copied from another operator's, guard and all, is skipped without a word. */
+void tk_pp_check_guard(tk_preprocessor *pp, const tk_file *file) {
+    const tk_macro *guard = file->guard->macro;
+    if (!guard || guard->location - file->start <= file->length ||
+        !tk_unit_step(pp->unit, file->tokens.count))
+        return;
+    const tk_file *other = tk_file_at(pp->unit->workspace, guard->location);
+    bool is_copy = other->length == file->length && memcmp(other->text, file->text, file->length) == 0;
+    for (size_t i = 0; !is_copy && other->tokens.count > 2 && other->tokens.items[2].symbol == file->guard &&
+                       i < file->tokens.count;
+         i++) {
+        int word = file->tokens.items[i].symbol->word;
+        if (word != W_ARGS_DECL && word != W_BEGIN_DEF)
+            continue;
+        tk_unit_report(pp->unit,
+                       (tk_finding){.lint = LINT_SHARED_GUARD,
+                                    file->tokens.items[2].location,
+                                    "give each header a guard of its own"},
+                       "%s has the same guard, so this header's %s is skipped after it", other->shown,
+                       file->tokens.items[i].symbol->text);
+        return;
+    }
+}
+
 static void enter_file(tk_preprocessor *pp, tk_file *file, tk_location location) {
     tk_unit *unit = pp->unit;
-    if (file->once_in == unit->workspace->units || (file->guard && file->guard->macro))
+    if (file->once_in == unit->workspace->units)
         return;
+    if (file->guard && file->guard->macro) {
+        tk_pp_check_guard(pp, file);
+        return;
+    }
     for (size_t i = 0; pp->files.count > TK_SOURCE_MAX_INCLUDE_DEPTH && i < pp->files.count; i++)
         if (pp->files.items[i].file == file)
             tk_workspace_fail(unit->workspace, TK_LIMIT,

@@ -8,7 +8,9 @@
 typedef struct tk_macro {
     tk_span body;
     bool is_function, is_variadic;
-    bool is_value; /* stands for one value, and so gives that value its name */
+    bool is_value;           /* stands for one value, and so gives that value its name */
+    const tk_branch *branch; /* in which it was defined, or NULL */
+    tk_location location;
     size_t param_count;
     const tk_symbol **params;
 } tk_macro;
@@ -58,6 +60,9 @@ tk_span tk_pp_take_line(tk_span *rest);
 
 /* Records `pp->mark` for the tokens from here on. */
 void tk_pp_update_mark(tk_preprocessor *pp);
+
+/* Called with a file whose guard has just been found defined, or has just ended. */
+void tk_pp_check_guard(tk_preprocessor *pp, const tk_file *file);
 
 /* The header that `line` names, or NULL. */
 const char *tk_pp_header_name(tk_preprocessor *pp, tk_span line);

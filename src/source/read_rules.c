@@ -50,10 +50,6 @@ static bool resolve(void *context, const char *name, size_t length, tk_expr_valu
     return known;
 }
 
-static bool is_named(const tk_diagnostic *diagnostic, tk_lint_id lint) {
-    return strcmp(diagnostic->name, tk_lint_at(lint)->name) == 0;
-}
-
 /* Whether the rules come from branches that no one build need have together. */
 static bool rules_are_doubtful(const tk_reader *reader) {
     const tk_branch *seen = NULL;
@@ -66,6 +62,16 @@ static bool rules_are_doubtful(const tk_reader *reader) {
     return false;
 }
 
+static bool is_kernel_param(tk_unit *unit, const tk_symbol *name) {
+    TK_EACH_SITE(site, unit) {
+        tk_span head = {site->statement, tk_site_word(site) == W_GLOBAL ? site->token : site->statement};
+        for (tk_unit_step(unit, 1 + tk_span_length(head)); head.at < head.end && tk_unit_ok(unit); head.at++)
+            if (head.at->symbol == name)
+                return true;
+    }
+    return false;
+}
+
 /* Holds back the findings that may only come of what we could not see. */
 static void filter(void *context, const tk_diagnostic *given) {
     rules_reader *in = context;
@@ -73,25 +79,28 @@ static void filter(void *context, const tk_diagnostic *given) {
     const tk_source *source = in->reader->source;
     tk_diagnostic diagnostic = *given;
     const char *excuse = NULL;
-    if (is_named(given, LINT_UNREACHABLE_RULE) && source->is_partial)
+    if (tk_diagnostic_is(given, LINT_UNREACHABLE_RULE) && source->is_partial)
         return;
-    if (is_named(given, LINT_UNKNOWN_NAME) && source->declares_template && !source->tpl)
+    if (tk_diagnostic_is(given, LINT_UNKNOWN_NAME) && source->declares_template && !source->tpl)
         excuse = "it may be a parameter of the template, which could not be read";
-    else if (is_named(given, LINT_UNKNOWN_NAME) && in->unknown)
-        excuse = tk_unit_excuse(unit, in->unknown);
-    else if ((is_named(given, LINT_RULE_CONFLICT) || is_named(given, LINT_UNDECIDED_OVERLAP)) &&
+    else if (tk_diagnostic_is(given, LINT_UNKNOWN_NAME) && source->tpl && is_kernel_param(unit, in->unknown))
+        excuse =
+            "it is the kernel's name for a parameter, not the declared one; the vendor ignores this rule";
+    else if (tk_diagnostic_is(given, LINT_UNKNOWN_NAME) && in->unknown)
+        excuse = tk_unit_excuse(unit, in->unknown, unit->root->start);
+    else if ((tk_diagnostic_is(given, LINT_RULE_CONFLICT) ||
+              tk_diagnostic_is(given, LINT_UNDECIDED_OVERLAP)) &&
              source->declares_template)
         return;
-    else if (is_named(given, LINT_RULE_CONFLICT) && tk_unit_step(unit, in->reader->rule_sites.count) &&
-             rules_are_doubtful(in->reader))
+    else if (tk_diagnostic_is(given, LINT_RULE_CONFLICT) &&
+             tk_unit_step(unit, in->reader->rule_sites.count) && rules_are_doubtful(in->reader))
         excuse = "the rules are in different branches of the preprocessor: choose among those with -D";
     if (excuse) {
         diagnostic.name = tk_lint_at(LINT_UNRESOLVED)->name;
         diagnostic.severity = TK_NOTE;
         diagnostic.note = excuse;
     }
-    tk_options options = tk_unit_options(unit);
-    tk_report(&TK_REPORTER(&options), &diagnostic);
+    tk_unit_pass_on(unit, &diagnostic);
 }
 
 static void build(tk_reader *reader, const char *default_struct, tk_rules **out) {
@@ -130,7 +139,7 @@ static void build(tk_reader *reader, const char *default_struct, tk_rules **out)
 
 static void report_no_default(tk_reader *reader) {
     tk_unit *unit = reader->unit;
-    const char *excuse = tk_unit_excuse(unit, unit->workspace->words[W_REGISTER_DEFAULT]);
+    const char *excuse = tk_unit_excuse_macro(unit, W_REGISTER_DEFAULT);
     /* The default is registered beside the rules, so a missing header is no excuse, but a skipped branch is.
      */
     bool is_hidden = unit->workspace->words[W_REGISTER_DEFAULT]->skipped_in != NULL;

@@ -12,13 +12,15 @@ typedef struct template_reader {
     tk_scope *scope;
     tk_verdict *verdict;
     const char *op;
+    bool has_other_op;
     TK_ARRAY(tk_selection) selections;
+    TK_ARRAY(const tk_branch *) branches; /* of each selection */
 
     /* The selection that is being read. */
     bool is_open;
     tk_selection selection;
     TK_ARRAY(tk_choice) choices;
-    unsigned properties_seen;
+    const char *properties[W_STRUCT_SEL - W_KERNEL_TYPE_SEL + 1]; /* as written */
 } template_reader;
 
 static tk_finding slip(tk_lint_id lint, const tk_token *token, const char *note) {
@@ -120,9 +122,10 @@ static void close_selection(template_reader *in) {
 static void open_selection(template_reader *in, const tk_token *token) {
     close_selection(in);
     in->is_open = true;
+    TK_APPEND(in->unit->workspace, &in->branches, tk_unit_mark_at(in->unit, token).branch);
     in->selection = (tk_selection){.position = tk_unit_position(in->unit, token)};
     in->choices.count = 0;
-    in->properties_seen = 0;
+    memset(in->properties, 0, sizeof in->properties);
 }
 
 static void check_kind(template_reader *in, const tk_param *chosen, const tk_token *macro) {
@@ -138,15 +141,21 @@ static void check_kind(template_reader *in, const tk_param *chosen, const tk_tok
     }
 }
 
+/* Saying the same thing twice, as nested macros tend to, does no harm. */
+static void read_property(template_reader *in, tk_entry entry) {
+    const char **earlier = &in->properties[entry.macro->symbol->word - W_KERNEL_TYPE_SEL];
+    const char *text = tk_span_text(in->unit, entry.arguments);
+    if (*earlier && strcmp(*earlier, text) != 0)
+        tk_unit_report(in->unit, fault(in, LINT_DUPLICATE_PARAM, entry.macro, NULL),
+                       "this selection already has %s(%s)", entry.macro->symbol->text, *earlier);
+    *earlier = text;
+    tk_read_property(in->unit, entry, &in->selection);
+}
+
 static void read_choice(template_reader *in, tk_entry entry) {
     const tk_symbol *macro = entry.macro->symbol;
     if (macro->word >= W_KERNEL_TYPE_SEL) {
-        unsigned property = 1u << (macro->word - W_KERNEL_TYPE_SEL);
-        if (in->properties_seen & property)
-            tk_unit_report(in->unit, fault(in, LINT_DUPLICATE_PARAM, entry.macro, NULL),
-                           "this selection already has an %s", macro->text);
-        in->properties_seen |= property;
-        tk_read_property(in->unit, entry, &in->selection);
+        read_property(in, entry);
         return;
     }
     if (macro->word < W_UINT_SEL) {
@@ -190,29 +199,44 @@ typedef struct outer_macro {
     tk_span list;
 } outer_macro;
 
+/* The vendor's build takes the first. One that is for another operator has merely come along with a header.
+ */
+static void report_second(template_reader *in, const outer_macro *first, const outer_macro *second) {
+    const tk_token *earlier = first->site->token, *token = second->site->token;
+    if (earlier->location == token->location)
+        return;
+    const char *name = token->symbol->text, *place = tk_unit_place(in->unit, earlier->location);
+    in->reader->has_second_template = true;
+    if (token->symbol->word == W_ARGS_DECL)
+        in->has_other_op = tk_span_word(first->list, 0) && tk_span_word(second->list, 0) &&
+                           first->list.at->symbol != second->list.at->symbol;
+    if (in->has_other_op)
+        return;
+    if (tk_unit_has_both(in->unit, earlier, token)) {
+        if (first->site->scope == second->site->scope)
+            tk_unit_report(in->unit, slip(LINT_REPEATED_TEMPLATE, token, NULL),
+                           "this %s is ignored, because there is one at %s", name, place);
+        return;
+    }
+    const char *branch = tk_unit_explain_branch(in->unit, tk_unit_mark_at(in->unit, token).branch);
+    tk_unit_report(in->unit,
+                   fault(in, LINT_UNRESOLVED, token, tk_unit_format(in->unit, "this one is in %s", branch)),
+                   "cannot choose between this %s and the one at %s", name, place);
+}
+
 static void take_outer(template_reader *in, const tk_site *site, outer_macro *first,
                        const tk_token **covered) {
-    tk_span rest = tk_unit_after(in->unit, site->token), list = {0};
-    const char *name = site->token->symbol->text;
+    tk_span rest = tk_unit_after(in->unit, site->token), list;
     bool is_closed = tk_span_take_group(in->unit, &rest, '(', &list);
     *covered = is_closed ? rest.at : rest.end;
     if (!is_closed)
         tk_unit_report(in->unit, fault(in, LINT_UNCLOSED, site->token, NULL), "the arguments of %s never end",
-                       name);
-    if (!first->site) {
-        *first = (outer_macro){site, is_closed ? list : (tk_span){0}};
-    } else if (tk_unit_has_both(in->unit, first->site->token, site->token)) {
-        tk_unit_report(in->unit, slip(LINT_REPEATED_TEMPLATE, site->token, NULL),
-                       "this %s is ignored, because there is one at %s", name,
-                       tk_unit_place(in->unit, first->site->token->location));
-    } else {
-        const char *branch = tk_unit_explain_branch(in->unit, tk_unit_mark_at(in->unit, site->token).branch);
-        tk_unit_report(
-            in->unit,
-            fault(in, LINT_UNRESOLVED, site->token, tk_unit_format(in->unit, "this one is in %s", branch)),
-            "cannot choose between this %s and the one at %s", name,
-            tk_unit_place(in->unit, first->site->token->location));
-    }
+                       site->token->symbol->text);
+    outer_macro found = {site, is_closed ? list : (tk_span){0}};
+    if (first->site)
+        report_second(in, first, &found);
+    else
+        *first = found;
 }
 
 static void find_outer_macros(template_reader *in, outer_macro *declaration, outer_macro *selection) {
@@ -241,20 +265,37 @@ static void build(template_reader *in, const tk_site *site) {
                              .selections = in->selections.items,
                              .selection_count = in->selections.count,
                              .position = tk_unit_position(in->unit, site->token)};
-    tk_options options = tk_unit_options(in->unit);
-    tk_error error;
-    tk_status status = tk_template_new(&desc, &options, &in->reader->source->tpl, &error);
-    if (status != TK_OK && tk_workspace_got(in->unit->workspace, status != TK_NO_MEMORY))
-        *in->verdict = (tk_verdict){status == TK_NOT_FOUND ? TK_INVALID : status,
-                                    tk_unit_format(in->unit, "%s", error.message)};
+    if (tk_unit_ok(in->unit))
+        tk_build_template(in->reader, &desc, in->branches.items, site->token->location);
+}
+
+static bool is_host_file(const tk_unit *unit) {
+    size_t length;
+    return tk_path_side(unit->root->path, &length) == SIDE_HOST && !tk_path_is_header(unit->root->path);
 }
 
 /* Half a template is a fault only where nothing may hold the other half. */
 static void report_half(template_reader *in, const tk_site *present, int absent) {
-    const char *excuse = tk_unit_excuse(in->unit, in->unit->workspace->words[absent]);
+    const char *excuse = tk_unit_excuse_macro(in->unit, absent);
+    if (!excuse && in->reader->is_fragment && absent == W_ARGS_DECL)
+        excuse = "it may be in a file that includes this one";
+    if (!excuse && absent == W_SEL && is_host_file(in->unit))
+        excuse = "the host can do without; name the kernel file to see the keys";
     tk_unit_report(
         in->unit, fault(in, excuse ? LINT_UNRESOLVED : LINT_EMPTY_TEMPLATE, present->token, excuse),
         "this %s has no %s", present->token->symbol->text, in->unit->workspace->words[absent]->text);
+}
+
+static void conclude(template_reader *in, const tk_site *declaration, const tk_site *selection) {
+    bool all_are_hidden = in->selections.count == 0 && in->unit->workspace->words[W_ARGS_SEL]->skipped_in;
+    if (!declaration && !selection)
+        *in->verdict = tk_unit_absence(in->unit, "template", W_ARGS_DECL);
+    else if (!declaration)
+        report_half(in, selection, W_ARGS_DECL);
+    else if (!selection || all_are_hidden)
+        report_half(in, declaration, selection ? W_ARGS_SEL : W_SEL);
+    else
+        build(in, declaration);
 }
 
 void tk_read_template(tk_reader *reader) {
@@ -271,17 +312,9 @@ void tk_read_template(tk_reader *reader) {
         close_selection(&in);
     }
 
-    const tk_branch *hiding = unit->workspace->words[W_ARGS_SEL]->skipped_in;
-    if (in.verdict->status != TK_OK || !tk_unit_ok(unit))
-        ;
-    else if (!declaration.site && !selection.site)
-        *in.verdict = tk_unit_absence(unit, "template", W_ARGS_DECL);
-    else if (!declaration.site)
-        report_half(&in, selection.site, W_ARGS_DECL);
-    else if (!selection.site || (hiding && in.selections.count == 0))
-        report_half(&in, declaration.site, selection.site ? W_ARGS_SEL : W_SEL);
-    else
-        build(&in, declaration.site);
+    if (in.verdict->status == TK_OK)
+        conclude(&in, declaration.site, selection.site);
     TK_DISCARD(unit->workspace, &in.selections);
+    TK_DISCARD(unit->workspace, &in.branches);
     TK_DISCARD(unit->workspace, &in.choices);
 }

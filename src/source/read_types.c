@@ -72,8 +72,7 @@ void tk_read_types(tk_reader *reader) {
         for (size_t i = 0; i < unit->types.count && tk_unit_ok(unit); i++)
             if ((tk_file_at(unit->workspace, unit->types.items[i]->token->location) == unit->root) == own)
                 add_type(reader, unit->types.items[i]);
-    reader->source->no_struct_excuse =
-        tk_keep_text(reader, tk_unit_excuse(unit, unit->workspace->words[W_BEGIN_DEF]));
+    reader->source->no_struct_excuse = tk_keep_text(reader, tk_unit_excuse_macro(unit, W_BEGIN_DEF));
 
     tk_names first_sites = {0};
     TK_EACH_SITE(site, unit)

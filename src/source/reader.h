@@ -37,6 +37,7 @@ struct tk_source {
     bool declares_template; /* whether or not it could be read */
     bool is_partial;        /* some of its keys or selections may be out of sight */
     bool depends_on_chip;
+    bool hides_kernel; /* a skipped branch has rules or keys */
     TK_ARRAY(tk_host_key) host_keys;
 };
 
@@ -54,6 +55,8 @@ typedef struct tk_key_use {
 typedef struct tk_reader {
     tk_unit *unit;
     tk_source *source;
+    bool is_fragment;
+    bool has_second_template;
     TK_ARRAY(tk_param) params; /* as declared, even if the template is faulty; none if any is unreadable */
     TK_ARRAY(tk_key_use *) uses;
     tk_names uses_by_key; /* the last of each */
@@ -67,6 +70,7 @@ typedef struct tk_reader {
 typedef struct tk_reading {
     const tk_source_options *options;
     bool every_branch;
+    bool is_fragment;     /* a header that was only found in a tree, and may be meant to follow another */
     bool lints;           /* also looks for faults that do not keep anything from being read */
     tk_text_set *reached; /* if not NULL, gains the path of each file that was included */
 } tk_reading;
@@ -121,8 +125,17 @@ bool tk_take_if(tk_unit *unit, tk_span *span, tk_span *condition, tk_span *body)
  * tests keys again has none. */
 const tk_site *tk_next_read(tk_unit *unit, const tk_key_use *use, const tk_site *site);
 
+/* Whether `part` is `whole`, or its first base or member at any depth, and so is sound to read instead. */
+bool tk_struct_starts_with(const tk_struct *whole, const tk_struct *part);
+
 /* Warns if a parameter's name is given in another's place. `names` holds one or NULL for each parameter. */
 void tk_lint_order(tk_reader *reader, const tk_token *const *names, const char *role);
+
+/* ---- template_build.c ---- */
+
+/* Gives the source its template, or its verdict. `branches` has the doubtful branch of each selection. */
+void tk_build_template(tk_reader *reader, const tk_template_desc *desc, const tk_branch *const *branches,
+                       tk_location location);
 
 /* ---- template_values.c ---- */
 

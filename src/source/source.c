@@ -41,25 +41,21 @@ tk_source *tk_source_new(tk_workspace *workspace, const char *path) {
     return source;
 }
 
-static bool tests_chip(const tk_branch *branch) {
-    for (size_t i = 0; branch && i < branch->name_count; i++)
-        if (strcmp(branch->names[i]->text, "__CCE_AICORE__") == 0 ||
-            strcmp(branch->names[i]->text, "__NPU_ARCH__") == 0)
-            return true;
-    return false;
-}
-
 /* Says so if the keys that were found are only those of the branches taken. */
 static void note_skipped_keys(tk_reader *reader) {
     tk_unit *unit = reader->unit;
     tk_source *source = reader->source;
     tk_symbol *const *words = unit->workspace->words;
     for (int word = W_UINT_DECL; word < W_COUNT; word++)
-        source->depends_on_chip |= tests_chip(words[word]->skipped_in);
-    source->depends_on_chip |= source->has_entry && tests_chip(words[W_INCLUDE]->skipped_in);
+        source->depends_on_chip |= tk_branch_tests_chip(words[word]->skipped_in);
+    source->depends_on_chip |= source->has_entry && tk_branch_tests_chip(words[W_INCLUDE]->skipped_in);
 
     const tk_branch *branch = words[source->declares_template ? W_ARGS_SEL : W_KEY_IS]->skipped_in;
     branch = branch || source->declares_template ? branch : words[W_KEY_LIST]->skipped_in;
+    source->hides_kernel = words[W_REGISTER_RULE]->skipped_in || words[W_KEY_IS]->skipped_in ||
+                           (source->has_entry && words[W_INCLUDE]->skipped_in);
+    for (int word = W_UINT_SEL; source->declares_template && word <= W_STRUCT_SEL; word++)
+        branch = branch ? branch : words[word]->skipped_in;
     source->is_partial = branch || (source->keys.count && source->keys_verdict.status != TK_OK);
     if (branch && (source->tpl || source->keys.count))
         tk_unit_report(unit, (tk_finding){.lint = LINT_SKIPPED_BRANCH, branch->location}, "more %s are in %s",
@@ -90,7 +86,8 @@ tk_source *tk_source_read(tk_workspace *workspace, tk_file *file, const tk_readi
                     .every_branch = reading->every_branch};
     tk_source *source = tk_unit_open(&unit) ? tk_source_new(workspace, file->shown) : NULL;
     if (source)
-        run_readers(&(tk_reader){.unit = &unit, .source = source}, reading->lints);
+        run_readers(&(tk_reader){.unit = &unit, .source = source, .is_fragment = reading->is_fragment},
+                    reading->lints);
     for (size_t i = 0; source && reading->reached && i < unit.included.count; i++)
         tk_workspace_got(workspace, tk_text_set_add(reading->reached, unit.included.items[i]->path));
     tk_unit_close(&unit);

@@ -43,12 +43,12 @@ static void add_field(record *body, const tk_token *name, const tk_type *type, t
 
 static void keep_message(void *context, const tk_diagnostic *diagnostic) {
     record *body = context;
-    tk_options options = tk_unit_options(body->unit);
+
     spoil(body, (tk_cause){tk_unit_format(body->unit, "%s, in", diagnostic->message), body->name, false},
           false);
     /* A plain struct that we cannot lay out is most likely not TilingData. */
     if (body->desc.style == TK_STRUCT_TILING_DEF)
-        tk_report(&TK_REPORTER(&options), diagnostic);
+        tk_unit_pass_on(body->unit, diagnostic);
 }
 
 static tk_struct *lay_out(record *body, const tk_scope *outer) {
@@ -98,7 +98,7 @@ static tk_type finish(record *body, tk_scope *outer) {
             outer->prefix && body->name->symbol->word == W_NAME && may_be_tiling_data(body);
     } else {
         tk_struct_free(layout);
-        body->type = (tk_type){.cause = {"cannot lay out", body->name}};
+        body->type = (tk_type){.cause = {"cannot lay out", body->name, false}};
     }
     TK_DISCARD(unit->workspace, &body->fields);
     TK_DISCARD(unit->workspace, &body->bases);
@@ -191,7 +191,7 @@ static void take_fields(record *body, tk_span *span) {
     const tk_token *first = span->at;
     int word = tk_span_word(*span, 0);
     bool is_anonymous = (word == W_STRUCT || word == W_UNION) && tk_span_word(*span, 1) == '{';
-    tk_type type = {.cause = {"cannot read the member after", first - 1}};
+    tk_type type = {.cause = {"cannot read the member after", first - 1, false}};
     bool defines =
         tk_take_struct(unit, body->scope, span, false, &type) || tk_take_enum(unit, body->scope, span, &type);
     if (!defines)

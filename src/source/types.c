@@ -57,7 +57,8 @@ static tk_type take_keyword_type(tk_span *span) {
     for (; is_type_keyword(tk_span_word(*span, 0)); skip_qualifiers(span))
         counts[span->at++->symbol->word]++;
     if (counts[W_DOUBLE] && counts[W_LONG])
-        return (tk_type){.cause = {"no TilingData holds a double that is", first}, .is_not_data = true};
+        return (tk_type){.cause = {"no TilingData holds a double that is", first, false},
+                         .is_not_data = true};
     return (tk_type){.field = counts[W_BOOL]     ? TK_FIELD_BOOL
                               : counts[W_FLOAT]  ? TK_FIELD_FLOAT
                               : counts[W_DOUBLE] ? TK_FIELD_DOUBLE
@@ -89,7 +90,7 @@ bool tk_take_type(tk_unit *unit, tk_scope *scope, tk_span *span, tk_struct_style
         return false;
     *type = entity ? entity->type : builtin_type(unit, name, style);
     if (type->cause.what && tk_span_word(*span, 0) == '<' && tk_span_take_angles(unit, span)) {
-        *type = (tk_type){.cause = {"cannot lay out the C++ template", name}, .is_not_data = !entity};
+        *type = (tk_type){.cause = {"cannot lay out the C++ template", name, false}, .is_not_data = !entity};
         tk_scope_take_name(unit, scope, span, &name);
     }
     skip_qualifiers(span);
@@ -101,7 +102,7 @@ tk_type tk_whole_type(tk_unit *unit, tk_scope *scope, tk_span span, tk_struct_st
     tk_type type;
     if (tk_take_type(unit, scope, &span, style, &type) && span.at == span.end)
         return type;
-    return (tk_type){.cause = {"cannot read the type at", first}, .is_not_data = true};
+    return (tk_type){.cause = {"cannot read the type at", first, false}, .is_not_data = true};
 }
 
 /* ---- Declarators ---- */
@@ -118,7 +119,7 @@ void tk_type_repeat(tk_type *type, tk_value count, const tk_token *token) {
 const tk_token *tk_take_declarator(tk_unit *unit, tk_scope *scope, tk_span *span, tk_type *type) {
     for (int word; (word = tk_span_word(*span, 0)) == '*' || word == '&' || word == W_AND;
          skip_qualifiers(span))
-        *type = (tk_type){.cause = {"no TilingData holds a pointer or reference:", span->at++},
+        *type = (tk_type){.cause = {"no TilingData holds a pointer or reference:", span->at++, false},
                           .is_not_data = true};
     if (!tk_word_is_plain_name(tk_span_word(*span, 0)))
         return NULL;

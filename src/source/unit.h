@@ -56,7 +56,7 @@ typedef struct tk_unit {
     TK_ARRAY(tk_missing_header) missing; /* but for the toolkit's */
 
     tk_scope *global;
-    tk_names entities;
+    tk_names entities, unknown_names;
     uint32_t searches;
     TK_ARRAY(struct tk_entity *) types; /* structs and their aliases, in order */
     TK_ARRAY(tk_site) sites;
@@ -157,7 +157,11 @@ typedef struct tk_finding {
 
 void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) TK_PRINTF(3, 4);
 
-/* Options for the library's constructors, whose findings then get their source lines. */
+/* A callback whose context is the unit. It adds the source line to a finding of the library's constructors.
+ */
+tk_diagnostic_fn tk_unit_pass_on;
+
+/* Options with that callback. */
 tk_options tk_unit_options(tk_unit *unit);
 
 /* Reports that `subject` cannot be worked out: as an error, unless a header or a -D may be what it lacks. */
@@ -169,8 +173,14 @@ const char *tk_unit_place(tk_unit *unit, tk_location location); /* "file:line" *
 const char *tk_unit_explain(tk_unit *unit, tk_cause cause);
 const char *tk_unit_explain_branch(tk_unit *unit, const tk_branch *branch);
 
+/* Whether a branch, which may be NULL, tells the chips from each other or from the host. */
+bool tk_branch_tests_chip(const tk_branch *branch);
+
 /* What may have kept `symbol` from being declared, or NULL if the unit is whole. */
-const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol);
+const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, tk_location use);
+
+/* The same for a use of one of the vendor's macros. */
+const char *tk_unit_excuse_macro(tk_unit *unit, int word);
 
 /* Says that the unit has no `what`, and why that may be: `word` is the macro that would have made one. */
 tk_verdict tk_unit_absence(tk_unit *unit, const char *what, int word);

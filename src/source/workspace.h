@@ -95,6 +95,9 @@ tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char
 tk_file *tk_file_at(const tk_workspace *workspace, tk_location location);
 tk_position tk_file_position(tk_workspace *workspace, tk_location location);
 
+/* The file that a position names, or NULL. */
+tk_file *tk_file_named(const tk_workspace *workspace, const char *shown);
+
 /* Fills in the source line of a diagnostic whose position lies in a file of the workspace. */
 void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic);
 
