@@ -47,6 +47,7 @@ subdir('src/package')
 
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
+  subdir('examples')
 endif
 if get_option('fuzz')
   subdir('tests/fuzz')

@@ -11,20 +11,18 @@
 #include <tilekey/lua.h>
 
 /* Each adds its functions to the module table, which is on top of the stack and stays there. */
-#define TK_LUA_PART __attribute__((weak))
-void tk_lua_open_types(lua_State *L) TK_LUA_PART;
-void tk_lua_open_expr(lua_State *L) TK_LUA_PART;
-void tk_lua_open_template(lua_State *L) TK_LUA_PART;
-void tk_lua_open_struct(lua_State *L) TK_LUA_PART;
-void tk_lua_open_rules(lua_State *L) TK_LUA_PART;
-void tk_lua_open_tensor(lua_State *L) TK_LUA_PART;
-void tk_lua_open_platform(lua_State *L) TK_LUA_PART;
-void tk_lua_open_core(lua_State *L) TK_LUA_PART;
-void tk_lua_open_vector(lua_State *L) TK_LUA_PART;
-void tk_lua_open_op(lua_State *L) TK_LUA_PART;
-void tk_lua_open_plan(lua_State *L) TK_LUA_PART;
-void tk_lua_open_registry(lua_State *L) TK_LUA_PART;
-void tk_lua_open_source(lua_State *L) TK_LUA_PART;
+void tk_lua_open_types(lua_State *L);
+void tk_lua_open_expr(lua_State *L);
+void tk_lua_open_template(lua_State *L);
+void tk_lua_open_struct(lua_State *L);
+void tk_lua_open_rules(lua_State *L);
+void tk_lua_open_tensor(lua_State *L);
+void tk_lua_open_platform(lua_State *L);
+void tk_lua_open_core(lua_State *L);
+void tk_lua_open_vector(lua_State *L);
+void tk_lua_open_op(lua_State *L);
+void tk_lua_open_registry(lua_State *L);
+void tk_lua_open_source(lua_State *L);
 void tk_lua_open_warnings(lua_State *L);
 
 /* ---- The context: one for each state ---- */

@@ -26,8 +26,8 @@ static void push_functions(lua_State *L) {
     static void (*const parts[])(lua_State *) = {
         tk_lua_open_warnings, tk_lua_open_types,  tk_lua_open_expr,   tk_lua_open_template,
         tk_lua_open_struct,   tk_lua_open_rules,  tk_lua_open_tensor, tk_lua_open_platform,
-        tk_lua_open_core,     tk_lua_open_vector, tk_lua_open_op,     tk_lua_open_plan,
-        tk_lua_open_registry, tk_lua_open_source,
+        tk_lua_open_core,     tk_lua_open_vector, tk_lua_open_op,     tk_lua_open_registry,
+        tk_lua_open_source,
     };
     lua_newtable(L);
     lua_pushstring(L, tk_version());
@@ -37,8 +37,7 @@ static void push_functions(lua_State *L) {
     lua_pushcfunction(L, format_key);
     lua_setfield(L, -2, "format_key");
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
-        if (parts[i])
-            parts[i](L);
+        parts[i](L);
 }
 
 /* The context's user value is the module table, once that is whole. An opening that failed is taken up

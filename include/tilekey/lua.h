@@ -4,21 +4,20 @@
 #ifndef TILEKEY_LUA_H
 #define TILEKEY_LUA_H
 
-#include <tilekey/base.h>
+#include <tilekey/lua_kernel.h>
 
 TK_BEGIN_DECLS
 
 struct lua_State;
 struct tk_registry;
 struct tk_runtime;
-struct tk_lua_kernel;
 
 /* The registry, the runtime and the kernels must outlive the state. */
 typedef struct tk_lua_options {
     TK_OPTIONS_FIELDS;
-    struct tk_registry *registry;        /* NULL: the module's own, with the built-in operators */
-    struct tk_runtime *runtime;          /* NULL: the module's own */
-    const struct tk_lua_kernel *kernels; /* the host's C kernels, which a script may name */
+    struct tk_registry *registry; /* NULL: the module's own, with the built-in operators */
+    struct tk_runtime *runtime;   /* NULL: the module's own */
+    const tk_lua_kernel *kernels; /* the host's C kernels, which a script may name */
     size_t kernel_count;
 
     /* These three are for tk_lua_new_state only. */

@@ -52,11 +52,8 @@ typedef struct cli_command {
     int (*run)(const cli_args *args); /* returns the exit status */
 } cli_command;
 
-#define CLI_PART __attribute__((weak))
-extern const cli_command cli_eval CLI_PART, cli_script, cli_run CLI_PART, cli_plan CLI_PART,
-    cli_sweep CLI_PART, cli_ops CLI_PART, cli_platforms CLI_PART, cli_keys CLI_PART, cli_explain CLI_PART,
-    cli_encode CLI_PART, cli_inspect CLI_PART, cli_layout CLI_PART, cli_diff CLI_PART, cli_emit CLI_PART,
-    cli_check CLI_PART, cli_bench CLI_PART, cli_help;
+extern const cli_command cli_eval, cli_script, cli_run, cli_plan, cli_sweep, cli_ops, cli_platforms, cli_keys,
+    cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit, cli_check, cli_bench, cli_help;
 
 #define CLI_FLAG_JSON                                                                                        \
     { "json", 0, NULL, "print the report as JSON" }

@@ -32,8 +32,7 @@ static const char *operands_of(const cli_command *command) {
 void cli_print_overview(FILE *stream) {
     fputs("tilekey: " TAGLINE "\n\nusage: tilekey COMMAND [ARGUMENT...]\n\n", stream);
     for (size_t i = 0; i < cli_command_count; i++)
-        if (cli_commands[i])
-            fprintf(stream, "  %-10s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
+        fprintf(stream, "  %-10s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
     fputs(
         "\n'tilekey COMMAND --help' has the flags and examples; 'tilekey --version' prints the version.\n" EXIT_STATUS
         "\n" ENVIRONMENT "\n",
@@ -98,8 +97,7 @@ static void print_man_page(void) {
     printf(".TH TILEKEY 1 \"\" \"tilekey %s\"\n.SH NAME\ntilekey \\- " TAGLINE "\n", tk_version());
     puts(".SH SYNOPSIS\n.B tilekey\n.I command\n.RI [ argument ...]\n.SH COMMANDS");
     for (size_t i = 0; i < cli_command_count; i++)
-        if (cli_commands[i])
-            print_man_section(cli_commands[i]);
+        print_man_section(cli_commands[i]);
     puts(".SH ENVIRONMENT\n" ENVIRONMENT "\n.SH EXIT STATUS\n" EXIT_STATUS);
 }
 
@@ -109,12 +107,9 @@ static void print_completion(void) {
     puts("_tilekey() {\n    local word=${COMP_WORDS[COMP_CWORD]} choices=");
     fputs("    if ((COMP_CWORD == 1)); then\n        choices='--help --version", stdout);
     for (size_t i = 0; i < cli_command_count; i++)
-        if (cli_commands[i])
-            printf(" %s", cli_commands[i]->name);
+        printf(" %s", cli_commands[i]->name);
     puts("'\n    elif [[ $word == -* ]]; then\n        case ${COMP_WORDS[1]} in");
     for (size_t i = 0; i < cli_command_count; i++) {
-        if (!cli_commands[i])
-            continue;
         printf("        %s) choices='--help", cli_commands[i]->name);
         for (const cli_flag *flag = cli_commands[i]->flags; flag && flag->name; flag++)
             printf(" --%s", flag->name);

@@ -17,8 +17,6 @@ const size_t cli_command_count = sizeof cli_commands / sizeof cli_commands[0];
 const cli_command *cli_find_command(const char *name) {
     const char *nearest = NULL;
     for (size_t i = 0; i < cli_command_count; i++) {
-        if (!cli_commands[i])
-            continue;
         if (strcmp(name, cli_commands[i]->name) == 0)
             return cli_commands[i];
         nearest = tk_nearer_name(name, nearest, cli_commands[i]->name);

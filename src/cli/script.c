@@ -45,7 +45,7 @@ const cli_command cli_script = {
     .summary = "run a Lua script with the module loaded",
     .details = "The script gets the module from require \"tilekey\", and its arguments as ... and arg.\n"
                "Flags for tilekey go before the file.",
-    .examples = "tilekey script examples/add_custom.lua\n"
+    .examples = "tilekey script examples/demo.lua\n"
                 "tilekey script --restricted --max-memory 64 colleague.lua 2048",
     .flags = flags,
     .min_operands = 1,

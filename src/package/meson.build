@@ -1,5 +1,5 @@
 # What lets other builds and people find an installed tilekey.
-install_subdir('../../include/tilekey', install_dir: get_option('includedir'), exclude_files: get_option('lua') ? [] : ['lua.h'])
+install_subdir('../../include/tilekey', install_dir: get_option('includedir'), exclude_files: get_option('lua') ? [] : ['lua.h', 'lua_kernel.h'])
 meson.override_dependency('tilekey', tilekey_dep)
 
 pkgconfig = import('pkgconfig')

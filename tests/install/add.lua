@@ -1,3 +1,3 @@
 local tk = require "tilekey"
-local sum = tk.registry:get "Add"(tk.tensor("int32", { 1, 2, 3 }), tk.tensor("int32", { 10, 20, 30 }))
-print(table.concat(sum:to_table(), " "))
+local x1, x2 = tk.tensor("int32", { 3 }, { 1, 2, 3 }), tk.tensor("int32", { 3 }, { 10, 20, 30 })
+print(table.concat(tk.registry.get "Add"(x1, x2):values(), " "))

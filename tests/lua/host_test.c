@@ -55,3 +55,90 @@ TEST(each_script_gets_the_whole_budget_and_the_state_outlives_a_spent_one) {
     ck_assert_int_eq(lua_gettop(L), 0);
     tk_lua_close_state(L);
 }
+
+TEST(a_restricted_scripts_tensors_count_against_its_cap) {
+    tk_error error;
+    lua_State *L;
+    ASSERT_OK(tk_lua_new_state(&(tk_lua_options){.restricted = true, .max_memory = 8 << 20}, &L, &error));
+    ASSERT_OK(run_text(L, "for _ = 1, 50 do require 'tilekey'.tensor('int8', { 3 << 20 }) end", &error));
+    ASSERT_FAILS(run_text(L, "require 'tilekey'.tensor('int8', { 9 << 20 })", &error), TK_SCRIPT_ERROR,
+                 "cap of 8388608 bytes");
+    ASSERT_FAILS(run_text(L, "require 'tilekey'.load_tensor 'x.npy'", &error), TK_SCRIPT_ERROR, "restricted");
+    tk_lua_close_state(L);
+}
+
+TEST(what_a_script_registered_outlives_its_state) {
+    tk_error error;
+    test_allocator counter;
+    test_allocator_init(&counter);
+    tk_lua_options options = {.allocator = &counter.allocator};
+    lua_State *L;
+    ASSERT_OK(tk_registry_new(NULL, &options.registry, &error));
+    ASSERT_OK(tk_lua_new_state(&options, &L, &error));
+    ASSERT_OK(run_text(
+        L,
+        "local tk = require 'tilekey'\n"
+        "tk.registry.add(tk.template{ name = 'T', params = { { name = 'B', kind = 'bool', values = { 0, 1 } } },\n"
+        "                             selections = { { values = { B = { 0, 1 } } } } })",
+        &error));
+    tk_lua_close_state(L);
+
+    tk_template *kept;
+    ASSERT_OK(tk_registry_get_template(options.registry, "T", &kept, &error));
+    ck_assert_uint_eq(tk_template_key_count(kept), 2);
+    tk_template_free(kept);
+    tk_registry_free(options.registry);
+    ck_assert_uint_eq(counter.live_blocks, 0);
+}
+
+/* Lua collects and asks again when it is refused, so here memory stays out once it has run out. */
+typedef struct drying_allocator {
+    test_allocator counter;
+    size_t allowed;
+} drying_allocator;
+
+static void *reallocate_until_dry(void *context, void *block, size_t size) {
+    drying_allocator *drying = context;
+    if (drying->counter.requests >= drying->allowed)
+        drying->counter.failing_request = drying->counter.requests + 1;
+    return drying->counter.allocator.reallocate(&drying->counter, block, size);
+}
+
+static tk_status take_tour(lua_State *L, tk_error *error) {
+    return tk_lua_run_file(L, "tests/lua/tour.lua", NULL, 0, error);
+}
+
+/* The tour runs with every allocation from the nth on refused, for each n. Loop 0 refuses only the nth. */
+TEST_EACH(each_allocation_failure_is_an_error_that_leaves_the_state_usable, 2) {
+    tk_error error;
+    tk_status status = TK_NO_MEMORY;
+    bool disturbed = true;
+    for (size_t allowed = 0; disturbed; allowed++) {
+        drying_allocator drying = {.allowed = _i ? allowed : SIZE_MAX};
+        test_allocator_init(&drying.counter);
+        drying.counter.failing_request = allowed + 1;
+        tk_lua_options options = {.allocator = &(tk_allocator){reallocate_until_dry, &drying},
+                                  .restricted = true};
+        ck_assert_int_eq(tk_registry_new(NULL, &options.registry, NULL), TK_OK);
+
+        lua_State *L;
+        status = tk_lua_new_state(&options, &L, &error);
+        if (status == TK_OK)
+            status = take_tour(L, &error);
+        disturbed = drying.counter.requests > allowed;
+        if (status != TK_OK && (!disturbed || !strstr(error.message, "memory")))
+            ck_abort_msg("after %zu allocations: %s", allowed, error.message);
+
+        drying.allowed = SIZE_MAX;
+        if (L && status != TK_OK) {
+            drying.counter.failing_request = 0;
+            if (take_tour(L, &error) != TK_OK)
+                ck_abort_msg("once allocation %zu had failed: %s", allowed + 1, error.message);
+        }
+        tk_lua_close_state(L);
+        tk_registry_free(options.registry);
+        if (drying.counter.live_blocks != 0)
+            ck_abort_msg("failing allocation %zu leaked", allowed + 1);
+    }
+    ck_assert_int_eq(status, TK_OK);
+}

@@ -1,0 +1,132 @@
+/* tilekey bench OP: planning and launching, beside a memcpy that moves as many bytes. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+#include "call.h"
+#include "operators.h"
+
+typedef struct operator_work {
+    const tk_op *op;
+    cli_call call;
+    tk_plan *plan;
+    tk_runtime *runtime;
+    tk_tensor **tensors; /* the inputs by instance index, then the outputs */
+    size_t tensor_count;
+    char *copied; /* its first half goes to its second, so the traffic is the tensors' size */
+    size_t half;
+    tk_status status; /* of the first pass that failed */
+    tk_error error;
+} operator_work;
+
+static void plan_once(void *context) {
+    operator_work *work = context;
+    tk_plan *plan = NULL;
+    if (work->status == TK_OK)
+        work->status = tk_plan_new(work->op, &work->call.call, NULL, &plan, &work->error);
+    tk_plan_free(plan);
+}
+
+static void launch_once(void *context) {
+    operator_work *work = context;
+    if (work->status == TK_OK)
+        work->status =
+            tk_launch(work->runtime, work->plan, work->tensors, work->tensor_count, NULL, &work->error);
+}
+
+static void copy_once(void *context) {
+    const operator_work *work = context;
+    memcpy(work->copied + work->half, work->copied, work->half);
+}
+
+/* Reals lie in 0.5..1.5, where no function is slow or undefined; 0 and 1 suit every other dtype, and index
+ * nearly any tensor. */
+static void fill(const tk_tensor *tensor, unsigned short state[3]) {
+    tk_dtype dtype = tk_tensor_dtype(tensor);
+    bool is_real = tk_dtype_kind_of(dtype) >= TK_KIND_REAL;
+    for (size_t i = 0, count = tk_tensor_count(tensor); i < count; i++) {
+        double value = erand48(state) + 0.5;
+        tk_scalar_store(dtype, tk_tensor_data(tensor), i, tk_scalar_real(is_real ? value : value > 1), NULL);
+    }
+}
+
+static tk_status add_input(operator_work *work, const tk_input *input, unsigned short state[3]) {
+    tk_tensor **tensor = &work->tensors[work->tensor_count++];
+    if (input->tensor) {
+        *tensor = tk_tensor_retain(input->tensor);
+        return TK_OK;
+    }
+    tk_status status = tk_tensor_new(input->info, NULL, tensor, &work->error);
+    if (status == TK_OK)
+        fill(*tensor, state);
+    return status;
+}
+
+static tk_status make_tensors(operator_work *work) {
+    const tk_call *call = &work->call.call;
+    size_t outputs = tk_op_output_count(work->op);
+    work->tensors = cli_alloc(call->input_count + outputs, sizeof *work->tensors);
+    unsigned short state[3] = {1, 2, 3};
+    tk_status status = TK_OK;
+    for (size_t index = 0; index < tk_op_input_count(work->op); index++)
+        for (size_t i = 0; status == TK_OK && i < call->input_count; i++)
+            if (strcmp(call->inputs[i].name, tk_op_input(work->op, index)->name) == 0)
+                status = add_input(work, &call->inputs[i], state);
+    for (size_t i = 0; status == TK_OK && i < outputs; i++)
+        status = tk_plan_new_output(work->plan, i, NULL, &work->tensors[work->tensor_count++], &work->error);
+    return status;
+}
+
+static int measure(const cli_args *args, operator_work *work) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < work->tensor_count; i++)
+        bytes += tk_tensor_bytes(work->tensors[i]);
+    work->half = bytes / 2;
+    work->copied = memset(cli_alloc(bytes, 1), 1, bytes);
+
+    cli_timing timings[] = {
+        {.name = "plan", .item = "call", .items = 1, .pass = plan_once, .context = work},
+        {.name = "launch", .item = "call", .items = 1, .pass = launch_once, .context = work},
+        {.name = "memcpy", .item = "call", .items = 1, .pass = copy_once, .context = work},
+    };
+    size_t count = sizeof timings / sizeof timings[0];
+    cli_time(timings, count);
+    if (work->status != TK_OK)
+        return cli_fail_with(&work->error);
+
+    const tk_tiling *tiling = tk_plan_tiling(work->plan);
+    double launch_ns = timings[1].nanoseconds;
+    json_t *facts = json_pack(
+        "{so sI sI sI sf sf}", "key", cli_json_key(tiling->key), "blocks", (json_int_t)tiling->blocks,
+        "threads", (json_int_t)tk_runtime_threads(work->runtime), "bytes", (json_int_t)bytes, "gb_per_second",
+        (double)bytes / launch_ns, "share_of_memcpy", timings[2].nanoseconds / launch_ns);
+    return cli_print_timings(args, facts, timings, count);
+}
+
+static int bench_operator(cli_operators *operators) {
+    const cli_args *args = operators->args;
+    uint64_t threads = 1;
+    if (!cli_number(args, "threads", 1, TK_RUNTIME_MAX_THREADS, &threads))
+        return CLI_USAGE;
+
+    operator_work work = {.op = operators->op};
+    int status = cli_read_call(args, work.op, false, &work.call);
+    if (status == CLI_OK) {
+        bool ready = tk_plan_new(work.op, &work.call.call, &cli_options, &work.plan, &work.error) == TK_OK &&
+                     cli_new_runtime(operators, threads, &work.runtime, &work.error) == TK_OK &&
+                     make_tensors(&work) == TK_OK;
+        status = ready ? measure(args, &work) : cli_fail_with(&work.error);
+    }
+    for (size_t i = 0; i < work.tensor_count; i++)
+        tk_tensor_free(work.tensors[i]);
+    free(work.tensors);
+    free(work.copied);
+    tk_runtime_free(work.runtime);
+    tk_plan_free(work.plan);
+    cli_free_call(&work.call);
+    return status;
+}
+
+int cli_bench_operator(const cli_args *args) {
+    return cli_with_operators(args, bench_operator);
+}
