@@ -112,7 +112,7 @@ static void check_claims(const tk_lua_table *root, const tk_struct_desc *desc, c
     size_t size = tk_struct_size(layout);
     size_t stated = (size_t)tk_lua_table_integer(root, "size", 0, TK_STRUCT_MAX_SIZE, (lua_Integer)size);
     if (stated != size)
-        tk_lua_table_fail(root, "%s takes %zu bytes, not %zu", desc->name, size, stated);
+        tk_lua_table_fail(root, "the size of %s is %zu, not %zu", desc->name, size, stated);
 }
 
 static int new_struct(lua_State *L) {

@@ -22,7 +22,7 @@ char *cli_snake_case(const char *name);
 
 /* What a literal needs in order to hold `number`. */
 static inline const char *cli_literal_suffix(uint64_t number) {
-    return number > INT32_MAX ? "UL" : "";
+    return number > INT64_MAX ? "UL" : "";
 }
 
 #endif

@@ -30,7 +30,7 @@ static bool check_name(const char *what, const char *name, bool may_be_qualified
         part += length + 2;
     if (length > 0 && part[length] == '\0')
         return true;
-    cli_fail("C++ cannot have a %s named '%s': use letters, digits and '_', and no keyword", what, name);
+    cli_fail("C++ can have no %s named '%s': use letters, digits and '_', and no keyword", what, name);
     return false;
 }
 
@@ -75,14 +75,14 @@ static bool check_struct(const cli_source *source, size_t index) {
 }
 
 int cli_check_ascend_names(const cli_source *source, const char *op_name) {
-    bool ok = check_name("operator", op_name, false) && (!source->tpl || check_template(source->tpl));
+    bool ok = !source->tpl || check_template(source->tpl);
     for (size_t i = 0; ok && i < source->struct_count; i++)
         ok = check_struct(source, i);
     for (size_t i = 0; ok && source->rules && i < tk_rules_struct_count(source->rules); i++)
         ok = check_struct_name(tk_rules_struct_name(source->rules, i));
     for (size_t i = 0; ok && source->op && tk_op_operand(source->op, NULL, i); i++)
         ok = check_name("tensor", tk_op_operand(source->op, NULL, i)->name, false);
-    return ok ? CLI_OK : CLI_FAILED;
+    return ok && check_name("operator", op_name, false) ? CLI_OK : CLI_FAILED;
 }
 
 char *cli_snake_case(const char *name) {

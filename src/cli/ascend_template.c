@@ -15,7 +15,8 @@ static void write_number(FILE *out, uint64_t number) {
     fprintf(out, ", %" PRIu64 "%s", number, cli_literal_suffix(number));
 }
 
-/* A value that has a name is one of the vendor's, since a script can name no others. */
+/* The vendor's enumerator reads its own constants in some kinds of parameter, and only digits in the others.
+ */
 static void write_value(FILE *out, const tk_template *tpl, size_t param, uint64_t value) {
     tk_param_kind kind = tk_template_param(tpl, param)->kind;
     tk_constant_family family = kind == TK_PARAM_KERNEL_TYPE ? TK_CONSTANTS_TPL_KERNEL_TYPE
@@ -23,8 +24,8 @@ static void write_value(FILE *out, const tk_template *tpl, size_t param, uint64_
                                                              : TK_CONSTANTS_DTYPE;
     const char *name = tk_template_value_name(tpl, param, value);
     uint64_t meant;
-    bool is_constant =
-        kind != TK_PARAM_BOOL && name && tk_param_kind_parse_value(kind, name, &meant) && meant == value;
+    bool is_constant = kind != TK_PARAM_BOOL && kind != TK_PARAM_DTYPE && name &&
+                       tk_param_kind_parse_value(kind, name, &meant) && meant == value;
     if (is_constant)
         fprintf(out, ", %s%s", kind == TK_PARAM_KERNEL_TYPE ? "" : "C_",
                 tk_constant_name(family, (unsigned)value));

@@ -48,37 +48,55 @@ static char *layout_change(const tk_struct *old, const tk_struct *new) {
     return NULL;
 }
 
-static void compare_named(cli_changes *changes, const char *name) {
-    const tk_struct *old, *new;
-    if (!name || cli_source_find_struct(changes->before, name, &old, NULL) != TK_OK ||
-        cli_source_find_struct(changes->after, name, &new, NULL) != TK_OK)
+/* Many keys and selections name one struct. */
+typedef struct comparison {
+    cli_changes *changes;
+    json_t *names_seen;
+} comparison;
+
+/* A source need not hold the structs that it names, but one that is there and is not understood must be said.
+ */
+static const tk_struct *find_layout(const cli_source *source, const char *name) {
+    const tk_struct *layout;
+    tk_error error;
+    if (cli_source_find_struct(source, name, &layout, &error) == TK_OK)
+        return layout;
+    if (error.status != TK_NOT_FOUND)
+        cli_print(stderr, "tilekey: warning: struct %s was not compared: %s\n", name, error.message);
+    return NULL;
+}
+
+static void compare_named(comparison *work, const char *name) {
+    if (!name || json_object_get(work->names_seen, name))
         return;
-    cli_change_list *list = &changes->structs;
-    for (size_t i = 0; i < list->listed; i++)
-        if (list->items[i].struct_name == tk_struct_name(old))
-            return;
-    char *detail = layout_change(old, new);
-    if (detail)
-        cli_list_change(list, (cli_change){.struct_name = tk_struct_name(old), .detail = detail});
-    list->count = list->listed;
+    json_object_set_new_nocheck(work->names_seen, name, json_true());
+    const tk_struct *old = find_layout(work->changes->before, name);
+    const tk_struct *new = old ? find_layout(work->changes->after, name) : NULL;
+    char *detail = new ? layout_change(old, new) : NULL;
+    if (detail) {
+        cli_list_change(&work->changes->structs, (cli_change){.struct_name = name, .detail = detail});
+        work->changes->structs.count++;
+    }
 }
 
 /* Includes bring in structs that are no TilingData, so the registered ones are compared if there are any. */
 void cli_compare_structs(cli_changes *changes) {
     const cli_source *source = changes->before;
-    compare_named(changes, source->default_struct);
+    comparison work = {changes, json_object()};
+    compare_named(&work, source->default_struct);
     const tk_selection *selection;
     for (size_t i = 0; source->tpl && (selection = tk_template_selection(source->tpl, i)); i++)
-        compare_named(changes, selection->struct_name);
+        compare_named(&work, selection->struct_name);
     for (size_t i = 0; source->rules && i < tk_rules_struct_count(source->rules); i++)
-        compare_named(changes, tk_rules_struct_name(source->rules, i));
+        compare_named(&work, tk_rules_struct_name(source->rules, i));
     const tk_data_class *class;
     for (size_t i = 0; source->cpp && (class = tk_source_data_class(source->cpp, i)); i++)
-        compare_named(changes, class->struct_name);
+        compare_named(&work, class->struct_name);
     const tk_kernel_key *branch;
     for (size_t i = 0; source->cpp && (branch = tk_source_key(source->cpp, i)); i++)
-        compare_named(changes, branch->struct_read);
+        compare_named(&work, branch->struct_read);
 
     for (size_t i = 0; !source->default_struct && i < source->struct_count; i++)
-        compare_named(changes, source->structs[i].name);
+        compare_named(&work, source->structs[i].name);
+    json_decref(work.names_seen);
 }

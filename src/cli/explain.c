@@ -94,15 +94,38 @@ static void print_kernel(const explanation *about) {
     print_fact("deterministic", about->selection && about->selection->deterministic ? "yes" : NULL);
 }
 
+/* A bit for each parameter in which `key` differs from the one explained. */
+static uint64_t params_off(const explanation *about, uint64_t key) {
+    const tk_param *param;
+    uint64_t off = 0;
+    for (size_t i = 0; (param = tk_template_param(about->source->tpl, i)); i++)
+        off |= (uint64_t)(cli_field_of(param, key ^ about->key) != 0) << i;
+    return off;
+}
+
+/* Where several ways to mend the key are equally short, none is the culprit, so all are named. */
+static void print_params_off(const explanation *about) {
+    uint64_t ways[MOST_NEAREST];
+    char *text = NULL;
+    for (size_t i = 0; i < about->nearest_count; i++) {
+        ways[i] = params_off(about, about->nearest[i]);
+        size_t first = 0;
+        while (ways[first] != ways[i])
+            first++;
+        if (first < i || __builtin_popcountll(ways[i]) > __builtin_popcountll(ways[0]))
+            continue;
+        for (uint64_t left = ways[i]; left; left &= left - 1)
+            cli_append(&text, left == ways[i] ? ", or " : " and ", "%s",
+                       tk_template_param(about->source->tpl, (size_t)__builtin_ctzll(left))->name);
+    }
+    print_fact("off", text);
+    free(text);
+}
+
 static void print_nearest(const explanation *about) {
     const tk_template *tpl = about->source->tpl;
-    char *off = NULL;
-    for (size_t i = 0; tpl && i < tk_template_param_count(tpl); i++)
-        if (cli_field_of(tk_template_param(tpl, i), about->key ^ about->nearest[0]))
-            cli_append(&off, ", ", "%s", tk_template_param(tpl, i)->name);
-    print_fact("off", off);
-    free(off);
-
+    if (tpl)
+        print_params_off(about);
     for (size_t i = 0; i < about->nearest_count; i++) {
         uint64_t key = about->nearest[i];
         const tk_kernel_key *branch = tpl ? NULL : cli_source_branch(about->source, key);
