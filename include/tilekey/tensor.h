@@ -91,7 +91,8 @@ TK_API tk_status tk_tensor_load_info(const char *path, const tk_load_options *op
                                      tk_error *error);
 
 /* Writes the file that tk_tensor_load would read back. It appears whole or not at all, as a tk_draft does. In
- * a .npy file a dtype that NumPy lacks is raw bytes, and a packed one is refused. */
+ * a .npy file a dtype that NumPy lacks is raw bytes, and a packed one is refused. Meanwhile the calling
+ * thread holds back SIGINT, SIGTERM and SIGHUP. */
 TK_API tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_options *options,
                                 tk_error *error);
 

@@ -1,4 +1,7 @@
 /* Writing tensors as .npy and .bin files, straight from their own memory. */
+#include <signal.h>
+#include <sys/stat.h>
+
 #include <tilekey/draft.h>
 
 #include "base/error.h"
@@ -24,8 +27,7 @@ tk_status tk_tensor_write(const tk_tensor *tensor, const char *path, tk_write_fn
     return written ? TK_OK : TK_FAIL(error, TK_IO, "cannot write %s", path);
 }
 
-tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_options *options,
-                         tk_error *error) {
+static tk_status save(const tk_tensor *tensor, const char *path, const tk_options *options, tk_error *error) {
     tk_draft *draft;
     TK_TRY(tk_draft_new(path, options, &draft, error));
     tk_status status = tk_tensor_write(tensor, path, tk_draft_write, draft, error);
@@ -33,5 +35,23 @@ tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_opt
     if (status == TK_OK || status == TK_IO)
         status = tk_draft_commit(draft, error);
     tk_draft_free(draft);
+    return status;
+}
+
+/* A signal that ended the process now would leave the draft behind, so those that people send wait until the
+ * file is in place. A pipe has no draft, and may take for ever. */
+tk_status tk_tensor_save(const tk_tensor *tensor, const char *path, const tk_options *options,
+                         tk_error *error) {
+    struct stat existing;
+    sigset_t held, before;
+    sigemptyset(&held);
+    if (stat(path, &existing) != 0 || S_ISREG(existing.st_mode)) {
+        sigaddset(&held, SIGHUP);
+        sigaddset(&held, SIGINT);
+        sigaddset(&held, SIGTERM);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    tk_status status = save(tensor, path, options, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return status;
 }

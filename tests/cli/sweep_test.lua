@@ -81,6 +81,32 @@ t.test("other platforms have other rules", function()
   t.contains(sweep(1, "AddRight", "--platform", "all"), "--platform Ascend")
 end)
 
+t.test("optional inputs, formats, the switch and listed keys vary too", function()
+  local script = t.write(folder .. "/varied.lua", [[return require "tilekey".op "Varied" {
+    inputs = { { "x", dtypes = { "half", "int8" }, formats = { "ND", "NHWC" } }, { "bias", optional = true } },
+    determinism = "supported",
+    outputs = { { "y", like = "x" } },
+    infer = function() return { y = { shape = { 0 } } } end,
+    tiling = function(ctx)
+      assert(ctx.x.format == "ND" or ctx.x.rank == 4)
+      return { key = (ctx.bias and 1 or 0) + (ctx.x.format == "NHWC" and 2 or 0) + (ctx.deterministic and 4 or 0) }
+    end,
+    kernels = { { keys = { 0, 1, 2, 3, 4, 5, 6, 7, 99 }, run = function() end } } }]])
+  t.contains(sweep(0, "Varied", "--load", script), "keys: 8 of 9 reached; never reached:\n  99\n")
+  local absent = reference "return function(x, bias) assert(not bias) return tk.tensor(x.dtype, 0) end"
+  t.contains(sweep(0, "Varied", "--load", script, "--in", "x=int8", "--deterministic", "--against", absent), "1 of 9")
+end)
+
+t.test("a warning is shown once, and does not fail", function()
+  local out = sweep(0, "Sin", "--range", "70000,80000", "--dtype", "float32")
+  assert(out:find "^warning: %S+, in %d%d cases\n.-65504.-\nrepeat: tilekey sweep Sin ", out)
+  t.equal(select(2, out:gsub("repeat:", "")), 1)
+end)
+
+t.test("a long list of keys is cut", function()
+  assert(sweep(0, "ReduceSum", "--in", "x=half:3"):find "\n  and %d+ more\n$")
+end)
+
 t.test("JSON", function()
   local out = sweep(1, "AddShort", "--json"):gsub("%s+", "")
   t.contains(out, '"keys":{"declared":6,"reached":["0","1","256","257"],"unreached_count":2,"unreached":["512","513"]}')

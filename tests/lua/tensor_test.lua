@@ -76,6 +76,13 @@ t.test("a view shares memory and a copy does not", function()
   t.fails("name what changes", x.view, x, { 16, 16 })
 end)
 
+t.test("a description stands for a tensor where no data is needed", function()
+  local abs = tk.registry.get "Abs"
+  t.equal(abs:plan({ dtype = "int8", shape = "1x2x3x4", format = "NHWC" }).outputs.y.format, "NHWC")
+  t.equal(abs:plan(tk.tensor { 1, 2 }).outputs.y.shape, { 2 })
+  t.fails("shape", abs.plan, abs, { dtype = "int8" }, {})
+end)
+
 t.test("comparing", function()
   local got, want = tk.tensor { 1, 2.5, 0 / 0 }, tk.tensor { 1, 2, 0 / 0 }
   local passed, summary, figures = got:compare(want)

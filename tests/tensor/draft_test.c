@@ -79,6 +79,33 @@ TEST(a_write_that_runs_out_of_room_leaves_the_old_file) {
     ck_assert_uint_eq(hidden_files(), 0);
 }
 
+static volatile sig_atomic_t whole_when_interrupted;
+
+static void look_for_the_file(int number) {
+    (void)number;
+    whole_when_interrupted = access("y.bin", F_OK) == 0;
+}
+
+/* The allocator is the one place where a test can get inside a save. */
+static void *interrupt_and_reallocate(void *context, void *block, size_t size) {
+    const tk_allocator *backing = context;
+    if (size > 0)
+        raise(SIGINT);
+    return backing->reallocate(backing->context, block, size);
+}
+
+TEST(an_interrupt_waits_until_the_file_is_in_place) {
+    test_enter_scratch_folder();
+    test_allocator backing;
+    test_allocator_init(&backing);
+    tk_allocator interrupting = {interrupt_and_reallocate, &backing.allocator};
+    tk_tensor *tensor = tensor_of(TK_INT8, "4", NULL);
+    signal(SIGINT, look_for_the_file);
+    ASSERT_OK(tk_tensor_save(tensor, "y.bin", &(tk_options){.allocator = &interrupting}, &error));
+    ck_assert(whole_when_interrupted);
+    tk_tensor_free(tensor);
+}
+
 TEST(a_full_device_fails_at_the_end) {
     tk_draft *draft = drafted("/dev/full", "buffered");
     ASSERT_FAILS(tk_draft_commit(draft, &error), TK_IO, "No space left");

@@ -11,19 +11,19 @@ static uint64_t address_of(const tk_tensor *tensor) {
 TEST(writing_gives_the_vendors_words) {
     tk_tensor *a = tensor_of(TK_FLOAT32, "8x2048", NULL), *b = tensor_of(TK_FLOAT32, "1x3", NULL);
     tk_tensor *line = tensor_of(TK_FLOAT32, "7", NULL);
-    uint64_t words[9] = {0};
+    uint64_t words[9];
     size_t size;
 
     ASSERT_OK(tk_list_desc_write((const tk_tensor *[]){a, b}, 2, words, sizeof words, &size, &error));
     uint64_t with_shapes[] = {0x38, 2, 8, 0x800, 0x100000002, 1, 3, address_of(a), address_of(b)};
     ck_assert_uint_eq(size, sizeof with_shapes);
     ck_assert_uint_eq(tk_list_desc_capacity(2, 2), size);
-    ck_assert_mem_eq(words, with_shapes, size);
+    ck_assert_int_eq(memcmp(words, with_shapes, size), 0);
 
     ASSERT_OK(tk_list_desc_write((const tk_tensor *[]){a, line}, 2, words, sizeof words, &size, &error));
     uint64_t pointers_only[] = {0x18, 0x200000000, 0xFFFFFFFF, address_of(a), address_of(line)};
     ck_assert_uint_eq(size, sizeof pointers_only);
-    ck_assert_mem_eq(words, pointers_only, size);
+    ck_assert_int_eq(memcmp(words, pointers_only, size), 0);
 
     ASSERT_FAILS(tk_list_desc_write((const tk_tensor *[]){a, b}, 2, words, 71, &size, &error),
                  TK_OUT_OF_RANGE, "takes 72 bytes, but the buffer has 71");
