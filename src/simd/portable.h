@@ -60,7 +60,7 @@ TK_INLINE tk_vf32 tk_vwiden_f16(tk_vu8 v) {
 /* To nearest, ties to even. Floats just above 0.5 lie 2^-24 apart, so adding 0.5 rounds a subnormal. */
 TK_INLINE tk_vu8 tk_vnarrow_f16(tk_vf32 v) {
     tk_vi32 magnitude = (tk_vi32)v & INT32_MAX;
-    tk_vi32 normal = (magnitude - (112 << 23) + 0xFFF + (magnitude >> 13 & 1)) >> 13;
+    tk_vi32 normal = (tk_vi32)(((tk_vu32)magnitude - (112 << 23) + 0xFFF + ((tk_vu32)v >> 13 & 1)) >> 13);
     tk_vi32 subnormal = (tk_vi32)((tk_vf32)magnitude + 0.5f) & 0x7FF;
     tk_vi32 infinite = 0x7C00 | ((magnitude > 0x7F800000) & 0x200);
     tk_vi32 is_subnormal = magnitude < 113 << 23, is_finite = magnitude < 143 << 23;

@@ -167,8 +167,8 @@ DEFINE_EXTREME(i64, i64, 64, a ^ flip)
 DEFINE_EXTREME(u64, i64, 64, a ^ (flip ^ INT64_MIN))
 
 const tk_across_table TK_VARIANT(tk_across_loops) = {
-    {FOR_FLOATS(compare), FOR_INTEGERS(compare)},
-    {FOR_WIDTHS(select)},
-    {FOR_FLOATS(pair_sums), FOR_INTEGER_WIDTHS(pair_sums)},
-    {FOR_FLOATS(extreme), FOR_INTEGERS(extreme)},
+    [0] = {FOR_FLOATS(compare), FOR_INTEGERS(compare)},
+    [TK_LOOP_SELECT - TK_LOOP_COMPARE] = {FOR_WIDTHS(select)},
+    [TK_LOOP_PAIR_SUMS - TK_LOOP_COMPARE] = {FOR_FLOATS(pair_sums), FOR_INTEGER_WIDTHS(pair_sums)},
+    [TK_LOOP_EXTREME - TK_LOOP_COMPARE] = {FOR_FLOATS(extreme), FOR_INTEGERS(extreme)},
 };

@@ -12,10 +12,6 @@
 
 enum { CHUNK = 512 };
 
-static bool is_nearest(tk_rounding mode) {
-    return mode == TK_CAST_NONE || mode == TK_CAST_RINT;
-}
-
 /* ---- One element at a time ---- */
 
 static double whole(double x, tk_rounding mode) {
@@ -104,7 +100,7 @@ static void pack_int4(uint8_t *dst, const int8_t *values, size_t count) {
 
 static void to_float(tk_isa isa, tk_dtype from, const tk_lanes *lanes) {
     tk_loop *loop = tk_loop_for(isa, TK_LOOP_TO_F32, from);
-    if (loop && (tk_dtype_bits(from) < 64 || is_nearest(lanes->mode)))
+    if (loop && (tk_dtype_bits(from) < 64 || tk_is_nearest(lanes->mode)))
         loop(lanes);
     else if (from == TK_FLOAT32)
         memcpy(lanes->dst, lanes->a, lanes->count * sizeof(float));

@@ -6,10 +6,6 @@ typedef float half_vf32 __attribute__((vector_size(TK_VECTOR_BYTES / 2)));
 
 /* ---- Rounding to a narrower float ---- */
 
-TK_INLINE bool is_nearest(unsigned mode) {
-    return mode == TK_CAST_NONE || mode == TK_CAST_RINT;
-}
-
 /* Moves the bits of the nearest result to those of `mode`, which are at most one step away. `missing` is how
  * much the exact magnitude exceeds the result's, and `step` how much the next result does. */
 TK_INLINE tk_vi32 direct(tk_vi32 nearest, tk_vi32 negative, tk_vf32 missing, tk_vf32 step, unsigned mode) {
@@ -50,7 +46,7 @@ TK_INLINE tk_vi32 bf16_bits(tk_vf32 v) {
     DEFINE_LOOP(to_nearest_##element, element, LOAD_A(f32), a)                                               \
     DEFINE_LOOP(to_directed_##element, wide_u16, LOAD_A(f32), directed_##element(a, lanes.mode))             \
     static void from_f32_##element(const tk_lanes *lanes) {                                                  \
-        (is_nearest(lanes->mode) ? to_nearest_##element : to_directed_##element)(lanes);                     \
+        (tk_is_nearest(lanes->mode) ? to_nearest_##element : to_directed_##element)(lanes);                  \
     }
 
 DEFINE_HALF(f16)
@@ -59,7 +55,7 @@ DEFINE_HALF(bf16)
 /* Both parts of the integer are exact as floats, and so is what their sum loses. */
 TK_INLINE tk_vf32 rounded_i32(tk_vi32 v, unsigned mode) {
     tk_vf32 nearest = tk_vf32_from_i32(v);
-    if (is_nearest(mode))
+    if (tk_is_nearest(mode))
         return nearest;
     tk_vf32 lost = tk_vf32_from_i32(v & 0xFF) - (nearest - tk_vf32_from_i32(v & ~0xFF));
     tk_vf32 step = tk_vf32_abs((tk_vf32)((tk_vi32)nearest + 1) - nearest);
@@ -71,7 +67,7 @@ DEFINE_LOOP(to_f32_i32, f32, LOAD_A(i32), rounded_i32(a, lanes.mode))
 /* ---- Rounding to an integer ---- */
 
 TK_INLINE tk_vf32 whole(tk_vf32 v, unsigned mode) {
-    if (is_nearest(mode))
+    if (tk_is_nearest(mode))
         return tk_vf32_rint(v);
     if (mode == TK_CAST_FLOOR)
         return tk_vf32_floor(v);
@@ -143,8 +139,8 @@ DEFINE_LOOP(to_i32_i64, half_i32, LOAD_A(i64), __builtin_convertvector(clamped_3
     FOR(f16, name), FOR(bf16, name), FOR(f64, name), FOR_SIGNED(name), FOR(u8, name), FOR(u16, name)
 
 const tk_cast_table TK_VARIANT(tk_cast_loops) = {
-    {FOR_MOST(to_f32)},
-    {FOR_MOST(from_f32), FOR(f32, from_f32)},
-    {FOR(i64, from_i32)},
-    {FOR(i64, to_i32)},
+    [0] = {FOR_MOST(to_f32)},
+    [TK_LOOP_FROM_F32 - TK_LOOP_TO_F32] = {FOR_MOST(from_f32), FOR(f32, from_f32)},
+    [TK_LOOP_FROM_I32 - TK_LOOP_TO_F32] = {FOR(i64, from_i32)},
+    [TK_LOOP_TO_I32 - TK_LOOP_TO_F32] = {FOR(i64, to_i32)},
 };

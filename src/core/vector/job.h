@@ -59,9 +59,6 @@ static inline void tk_saturate(tk_loop *saturation, void *results, size_t count)
         saturation(&(tk_lanes){.dst = results, .a = results, .count = count});
 }
 
-/* Every family of platform.h has a column in the tables. */
-enum { TK_FAMILIES = TK_FAMILY_910A + 1 };
-
 /* In checked mode, fails unless the platform has the job's mode for its dtypes. */
 bool tk_job_mode_offered(const tk_job *job);
 

@@ -128,6 +128,10 @@ static inline tk_loop *tk_loop_for(tk_isa isa, tk_loop_kind kind, tk_dtype dtype
     return (*TK_VARIANT_FOR(tk_cast_loops, isa))[kind - TK_LOOP_TO_F32][element];
 }
 
+static inline bool tk_is_nearest(tk_rounding mode) {
+    return mode == TK_CAST_NONE || mode == TK_CAST_RINT;
+}
+
 /* Casts between any two dtypes that Cast takes. From int32 to float16, a `scale` replaces the mode. */
 typedef struct tk_conversion {
     tk_isa isa;

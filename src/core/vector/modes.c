@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+enum { FAMILIES = TK_FAMILY_910A + 1 };
+
 #define MODE(mode) (1u << (mode))
 
 enum {
@@ -18,14 +20,15 @@ enum {
 /* The modes on the 910B, 310P, 310B, 950 and 910A. */
 static const struct {
     tk_dtype from, to;
-    uint8_t modes[TK_FAMILIES];
+    uint8_t modes[FAMILIES];
 } casts[] = {
     {TK_FLOAT32, TK_FLOAT32, {R, 0, R, R, 0}},
     {TK_FLOAT32, TK_FLOAT16, {R | NONE | ODD, NONE | ODD, R | NONE | ODD, R | NONE | ODD, NONE | ODD}},
     {TK_FLOAT32, TK_BFLOAT16, {R, 0, R, R, 0}},
     {TK_FLOAT32, TK_INT16, {R, 0, R, R, 0}},
-    {TK_FLOAT32, TK_INT32, {R, 0, R, R, 0}},
-    {TK_FLOAT32, TK_INT64, {R, R, R, R, R}},
+    /* For the 310P and 910A, the vendor's reference has int64 here. Its code for those chips has int32. */
+    {TK_FLOAT32, TK_INT32, {R, R, R, R, R}},
+    {TK_FLOAT32, TK_INT64, {R, 0, R, R, 0}},
     {TK_FLOAT16, TK_FLOAT32, {NONE, NONE, NONE, NONE, NONE}},
     {TK_FLOAT16, TK_BFLOAT16, {0, 0, 0, R, 0}},
     {TK_FLOAT16, TK_INT4, {R | NONE, NONE, 0, R, 0}},
@@ -58,7 +61,7 @@ static const struct {
     {TK_UINT16, TK_UINT8, {0, 0, 0, NONE, 0}},
     {TK_UINT16, TK_UINT32, {0, 0, 0, NONE, 0}},
     {TK_INT32, TK_FLOAT32, {R | NONE, NONE, R | NONE, R, NONE}},
-    {TK_INT32, TK_FLOAT16, {IGNORED, IGNORED, NONE, IGNORED, 0}},
+    {TK_INT32, TK_FLOAT16, {IGNORED, IGNORED, NONE, IGNORED, IGNORED}},
     {TK_INT32, TK_UINT8, {0, 0, 0, NONE, 0}},
     {TK_INT32, TK_INT16, {NONE, NONE, NONE, NONE, 0}},
     {TK_INT32, TK_UINT16, {0, 0, 0, NONE, 0}},
@@ -72,14 +75,14 @@ static const struct {
 };
 
 unsigned tk_cast_modes(tk_family family, tk_dtype from, tk_dtype to) {
-    for (size_t i = 0; i < TK_COUNT_OF(casts) && (unsigned)family < TK_FAMILIES; i++)
+    for (size_t i = 0; i < TK_COUNT_OF(casts) && (unsigned)family < FAMILIES; i++)
         if (casts[i].from == from && casts[i].to == to)
             return casts[i].modes[family];
     return 0;
 }
 
 static unsigned offered_modes(const tk_job *job, tk_family family) {
-    static const unsigned orders[TK_FAMILIES] = {
+    static const unsigned orders[FAMILIES] = {
         [TK_FAMILY_910B] = ~0u,
         [TK_FAMILY_310P] = MODE(TK_ORDER_VALUE_INDEX) | MODE(TK_ORDER_INDEX_VALUE),
         [TK_FAMILY_310B] = MODE(TK_ORDER_VALUE_INDEX) | MODE(TK_ORDER_VALUE),
