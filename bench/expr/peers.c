@@ -148,12 +148,12 @@ void *peer_muparser_new(const char *text) {
     return peer;
 }
 
-uint64_t peer_muparser_pass(void *context) {
-    muparser *peer = context;
+uint64_t peer_muparser_pass(void *peer) {
+    muparser *compiled = peer;
     int64_t sum = 0;
     for (size_t i = 0; i < KEY_COUNT; i++) {
-        peer->key = (double)(int64_t)bench_keys[i];
-        sum += (int64_t)mupEval(peer->parser);
+        compiled->key = (double)(int64_t)bench_keys[i];
+        sum += (int64_t)mupEval(compiled->parser);
     }
     return (uint64_t)sum;
 }

@@ -5,7 +5,7 @@
 #include "expr/program.h"
 #include "simd/cpu.h"
 
-/* Evaluates the first `*count` keys, and leaves there how many it took: the rest fill no vector. */
+/* Evaluates the first `*count` keys, and leaves there how many it took: the rest are for the other VM. */
 typedef struct tk_batch_vm {
     tk_status (*run)(const tk_expr *expr, const uint64_t *keys, size_t *count, uint64_t *values);
 } tk_batch_vm;

@@ -1,6 +1,5 @@
 /* The batch VM runs each instruction over a block of keys before the next, so dispatch costs next to nothing.
- * Each slot of the stack and each guard is a row of the block's length, and all rows fit in the first cache.
- */
+ * Each slot of the stack and each guard is a row as long as the block. All rows fit in the first cache. */
 #include <string.h>
 
 #include "expr/batch.h"
@@ -27,8 +26,7 @@ typedef struct block {
     word *values, *guards, *faults;
 } block;
 
-/* Sets each word of `out` to a formula of `i`. The second is for formulas so cheap that the loop would show.
- */
+/* Runs a statement for each `i` below `length`. Unrolling pays only for the cheapest formulas. */
 #define MAP(...)                                                                                             \
     for (size_t i = 0; i < length; i++) {                                                                    \
         __VA_ARGS__;                                                                                         \
@@ -145,10 +143,14 @@ static void open_guards(const tk_expr *expr, block *rows) {
 /* Gives the keys that faulted the value 0, and returns the first fault. */
 static tk_status settle_faults(const block *rows, loose_word *results) {
     const size_t length = rows->length;
-    const word none = {0}, *faults = rows->faults;
-    word any = none;
-    MAP(any |= faults[i])
-    if (memcmp(&any, &none, sizeof any) == 0)
+    const word *faults = rows->faults;
+    word seen = {0};
+    MAP(seen |= faults[i])
+    uint64_t lanes[LANES], any = 0;
+    memcpy(lanes, &seen, sizeof lanes);
+    for (size_t lane = 0; lane < LANES; lane++)
+        any |= lanes[lane];
+    if (!any)
         return TK_OK;
     MAP(results[i] &= -truth(faults[i] == 0))
     const uint64_t *fault = (const uint64_t *)faults;

@@ -5,7 +5,7 @@
 
 /* ---- Deciding ---- */
 
-/* Test 0 gives the highest bit of the row. Asking which tests fail compiles to an add with carry. */
+/* A row has a bit for each test that fails, and test 0 gives the highest. */
 static inline __attribute__((always_inline)) uint64_t decide(const tk_decision *decision, uint64_t key,
                                                              int masked, int count) {
     unsigned row = 0;
@@ -13,7 +13,7 @@ static inline __attribute__((always_inline)) uint64_t decide(const tk_decision *
     for (int i = 0; i < count; i++) {
         uint64_t a = decision->tests[i].a,
                  part = i < masked ? key & a : fraction(key, a, decision->tests[i].d);
-        row = row + row + (decision->tests[i].c < part - decision->tests[i].b);
+        row = 2 * row + (decision->tests[i].c < part - decision->tests[i].b);
     }
     return decision->truth_table >> row & 1;
 }

@@ -105,6 +105,7 @@ __attribute__((noinline)) static tk_status look_up_name(const tk_rules *rules, u
     return TK_OK;
 }
 
+/* The commonest shape is repeated here, where it needs no stack frame. */
 tk_status tk_rules_lookup(const tk_rules *rules, uint64_t key, const char **name) {
     const tk_dispatch_table *table = &rules->dispatch.only_table;
     if (__builtin_expect(rules->dispatch.shape != TK_DISPATCH_ONE_HASH, 0))

@@ -52,7 +52,7 @@ t.test("a wrong declaration is named", function()
   t.fails("is not a key", tk.rules, { default = "D", keys = { 1.5 } })
   t.fails("made by tk.template", tk.rules, { default = "D", template = {} })
   local rules = tk.rules { default = "D" }
-  for _, name in ipairs { "lookup", "matching", "default", "structs", "list", "keys", "strategy", "undecided", "smt" } do
+  for name in ("lookup matching default structs list keys strategy undecided smt"):gmatch "%a+" do
     t.fails("tilekey.rules", rules[name], tk.compile "1", 1, 1)
   end
 end)
