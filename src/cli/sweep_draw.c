@@ -5,6 +5,10 @@
 
 enum { MOST_MEMBERS = 5, SIGNATURE_TRIES = 1024, BLOCK_BITS = 256 };
 
+/* Time goes with elements and, in a kernel that loops over them, with rows. So beside a long letter the rest
+ * are few, and rows go just past the 4095 that one copy can take. */
+enum { SMALL_CASE = 4096, FEW = 3, MOST_ROWS = 4200 };
+
 typedef struct drawer {
     const sweep_space *space;
     sweep_case *drawn;
@@ -197,12 +201,12 @@ static uint64_t draw_length(drawer *d, uint64_t kind) {
     }
 }
 
-/* How many times longer the letter could get before an input has too many elements. */
-static uint64_t room_for(const drawer *d, int64_t letter) {
-    uint64_t room = d->space->max_elements;
+/* How many times longer the letter could get before an input has more than `most` elements. */
+static uint64_t room_for(const drawer *d, int64_t letter, uint64_t most) {
+    uint64_t room = most;
     for (size_t i = 0; i < d->drawn->input_count; i++) {
         const tk_shape *shape = &d->drawn->inputs[i].shape;
-        uint64_t left = d->space->max_elements, uses = 0;
+        uint64_t left = most, uses = 0;
         for (size_t axis = 0; axis < shape->rank; axis++) {
             int64_t dim = shape->dims[axis], length = dim < 0 ? d->drawn->lengths[-1 - dim] : dim;
             left /= length > 0 ? (uint64_t)length : 1;
@@ -233,7 +237,9 @@ static void draw_lengths(drawer *d) {
     size_t leader = count && below(d, 2) ? below(d, count) : 0;
     for (size_t i = 0; i < count; i++) {
         int64_t letter = letters[(leader + i) % count];
-        uint64_t room = room_for(d, letter);
+        uint64_t most = d->space->max_elements, led = FEW * (uint64_t)lengths[letters[leader]];
+        uint64_t cap = i > 0 ? SMALL_CASE + led : leader > 0 ? MOST_ROWS : most;
+        uint64_t room = room_for(d, letter, cap < most ? cap : most);
         uint64_t kind = i == 0        ? d->drawn->seed % LENGTH_KINDS
                         : below(d, 2) ? TINY
                                       : ONE + below(d, SMALL_PRIME);

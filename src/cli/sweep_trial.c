@@ -19,12 +19,12 @@ typedef struct trial {
 
 /* ---- Data ---- */
 
-/* Reals lie on a grid that float16 holds, so that sums are exact in float32 and a reference that adds in
- * another order still agrees. In some cases the last element is the only largest one, because a maximum
- * that misses a ragged tail is otherwise right by luck. */
+/* Reals lie on a grid coarse enough that short sums are exact even in 16 bits, so a reference that adds in
+ * another order or precision still agrees. In some cases the last element is the only largest one, because a
+ * maximum that misses a ragged tail is otherwise right by luck. */
 static void fill(tk_tensor *tensor, sweep_range range, uint64_t state) {
-    enum { GRID = 2048 };
     tk_dtype dtype = tk_tensor_dtype(tensor);
+    uint64_t grid = dtype == TK_BFLOAT16 ? 64 : 512;
     tk_dtype_kind kind = tk_dtype_kind_of(dtype);
     bool whole = kind != TK_KIND_REAL && kind != TK_KIND_COMPLEX;
     if (!range.given) {
@@ -34,15 +34,15 @@ static void fill(tk_tensor *tensor, sweep_range range, uint64_t state) {
         range =
             (sweep_range){.low = kind == TK_KIND_BOOL || kind == TK_KIND_UNSIGNED ? 0 : -most, .high = most};
     }
-    double low = whole ? ceil(range.low) : range.low, step = whole ? 1 : (range.high - low) / GRID;
-    uint64_t steps = whole ? (uint64_t)fmax(floor(range.high) - low, 0) : GRID;
+    double low = whole ? ceil(range.low) : range.low, step = whole ? 1 : (range.high - low) / (double)grid;
+    uint64_t steps = whole ? (uint64_t)fmax(floor(range.high) - low, 0) : grid;
     bool peaks_last = sweep_random(&state) % 2 && steps > 1;
 
     void *data = tk_tensor_data(tensor);
     for (size_t i = 0, count = tk_tensor_count(tensor); i < count; i++) {
         uint64_t position =
             peaks_last && i + 1 == count ? steps : sweep_random(&state) % (steps + !peaks_last);
-        double imag = kind == TK_KIND_COMPLEX ? low + step * (double)(sweep_random(&state) % GRID) : 0;
+        double imag = kind == TK_KIND_COMPLEX ? low + step * (double)(sweep_random(&state) % grid) : 0;
         /* What the dtype cannot hold stays 0. */
         tk_scalar_store(dtype, data, i, tk_scalar_complex(low + step * (double)position, imag), NULL);
     }
