@@ -158,6 +158,7 @@ typedef struct trace {
     tk_allocator allocator;
     char *bytes;
     size_t length, capacity;
+    bool starved;
 } trace;
 
 static bool write_trace(void *context, const char *bytes, size_t length) {
@@ -165,6 +166,7 @@ static bool write_trace(void *context, const char *bytes, size_t length) {
     if (length >= self->capacity - self->length) {
         size_t capacity = 2 * (self->length + length) + 1;
         char *grown = tk_lua_reallocate(&self->allocator, self->bytes, capacity);
+        self->starved |= !grown;
         if (!grown)
             return false;
         self->bytes = grown;
@@ -208,12 +210,14 @@ tk_launch_options tk_lua_call_options(const tk_lua_call *call) {
 int tk_lua_call_results(const tk_lua_call *call, const tk_launch_options *options, tk_status status,
                         const tk_error *error) {
     lua_State *L = call->L;
+    const trace *written = options->trace_context;
+    if (status == TK_IO && written && written->starved)
+        tk_lua_fail(L, "not enough memory for the trace");
     tk_lua_check(L, status, error);
     int count = (int)tk_op_output_count(call->op), first = call->starts[tk_op_input_count(call->op)];
     luaL_checkstack(L, count + 1, NULL);
     for (int i = 0; i < count; i++)
         lua_pushvalue(L, first + i);
-    const trace *written = options->trace_context;
     if (written)
         lua_pushlstring(L, written->bytes, written->length);
     return count + (written != NULL);

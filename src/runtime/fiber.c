@@ -1,8 +1,13 @@
-/* Fibers on ucontext. Each runs one endless loop, which calls whatever function is loaded. The sanitizers
- * keep their own picture of the stack, so every switch is announced to them. */
+/* Each fiber runs one endless loop, which calls whatever function is loaded. makecontext gets that loop onto
+ * its stack, and from then on _longjmp switches, because swapcontext would make a system call each time. The
+ * sanitizers keep their own picture of the stack, so every switch is announced to them. */
+
+/* The fortified longjmp takes a jump to another stack for corruption. */
+#undef _FORTIFY_SOURCE
+
 #include "runtime/fiber.h"
 
-#include <signal.h>
+#include <setjmp.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -31,7 +36,7 @@
 
 /* A fiber, or the thread that resumed it. All but `registers` is for the sanitizers. */
 typedef struct side {
-    ucontext_t registers;
+    jmp_buf registers;
     const void *stack;
     size_t stack_size;
     void *fake_stack, *identity;
@@ -45,22 +50,28 @@ struct tk_fiber {
     void *context;
 };
 
-static void transfer(side *from, side *to) {
-    IF_ASAN(__sanitizer_start_switch_fiber(&from->fake_stack, to->stack, to->stack_size));
-    IF_TSAN(__tsan_switch_to_fiber(to->identity, 0));
-    swapcontext(&from->registers, &to->registers);
+/* `entry` is for a side that has never run, and otherwise NULL. */
+__attribute__((noinline)) static void transfer(side *from, side *to, const ucontext_t *entry) {
+    if (_setjmp(from->registers) == 0) {
+        IF_ASAN(__sanitizer_start_switch_fiber(&from->fake_stack, to->stack, to->stack_size));
+        IF_TSAN(from->identity = __tsan_get_current_fiber());
+        IF_TSAN(__tsan_switch_to_fiber(to->identity, 0));
+        if (entry)
+            setcontext(entry);
+        _longjmp(to->registers, 1);
+    }
     IF_ASAN(__sanitizer_finish_switch_fiber(from->fake_stack, &to->stack, &to->stack_size));
 }
 
 /* makecontext passes only ints. */
 static void run_functions(unsigned high, unsigned low) {
-    tk_fiber *fiber =
-        (tk_fiber *)(uintptr_t)((uint64_t)high << 32 | low); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    tk_fiber *fiber = (tk_fiber *)(uintptr_t)((uint64_t)high << 32 | low);
     IF_ASAN(__sanitizer_finish_switch_fiber(NULL, &fiber->resumer.stack, &fiber->resumer.stack_size));
     for (;;) {
-        fiber->function(fiber->context);
         fiber->function = NULL;
         tk_fiber_pause(fiber);
+        fiber->function(fiber->context);
     }
 }
 
@@ -68,11 +79,13 @@ static void start_on(tk_fiber *fiber, char *stack, size_t stack_size) {
     fiber->own.stack = stack;
     fiber->own.stack_size = stack_size;
     IF_TSAN(fiber->own.identity = __tsan_create_fiber(0));
-    getcontext(&fiber->own.registers);
-    fiber->own.registers.uc_stack = (stack_t){.ss_sp = stack, .ss_size = stack_size};
+    ucontext_t entry;
+    getcontext(&entry);
+    entry.uc_stack = (stack_t){.ss_sp = stack, .ss_size = stack_size};
+    entry.uc_link = NULL;
     uint64_t address = (uintptr_t)fiber;
-    makecontext(&fiber->own.registers, (void (*)(void))run_functions, 2, (unsigned)(address >> 32),
-                (unsigned)address);
+    makecontext(&entry, (void (*)(void))run_functions, 2, (unsigned)(address >> 32), (unsigned)address);
+    transfer(&fiber->resumer, &fiber->own, &entry);
 }
 
 tk_fiber *tk_fiber_new(const tk_allocator *allocator, size_t stack_size) {
@@ -109,13 +122,10 @@ void tk_fiber_load(tk_fiber *fiber, tk_fiber_fn *function, void *context) {
 }
 
 bool tk_fiber_resume(tk_fiber *fiber) {
-    IF_TSAN(fiber->resumer.identity = __tsan_get_current_fiber());
-    /* swapcontext installs the signal mask that it finds, which must stay this thread's. */
-    pthread_sigmask(SIG_SETMASK, NULL, &fiber->own.registers.uc_sigmask);
-    transfer(&fiber->resumer, &fiber->own);
+    transfer(&fiber->resumer, &fiber->own, NULL);
     return fiber->function == NULL;
 }
 
 void tk_fiber_pause(tk_fiber *fiber) {
-    transfer(&fiber->own, &fiber->resumer);
+    transfer(&fiber->own, &fiber->resumer, NULL);
 }

@@ -20,14 +20,15 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
         !TK_RESERVE(&runtime->allocator, &runtime->views, input_count + op->prototype.output_count))
         return TK_FAIL_NO_MEMORY(error);
 
-    job->args = (tk_args){.op = op,
-                          .context = kernel->context ? kernel->context : op->context,
-                          .key = tiling->key,
-                          .params = dispatch->params,
-                          .layout = dispatch->layout,
-                          .inputs = runtime->views.items,
-                          .outputs = runtime->views.items + input_count,
-                          .deterministic = tiling->deterministic};
+    /* No field is left to an initialiser's zeroing, which would take a fifth of a tiny launch. */
+    job->args.op = op;
+    job->args.context = kernel->context ? kernel->context : op->context;
+    job->args.key = tiling->key;
+    job->args.params = dispatch->params;
+    job->args.layout = dispatch->layout;
+    job->args.inputs = runtime->views.items;
+    job->args.outputs = runtime->views.items + input_count;
+    job->args.deterministic = tiling->deterministic;
     job->runtime = runtime;
     job->kernel = kernel;
     job->checked = options->checked;
@@ -44,7 +45,10 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
                           .trace = options->trace,
                           .trace_context = options->trace_context,
                           .allocator = &runtime->allocator,
-                          .reporter = tk_runtime_reporter(runtime, options)};
+                          .reporter = tk_runtime_reporter(runtime, options),
+                          .combining = false,
+                          .checker = NULL,
+                          .tracer = NULL};
     return TK_OK;
 }
 
@@ -84,6 +88,17 @@ static tk_status ready_output(const tk_job *job, const tk_operand *output, tk_re
     return fill(region, output->initial, error);
 }
 
+/* Assigning the view whole would build it on the stack, and stall on reading it back. */
+static void set_view(tk_view *view, const tk_region *regions, size_t index) {
+    tk_view made = tk_region_view(&regions[index], (uint32_t)index);
+    view->data = made.data;
+    view->size = made.size;
+    view->dtype = made.dtype;
+    view->space = made.space;
+    view->origin = made.origin;
+    view->lease = made.lease;
+}
+
 static tk_status make_views(tk_job *job, tk_error *error) {
     const tk_prototype *prototype = &job->args.op->prototype;
     tk_region *regions = job->runtime->regions.items;
@@ -96,7 +111,7 @@ static tk_status make_views(tk_job *job, tk_error *error) {
         if (first == job->starts[i + 1])
             views[i] = (tk_view){0};
         else if (operand->presence != TK_DYNAMIC)
-            views[i] = tk_region_view(&regions[first], (uint32_t)first);
+            set_view(&views[i], regions, first);
     }
     return TK_OK;
 }
@@ -110,7 +125,7 @@ static tk_status make_workspace(tk_job *job, size_t size, tk_error *error) {
     size_t index = job->grid.region_count - 1;
     runtime->regions.items[index] =
         (tk_region){"workspace", runtime->workspace.bytes, size, TK_UINT8, TK_REGION_WORKSPACE};
-    job->args.workspace = tk_region_view(&runtime->regions.items[index], (uint32_t)index);
+    set_view(&job->args.workspace, runtime->regions.items, index);
     return TK_OK;
 }
 

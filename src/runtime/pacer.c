@@ -1,13 +1,12 @@
 #include "runtime/pacer.h"
 
-#include <time.h>
-
 #include "base/memory.h"
 
 enum {
     WORK_PER_HELPER_NS = 150000,
     SHORT_ROUND_NS = 10000, /* reading the clock a few times would show in less */
-    UNTIMED_ROUNDS = 63,
+    FIRST_SETBACK = 3,
+    MOST_ROUNDS_ALONE = 63,
     FASTEST_BYTES_PER_NS = 64
 };
 
@@ -15,23 +14,30 @@ tk_pace *tk_pacer_find(tk_pacer *pacer, uint64_t kind, size_t bytes, size_t bloc
     tk_pace *pace = &pacer->paces[(kind >> 32) % TK_COUNT_OF(pacer->paces)];
     if (pace->kind != kind)
         *pace = (tk_pace){.kind = kind, .block_ns = bytes / blocks / FASTEST_BYTES_PER_NS};
-    if (pace->untimed_rounds == 0)
+    if (pace->rounds_alone == 0)
         return pace;
-    pace->untimed_rounds--;
+    pace->rounds_alone--;
     return NULL;
-}
-
-uint64_t tk_pacer_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-void tk_pace_record(tk_pace *pace, uint64_t start, size_t done, size_t blocks) {
-    pace->block_ns = (tk_pacer_now() - start) / done;
-    pace->untimed_rounds = pace->block_ns * blocks < SHORT_ROUND_NS ? UNTIMED_ROUNDS : 0;
 }
 
 size_t tk_pace_helpers(const tk_pace *pace, size_t remaining) {
     return remaining < 2 ? 0 : TK_MIN(pace->block_ns * remaining / WORK_PER_HELPER_NS, remaining - 1);
+}
+
+void tk_pace_ran_alone(tk_pace *pace, size_t done, size_t blocks, uint64_t elapsed_ns) {
+    pace->block_ns = elapsed_ns / done;
+    if (done == blocks && elapsed_ns < SHORT_ROUND_NS)
+        pace->rounds_alone = MOST_ROUNDS_ALONE;
+}
+
+void tk_pace_ran_shared(tk_pace *pace, size_t blocks, uint64_t elapsed_ns, size_t own, uint64_t own_ns) {
+    if (own)
+        pace->block_ns = own_ns / own;
+    uint64_t alone_ns = pace->block_ns * blocks;
+    if (elapsed_ns < alone_ns - alone_ns / 8)
+        pace->setback = 0;
+    else
+        pace->setback =
+            pace->setback ? TK_MIN(2 * pace->setback + 1, (uint32_t)MOST_ROUNDS_ALONE) : FIRST_SETBACK;
+    pace->rounds_alone = pace->setback;
 }

@@ -1,10 +1,8 @@
 #include "runtime/pool.h"
 
-#include <sched.h>
 #include <signal.h>
 
-/* A helper's last block mostly ends sooner than a sleeping caller could be woken. */
-enum { YIELDS_BEFORE_SLEEPING = 256 };
+#include "runtime/clock.h"
 
 static void *serve(void *argument) {
     tk_pool *pool = argument;
@@ -84,11 +82,9 @@ void tk_pool_withdraw(tk_pool *pool) {
     pool->wanted = pool->arrived;
     pthread_mutex_unlock(&pool->mutex);
 
-    for (int i = 0; i < YIELDS_BEFORE_SLEEPING; i++) {
+    for (uint64_t start = tk_now_ns(); tk_now_ns() - start < TK_SPIN_NS;)
         if (pool->working == 0)
             return;
-        sched_yield();
-    }
     pthread_mutex_lock(&pool->mutex);
     while (pool->working > 0)
         pthread_cond_wait(&pool->finished, &pool->mutex);

@@ -6,9 +6,9 @@
 #include "runtime/runtime.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "base/error.h"
+#include "runtime/clock.h"
 
 /* ---- One block ---- */
 
@@ -93,34 +93,35 @@ static void help(void *job, size_t lane) {
 
 tk_status tk_wait_turn(void *driver) {
     const tk_slot *slot = driver;
-    for (size_t lane = 0; lane < slot->job->lanes; lane++)
-        for (unsigned tries = 0; slot->job->runtime->lanes[lane].block < slot->block; tries++)
-            if (tries < 1024)
-                sched_yield();
-            else
-                nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    for (size_t lane = 0; lane < slot->job->lanes; lane++) {
+        const atomic_uint *shown = &slot->job->runtime->lanes[lane].block;
+        for (uint64_t start = *shown < slot->block ? tk_now_ns() : 0; *shown < slot->block;)
+            if (tk_now_ns() - start > TK_SPIN_NS)
+                nanosleep(&(struct timespec){.tv_nsec = TK_SPIN_NS}, NULL);
+    }
     return TK_OK;
 }
 
 static void share_blocks(tk_job *job, tk_pace *pace, uint32_t first, size_t helpers) {
     tk_pool *pool = &job->runtime->pool;
     job->next_block = first;
+    uint64_t start = tk_now_ns();
     tk_pool_offer(pool, help, job, helpers);
-    uint64_t start = tk_pacer_now();
-    size_t count = claim_blocks(job, 0);
-    if (count)
-        tk_pace_record(pace, start, count, job->grid.blocks);
+    uint64_t own_start = tk_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    size_t own = claim_blocks(job, 0);
+    uint64_t own_ns = tk_clock_ns(CLOCK_THREAD_CPUTIME_ID) - own_start;
     tk_pool_withdraw(pool);
+    tk_pace_ran_shared(pace, job->grid.blocks - first, tk_now_ns() - start, own, own_ns);
 }
 
 /* The caller looks at the clock after 1, 2, 4... blocks. */
 static void run_paced(tk_job *job, tk_pace *pace) {
     uint32_t blocks = job->grid.blocks;
-    uint64_t start = tk_pacer_now();
+    uint64_t start = tk_now_ns();
     for (uint32_t block = 0; block < blocks; block++) {
         if ((block & (block - 1)) == 0) {
             if (block)
-                tk_pace_record(pace, start, block, blocks);
+                tk_pace_ran_alone(pace, block, blocks, tk_now_ns() - start);
             size_t helpers = tk_pace_helpers(pace, blocks - block);
             if (helpers) {
                 share_blocks(job, pace, block, TK_MIN(helpers, job->lanes - 1));
@@ -130,7 +131,7 @@ static void run_paced(tk_job *job, tk_pace *pace) {
         if (!run_block(job, 0, block))
             return;
     }
-    tk_pace_record(pace, start, blocks, blocks);
+    tk_pace_ran_alone(pace, blocks, blocks, tk_now_ns() - start);
 }
 
 static tk_pace *find_pace(tk_job *job, size_t round) {

@@ -6,6 +6,7 @@ c_tests += {
     'dispatch_test.c',
     'driver_test.c',
     'launch_test.c',
+    'pacer_test.c',
     'prototype_test.c',
     'registry_test.c',
     'rig.c',
