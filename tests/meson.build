@@ -6,6 +6,7 @@ test_support = declare_dependency(
     'support/allocator.c',
     'support/fixtures.c',
     'support/runner.c',
+    c_args: get_option('b_sanitize') == 'none' ? [] : '-DTK_SANITIZED',
     include_directories: private_includes,
     dependencies: check_dep,
   ),

@@ -67,6 +67,25 @@ TEST(a_restricted_scripts_tensors_count_against_its_cap) {
     tk_lua_close_state(L);
 }
 
+TEST(a_scripted_operator_fails_once_its_state_is_closed) {
+    tk_error error;
+    tk_lua_options options = {0};
+    lua_State *L;
+    ASSERT_OK(tk_registry_new(NULL, &options.registry, &error));
+    ASSERT_OK(tk_lua_new_state(&options, &L, &error));
+    ASSERT_OK(tk_lua_run_file(L, "tests/lua/tour.lua", NULL, 0, &error));
+    tk_lua_close_state(L);
+
+    tk_op *op;
+    tk_plan *plan;
+    tk_tensor_info info = tk_tensor_info_nd(TK_INT32, 1, (int64_t[]){16});
+    tk_call call = {.inputs = TK_ITEMS(tk_input, {.info = &info})};
+    ASSERT_OK(tk_registry_get_op(options.registry, "Twice", &op, &error));
+    ASSERT_FAILS(tk_plan_new(op, &call, NULL, &plan, &error), TK_SCRIPT_ERROR, "closed");
+    tk_op_free(op);
+    tk_registry_free(options.registry);
+}
+
 TEST(what_a_script_registered_outlives_its_state) {
     tk_error error;
     test_allocator counter;

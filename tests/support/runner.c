@@ -1,6 +1,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "support/test.h"
@@ -35,7 +36,16 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+/* Input at a limit must not take the machine with it. A sanitizer reserves terabytes, so it goes uncapped. */
+static void cap_memory(void) {
+#ifndef TK_SANITIZED
+    const rlim_t cap = (rlim_t)2 << 30;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){cap, cap});
+#endif
+}
+
 int main(void) {
+    cap_memory();
     if (!mkdtemp(scratch_root)) {
         perror(scratch_root);
         return EXIT_FAILURE;
