@@ -37,7 +37,7 @@ endforeach
 if get_option('lua')
   test(
     'lua-host',
-    executable('test-lua-host', 'lua/host_test.c', dependencies: [test_support, tilekey_lua_dep]),
+    executable('test-lua-host', 'lua/host_test.c', 'lua/op_host_test.c', dependencies: [test_support, tilekey_lua_dep]),
     workdir: meson.project_source_root(),
     suite: 'lua',
     timeout: 900,
