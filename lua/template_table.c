@@ -45,12 +45,23 @@ static size_t limited_length(const tk_lua_table *list, size_t limit) {
     return length;
 }
 
-static void read_values(const tk_lua_table *owner, const char *field, tk_param_kind kind,
-                        tk_value_list *out) {
+/* One list may stand in thousands of places, so the limit is kept here too, before anything is copied. */
+static size_t spend_values(const tk_lua_table *list, size_t *spent) {
+    size_t length = tk_lua_table_list_length(list);
+    *spent += length;
+    if (*spent > TK_TEMPLATE_MAX_VALUES)
+        tk_lua_table_fail(list,
+                          "the template lists more than the limit of %d values; write runs of them as ranges",
+                          TK_TEMPLATE_MAX_VALUES);
+    return length;
+}
+
+static void read_values(const tk_lua_table *owner, const char *field, tk_param_kind kind, tk_value_list *out,
+                        size_t *spent) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
-    out->value_count = limited_length(&list, TK_TEMPLATE_MAX_VALUES);
+    out->value_count = spend_values(&list, spent);
     uint64_t *values = tk_lua_table_scratch(&list, out->value_count, sizeof *values);
     const char **names = tk_lua_table_scratch(&list, out->value_count, sizeof *names);
     for (size_t i = 0; i < out->value_count; i++)
@@ -60,12 +71,12 @@ static void read_values(const tk_lua_table *owner, const char *field, tk_param_k
     lua_pop(owner->L, 1);
 }
 
-static void read_ranges(const tk_lua_table *owner, const char *field, tk_param_kind kind,
-                        tk_value_list *out) {
+static void read_ranges(const tk_lua_table *owner, const char *field, tk_param_kind kind, tk_value_list *out,
+                        size_t *spent) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
-    out->range_count = limited_length(&list, TK_TEMPLATE_MAX_VALUES);
+    out->range_count = spend_values(&list, spent);
     tk_value_range *ranges = tk_lua_table_scratch(&list, out->range_count, sizeof *ranges);
     for (size_t i = 0; i < out->range_count; i++) {
         tk_lua_table pair = tk_lua_table_item(&list, i);
@@ -87,14 +98,14 @@ static tk_param_kind read_kind(const tk_lua_table *table) {
     return (tk_param_kind)tk_lua_table_choice(table, "kind", names, 0);
 }
 
-static void read_param(const tk_lua_table *table, tk_param *param) {
+static void read_param(const tk_lua_table *table, tk_param *param, size_t *spent) {
     TK_LUA_TABLE_ALLOW(table, "name", "kind", "bits", "values", "ranges", "from_input", "from_output");
     tk_lua_table_require(table, "name");
     param->name = tk_lua_table_string(table, "name", "");
     param->kind = read_kind(table);
     param->bits = (uint32_t)tk_lua_table_integer(table, "bits", 1, 64, 0);
-    read_ranges(table, "ranges", param->kind, &param->list);
-    read_values(table, "values", param->kind, &param->list);
+    read_ranges(table, "ranges", param->kind, &param->list, spent);
+    read_values(table, "values", param->kind, &param->list, spent);
 
     lua_Integer input = tk_lua_table_integer(table, "from_input", 0, UINT32_MAX, -1);
     lua_Integer output = tk_lua_table_integer(table, "from_output", 0, UINT32_MAX, -1);
@@ -117,13 +128,8 @@ static bool push_choices(const tk_lua_table *selection, const char *field, const
     return true;
 }
 
-static bool has_field(const tk_lua_table *table, const char *field) {
-    bool has = tk_lua_table_push(table, field);
-    lua_pop(table->L, has);
-    return has;
-}
-
-static void read_choices(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection) {
+static void read_choices(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection,
+                         size_t *spent) {
     const char *declared[TK_TEMPLATE_MAX_PARAMS + 1] = {0};
     for (size_t i = 0; i < desc->param_count; i++)
         declared[i] = desc->params[i].name;
@@ -136,27 +142,26 @@ static void read_choices(const tk_lua_table *table, const tk_template_desc *desc
     for (size_t i = 0; i < desc->param_count; i++) {
         tk_choice choice = {.param = declared[i]};
         if (has_values)
-            read_values(&values, choice.param, desc->params[i].kind, &choice.list);
+            read_values(&values, choice.param, desc->params[i].kind, &choice.list, spent);
         if (has_ranges)
-            read_ranges(&ranges, choice.param, desc->params[i].kind, &choice.list);
+            read_ranges(&ranges, choice.param, desc->params[i].kind, &choice.list, spent);
         if (choice.list.values || choice.list.ranges)
             choices[selection->choice_count++] = choice;
     }
     lua_pop(table->L, has_values + has_ranges);
 }
 
-static tk_kernel_type read_kernel_type(const tk_lua_table *table) {
-    tk_lua_table_push(table, "kernel_type");
+static bool read_kernel_type(const tk_lua_table *table, tk_kernel_type *type) {
+    if (!tk_lua_table_push(table, "kernel_type"))
+        return false;
     bool named = lua_type(table->L, -1) == LUA_TSTRING;
     lua_pop(table->L, 1);
-    if (!named)
-        return (tk_kernel_type)tk_lua_table_integer(table, "kernel_type", 0, UINT8_MAX, 0);
-
-    tk_kernel_type type;
     tk_error error;
-    if (tk_kernel_type_parse(tk_lua_table_string(table, "kernel_type", ""), &type, &error) != TK_OK)
+    if (!named)
+        *type = (tk_kernel_type)tk_lua_table_integer(table, "kernel_type", 0, UINT8_MAX, 0);
+    else if (tk_kernel_type_parse(tk_lua_table_string(table, "kernel_type", ""), type, &error) != TK_OK)
         tk_lua_table_fail(table, "%s", error.message);
-    return type;
+    return true;
 }
 
 static const char *read_struct_name(const tk_lua_table *table) {
@@ -168,14 +173,13 @@ static const char *read_struct_name(const tk_lua_table *table) {
     return layout ? tk_struct_name(layout) : tk_lua_table_string(table, "struct", NULL);
 }
 
-static void read_selection(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection) {
+static void read_selection(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection,
+                           size_t *spent) {
     TK_LUA_TABLE_ALLOW(table, "values", "ranges", "struct", "kernel_type", "deterministic");
-    read_choices(table, desc, selection);
+    read_choices(table, desc, selection, spent);
     selection->struct_name = read_struct_name(table);
     selection->deterministic = tk_lua_table_boolean(table, "deterministic", false);
-    selection->has_kernel_type = has_field(table, "kernel_type");
-    if (selection->has_kernel_type)
-        selection->kernel_type = read_kernel_type(table);
+    selection->has_kernel_type = read_kernel_type(table, &selection->kernel_type);
 }
 
 tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
@@ -184,6 +188,7 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     tk_lua_table_require(root, "name");
     desc.name = tk_lua_table_string(root, "name", NULL);
 
+    size_t spent = 0;
     tk_lua_table list;
     if (tk_lua_table_child(root, "params", &list))
         desc.param_count = limited_length(&list, TK_TEMPLATE_MAX_PARAMS);
@@ -191,7 +196,7 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     desc.params = params;
     for (size_t i = 0; i < desc.param_count; i++) {
         tk_lua_table item = tk_lua_table_item(&list, i);
-        read_param(&item, &params[i]);
+        read_param(&item, &params[i], &spent);
         lua_pop(root->L, 1);
     }
 
@@ -201,7 +206,7 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     desc.selections = selections;
     for (size_t i = 0; i < desc.selection_count; i++) {
         tk_lua_table item = tk_lua_table_item(&list, i);
-        read_selection(&item, &desc, &selections[i]);
+        read_selection(&item, &desc, &selections[i], &spent);
         lua_pop(root->L, 1);
     }
     return desc;

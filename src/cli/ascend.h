@@ -17,6 +17,11 @@ void cli_write_structs(FILE *out, const cli_source *source, const char *op_name)
 /* The kernel's entry point, with the registrations and a branch for each listed key. */
 void cli_write_entry(FILE *out, const cli_source *source, const char *function_name);
 
+/* Whether there is anything to say in an entry point. */
+static inline bool cli_needs_entry(const cli_source *source) {
+    return source->default_struct || source->key_count > 0;
+}
+
 /* "AddCustom" as "add_custom". Free it. */
 char *cli_snake_case(const char *name);
 

@@ -82,7 +82,11 @@ int cli_check_ascend_names(const cli_source *source, const char *op_name) {
         ok = check_struct_name(tk_rules_struct_name(source->rules, i));
     for (size_t i = 0; ok && source->op && tk_op_operand(source->op, NULL, i); i++)
         ok = check_name("tensor", tk_op_operand(source->op, NULL, i)->name, false);
-    return ok && check_name("operator", op_name, false) ? CLI_OK : CLI_FAILED;
+    char *function_name = cli_snake_case(op_name);
+    ok = ok && check_name("operator", op_name, false) &&
+         (!cli_needs_entry(source) || check_name("kernel", function_name, false));
+    free(function_name);
+    return ok ? CLI_OK : CLI_FAILED;
 }
 
 char *cli_snake_case(const char *name) {

@@ -31,7 +31,7 @@ typedef struct emission {
 static bool has_part(const cli_source *source, part which) {
     return which == TILING_DATA  ? source->struct_count > 0
            : which == TILING_KEY ? source->tpl != NULL
-                                 : source->rules || source->default_struct || source->key_count > 0;
+                                 : cli_needs_entry(source);
 }
 
 static void write_part(FILE *out, const emission *work, part which) {

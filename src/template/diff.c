@@ -21,7 +21,7 @@ typedef struct key_set {
 
 struct tk_diff {
     tk_template *before, *after;
-    const char *default_before, *default_after;
+    const char *default_before, *default_after;  /* the caller's, so only for comparing */
     uint8_t partner[TK_TEMPLATE_MAX_PARAMS];     /* by old parameter */
     uint64_t unpaired_bits;                      /* the fields of parameters, old or new, with no partner */
     tk_spans relabelled[TK_TEMPLATE_MAX_PARAMS]; /* old codes whose value lost or took a name to another */
@@ -74,7 +74,7 @@ static bool find_relabelled(tk_diff *diff, size_t param) {
     for (size_t i = 0; ok && i < old->label_count; i++) {
         const tk_value_label *was = &old->labels[i],
                              *now = tk_names_get(&names, was->name, strlen(was->name));
-        if (now && now->value != was->value)
+        if (now && !tk_domain_has_label(new, was->name, was->value))
             ok = add_code_of(old, was->value, &codes, arena) && add_code_of(old, now->value, &codes, arena);
     }
     ok = ok && tk_spans_keep(arena, &codes, &diff->relabelled[param]);

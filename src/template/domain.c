@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_VALUES_IN_MESSAGE = 12 };
 
@@ -130,7 +131,8 @@ bool tk_domain_label(tk_domain *domain, const tk_param *param, size_t index, con
     return true;
 }
 
-const char *tk_domain_name(const tk_domain *domain, uint64_t value) {
+/* The first label of `value` or a higher one, which may be the end of them all. */
+static size_t label_reaching(const tk_domain *domain, uint64_t value) {
     size_t low = 0, high = domain->label_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -139,7 +141,20 @@ const char *tk_domain_name(const tk_domain *domain, uint64_t value) {
         else
             high = middle;
     }
-    return low < domain->label_count && domain->labels[low].value == value ? domain->labels[low].name : NULL;
+    return low;
+}
+
+const char *tk_domain_name(const tk_domain *domain, uint64_t value) {
+    size_t i = label_reaching(domain, value);
+    return i < domain->label_count && domain->labels[i].value == value ? domain->labels[i].name : NULL;
+}
+
+bool tk_domain_has_label(const tk_domain *domain, const char *name, uint64_t value) {
+    for (size_t i = label_reaching(domain, value);
+         i < domain->label_count && domain->labels[i].value == value; i++)
+        if (strcmp(domain->labels[i].name, name) == 0)
+            return true;
+    return false;
 }
 
 const char *tk_domain_shown_name(const tk_domain *domain, tk_param_kind kind, uint64_t value) {

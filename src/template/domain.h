@@ -59,6 +59,9 @@ bool tk_domain_lacks(const tk_domain *domain, tk_value_range values, uint64_t *l
 /* The author's name for `value`, or NULL. */
 const char *tk_domain_name(const tk_domain *domain, uint64_t value);
 
+/* Whether `name` is among the names of `value`. */
+bool tk_domain_has_label(const tk_domain *domain, const char *name, uint64_t value);
+
 /* That name or, failing it, the datatype's or kernel type's. */
 const char *tk_domain_shown_name(const tk_domain *domain, tk_param_kind kind, uint64_t value);
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "template/model.h"
 
-enum { PIECE_SIZE = 900 };
+enum { PIECE_SIZE = 1400 };
 
 static size_t params_apart(const tk_template *tpl, uint64_t a, uint64_t b) {
     size_t count = 0;

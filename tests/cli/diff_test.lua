@@ -52,7 +52,8 @@ t.test("a parameter that is replaced, and a selection's properties", function()
     "1024: BIAS 1 -> none; N none -> 1\n")
   t.contains(diff(1, scale, "SEL%(true%)", "SEL(false)", "SEL%(StridedData", "SEL(ScaleData"),
     "257: struct StridedData -> ScaleData; deterministic yes -> no\n")
-  t.contains(diff(1, scale, "ARGS_SEL%(", "%0ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AICORE),"), "0: kernel type none -> AICORE\n")
+  t.contains(diff(1, scale, "ARGS_SEL%(", "%0ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AICORE),"),
+    "0: kernel type none -> AICORE\n")
 end)
 
 t.test("a header alone does not change the default struct", function()
@@ -61,7 +62,8 @@ end)
 
 t.test("a struct with another layout", function()
   for want, edit in pairs {
-    ["struct StridedData has another layout: in scale, length changes from uint32_t to int32_t"] = { "uint32_t", "int32_t" },
+    ["struct StridedData has another layout: in scale, length changes from uint32_t to int32_t"] = { "uint32_t",
+      "int32_t" },
     ["length moves from offset 0 to 4"] = { "(uint32_t length;)%s*(float factor;)", "%2 %1" },
     ["strides changes from int64_t[2] to int64_t[3]"] = { "%[2%]", "[3]" },
     ["rank is gone"] = { "uint8_t rank;", "" },
@@ -95,7 +97,8 @@ end)
 
 t.test("as JSON", function()
   t.equal(squeezed(t.tilekey(1, "diff", pad, edited(pad, "IS%(7%)", "IS(8)", "uint64_t", "int64_t"), "--json")),
-    '{"breaks":true,"added":{"count":1,"keys":[{"key":"8","detail":""}]},"removed":{"count":1,"keys":[{"key":"7","detail":""}]},'
+    '{"breaks":true,"added":{"count":1,"keys":[{"key":"8","detail":""}]},'
+    .. '"removed":{"count":1,"keys":[{"key":"7","detail":""}]},'
     .. '"changed":{"count":0,"keys":[]},"unchanged":{"count":2},'
     .. '"structs":[{"struct":"LargeData","detail":"lengthchangesfromuint64_ttoint64_t"}]}')
 end)

@@ -26,7 +26,8 @@ t.test("every kind of parameter and selection reads back", function()
         shared and { name = "K", kind = "kernel_type", values = { "AIV_ONLY", 7 } } or nil,
       }
       local function selection(flag, more)
-        more.values = { T = { 27, 200 }, D = { 2 }, F = { 29 }, M = { -1, 1 << 31 }, B = { flag }, K = shared and { 7 } or nil }
+        more.values = { T = { 27, 200 }, D = { 2 }, F = { 29 }, M = { -1, 1 << 31 }, B = { flag },
+          K = shared and { 7 } or nil }
         more.ranges = { D = { { 11, 12 } }, R = { { 100, 8000000 } }, M = { { 4, 4 } } }
         more.kernel_type = not shared and "MIX_AIC_1_1" or nil
         return more
@@ -44,10 +45,14 @@ end)
 t.test("structs read back with the same offsets", function()
   local path = script [[
     local function field(name, type, count) return { name = name, type = type, count = count } end
-    local base = tk.struct { name = "a::b::Base", non_pod = true, fields = { field("x", "double"), field("y", "char") } }
-    local packed = tk.struct { name = "Packed", pack = 2, align = 16, fields = { field("c", "bool"), field("h", "half", 3), field("w", "int64_t") } }
-    local derived = tk.struct { name = "a::Derived", bases = { base }, fields = { field("z", "int8_t"), field("p", packed, 2),
-      field("q", "uint8_t"), { name = "r", type = "int32_t", packed = true }, { name = "s", type = "int64_t", align = 2 } } }
+    local base = tk.struct { name = "a::b::Base", non_pod = true,
+      fields = { field("x", "double"), field("y", "char") } }
+    local packed = tk.struct { name = "Packed", pack = 2, align = 16,
+      fields = { field("c", "bool"), field("h", "half", 3), field("w", "int64_t") } }
+    local derived = tk.struct { name = "a::Derived", bases = { base },
+      fields = { field("z", "int8_t"), field("p", packed, 2),
+      field("q", "uint8_t"), { name = "r", type = "int32_t", packed = true },
+        { name = "s", type = "int64_t", align = 2 } } }
     local inner = tk.struct { name = "Inner", style = "tiling_def", fields = { field("a", "uint8_t") } }
     return derived, base, packed, inner,
       tk.struct { name = "Outer", style = "tiling_def", fields = { field("a", "uint16_t", 3), field("inner", inner) } }
@@ -58,11 +63,14 @@ t.test("structs read back with the same offsets", function()
 end)
 
 local operator = [[
-  local function struct(name) return tk.struct { name = name, style = "%s", fields = { { name = "n", type = "uint32_t" } } } end
+  local function struct(name)
+    return tk.struct { name = name, style = "%s", fields = { { name = "n", type = "uint32_t" } } }
+  end
   return tk.op "ReduceMaxV2" {
     inputs = { { "x" } }, outputs = { { "y", like = "x" } },
     tiling_data = { struct "Data", struct "Wide" },
-    rules = tk.rules { default = "Data", keys = { 1, 11, "10000000000000000001" }, constants = { TEN = 10, TE = -1, LEAST = math.mininteger },
+    rules = tk.rules { default = "Data", keys = { 1, 11, "10000000000000000001" },
+      constants = { TEN = 10, TE = -1, LEAST = math.mininteger },
       rules = { { expr = "TILING_KEY_VAR > TEN\n&& TE > LEAST && 1'0 == TEN", struct = "Wide" } } },
     kernel = function() end,
   }
@@ -101,16 +109,19 @@ t.test("no file is replaced unless all can be", function()
 end)
 
 t.test("refuses what Ascend C cannot say", function()
-  local plain, def = 'tk.struct { name = "P", fields = {} }', 'tk.struct { name = "D", style = "tiling_def", fields = {} }'
+  local plain, def = 'tk.struct { name = "P", fields = {} }',
+    'tk.struct { name = "D", style = "tiling_def", fields = {} }'
   local holder = 'return tk.struct { name = "S", style = "tiling_def", fields = { { name = "f", type = %s } } }'
   for part, text in pairs {
     ["struct named 'S; int x'"] = 'return tk.struct { name = "S; int x", fields = {} }',
     ["field named 'class'"] = 'return tk.struct { name = "S", fields = { { name = "class", type = "char" } } }',
     ["struct named '../x'"] = 'return tk.rules { default = "../x" }',
     ["two structs are named P"] = ("return %s, %s"):format(plain, plain),
+    ["kernel named 'or'"] = 'return tk.rules { default = "Or" }',
     ["different styles"] = holder:format(plain),
     ["array of structs"] = holder:format(def .. ", count = 2"),
-    ["no template, rules, keys or structs"] = 'return tk.op "Bare" { inputs = { { "x" } }, outputs = { { "y", like = "x" } } }',
+    ["no template, rules, keys or structs"] =
+      'return tk.op "Bare" { inputs = { { "x" } }, outputs = { { "y", like = "x" } } }',
   } do
     local out, err = t.tilekey(1, "emit", script(text))
     t.equal(out, "")

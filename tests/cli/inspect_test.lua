@@ -32,28 +32,33 @@ struct ShiftData: plain, 4 bytes with 0 of padding, aligned to 4
   offset   size  field
        0      4  uint32_t length
 ]])
-  t.contains(t.tilekey(0, "inspect", pad), "  TILING_KEY_VAR >= 20 -> LargeData, at tests/cli/data/pad.cpp:12\n  key 7, at")
+  t.contains(t.tilekey(0, "inspect", pad),
+    "  TILING_KEY_VAR >= 20 -> LargeData, at tests/cli/data/pad.cpp:12\n  key 7, at")
   t.contains(t.tilekey(0, "inspect", classes), "  Pool with key 12 -> Big, at ")
 end)
 
 t.test("inspect as JSON", function()
   local json = squeezed(t.tilekey(0, "inspect", scale, "--json"))
-  t.contains(json, '{"template":{"op":"Scale","params":[{"name":"T","kind":"datatype","bits":8,"shift":0,"values":[0,1],')
+  t.contains(json,
+    '{"template":{"op":"Scale","params":[{"name":"T","kind":"datatype","bits":8,"shift":0,"values":[0,1],')
   t.contains(json, '"names":{"C_DT_FLOAT":0,"C_DT_FLOAT16":1},"from_input":0}')
   t.contains(json, '{"values":{"T":[1],"MODE":[4],"BIAS":[0]},"struct":"StridedData","deterministic":true,')
   t.contains(json, '{"name":"strides","type":"int64_t","count":2,"offset":16,"size":16}')
   t.contains(json, '"key_count":5}')
   t.contains(squeezed(t.tilekey(0, "inspect", pad, "--json")),
-    '"kernel":{"default":"PadData","rules":[{"expr":"TILING_KEY_VAR>=20","struct":"LargeData"}],"keys":["7","10","20"]}')
+    '"kernel":{"default":"PadData","rules":[{"expr":"TILING_KEY_VAR>=20","struct":"LargeData"}],'
+    .. '"keys":["7","10","20"]}')
   t.contains(squeezed(t.tilekey(0, "inspect", classes, "--json")), '{"op":"Pool","key":"12","struct":"Big"}')
   t.contains(squeezed(t.tilekey(0, "inspect", "--json", script [[
     return tk.rules { default = "D", keys = { -2 }, rules = { { expr = "1", struct = "E" } } }]])),
-    '{"template":null,"structs":[],"kernel":{"default":"D","rules":[{"expr":"1","struct":"E"}],"keys":["18446744073709551614"]}')
+    '{"template":null,"structs":[],"kernel":{"default":"D","rules":[{"expr":"1","struct":"E"}],'
+    .. '"keys":["18446744073709551614"]}')
 end)
 
 t.test("JSON lists a range of 4096 values, and not of 4097", function()
   local json = squeezed(t.tilekey(0, "inspect", "--json", script [[return tk.template { name = "R",
-    params = { { name = "N", kind = "uint", bits = 16, ranges = { { 0, 1 }, { 10000, 14096 }, { 2, 4097 } }, values = { -1 } } },
+    params = { { name = "N", kind = "uint", bits = 16, ranges = { { 0, 1 }, { 10000, 14096 }, { 2, 4097 } },
+      values = { -1 } } },
     selections = { { ranges = { N = { { 0, 1 }, { 10000, 14096 } } }, kernel_type = "AICORE" } } }]]))
   t.contains(json, '"values":[2,3,4,')
   t.contains(json, ',4096,4097,"18446744073709551615"],"ranges":[[0,1],[10000,14096]]}')
@@ -94,7 +99,8 @@ struct StridedData: plain, 32 bytes with 7 of padding, aligned to 8, at tests/cl
       16     16  int64_t strides[2]
 ]])
   t.contains(t.tilekey(0, "layout", pad), "uint32_t length\n\nstruct LargeData")
-  t.equal(squeezed(t.tilekey(0, "layout", shift, "ShiftData", "--json")), '{"structs":[{"name":"ShiftData","style":"plain",'
+  t.equal(squeezed(t.tilekey(0, "layout", shift, "ShiftData", "--json")),
+    '{"structs":[{"name":"ShiftData","style":"plain",'
     .. '"size":4,"padding":0,"fields":[{"name":"length","type":"uint32_t","offset":0,"size":4}],"position":null}]}')
   t.contains(t.tilekey(0, "layout", classes, "--key", "12"), "struct Big")
   t.contains(t.tilekey(0, "layout", classes, "--key", "13"), "struct Main")
@@ -116,7 +122,8 @@ t.test("a dump reads alike from a file, hex and words", function()
   local hex = bytes:gsub(".", function(byte) return ("%02x "):format(byte:byte()) end)
   local words = ("%d %d %d %d "):format(string.unpack("<i8i8i8i8", bytes))
   local want = "scale.length = 2048\nscale.factor = 0.1\nrank = 2\nstrides = [8, -1]\n"
-  t.equal({ t.tilekey(0, "layout", scale, "StridedData", "--file", t.write(folder .. "/dump.bin", bytes)) }, { want, "" })
+  t.equal({ t.tilekey(0, "layout", scale, "StridedData", "--file", t.write(folder .. "/dump.bin", bytes)) },
+    { want, "" })
   t.equal(t.tilekey(0, "layout", scale, "StridedData", "--hex", hex), want)
   t.equal(t.tilekey(0, "layout", scale, "--key", "257", "--words", words), want)
 
@@ -127,7 +134,8 @@ end)
 
 t.test("a dump as JSON", function()
   local path = script [[local item = tk.struct { name = "Item", fields = { { name = "on", type = "bool" } } }
-    return tk.struct { name = "All", fields = { { name = "u", type = "uint64_t" }, { name = "h", type = "half", count = 2 },
+    return tk.struct { name = "All",
+      fields = { { name = "u", type = "uint64_t" }, { name = "h", type = "half", count = 2 },
       { name = "items", type = item, count = 2 }, { name = "i", type = "int16_t" } } }]]
   local hex = "ffffffffffffffff 003e 007c 00 01 feff"
   t.equal(squeezed(t.tilekey(0, "layout", path, "All", "--hex", hex, "--json")),

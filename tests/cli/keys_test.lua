@@ -36,7 +36,8 @@ key  name       struct
 ]])
   t.equal(squeezed(t.tilekey(0, "keys", scale, "--json", "--deterministic")),
     '{"count":1,"keys":[{"key":"257","values":{"T":1,"MODE":4,"BIAS":0},"struct":"StridedData"}]}')
-  t.contains(squeezed(t.tilekey(0, "keys", pad, "--json")), '"PadData"},{"key":"20","name":"KEY_LARGE","struct":"LargeData"}]}')
+  t.contains(squeezed(t.tilekey(0, "keys", pad, "--json")),
+    '"PadData"},{"key":"20","name":"KEY_LARGE","struct":"LargeData"}]}')
   t.equal(squeezed(t.tilekey(0, "keys", pad, "--json", "--count")), '{"count":3}')
 end)
 
@@ -55,7 +56,8 @@ end)
 
 t.test("a dtype or format passes in any parameter", function()
   local path = script [[return tk.template { name = "Two", params = {
-    { name = "A", kind = "format", values = { "ND", "NCHW" } }, { name = "B", kind = "format", values = { "ND", "NZ" } },
+    { name = "A", kind = "format", values = { "ND", "NCHW" } },
+      { name = "B", kind = "format", values = { "ND", "NZ" } },
   }, selections = { { values = { A = { 2, 0 }, B = { 2, 29 } } } } }]]
   t.equal(t.tilekey(0, "keys", path, "--format", "ND"), "512\n514\n7426\n")
   t.equal(t.tilekey(0, "keys", path, "--format", "nz,NCHW"), "512\n7424\n7426\n")
@@ -75,7 +77,8 @@ t.test("no keys is never an empty answer", function()
   local out, err = t.tilekey(1, "keys", scale .. "/op_kernel/scale_tiling_data.h")
   t.equal(out, "")
   t.contains(err, "has no template")
-  t.contains(refusal(1, "keys", t.write(folder .. "/unknown.cpp", "void f() { if (TILING_KEY_IS(KEY_A)) {} }")), "KEY_A")
+  t.contains(refusal(1, "keys", t.write(folder .. "/unknown.cpp", "void f() { if (TILING_KEY_IS(KEY_A)) {} }")),
+    "KEY_A")
   t.contains(refusal(1, "keys", t.write(folder .. "/wrong.h", (t.read(vast):gsub("X, 30", "X, 3")))), "wrong.h:2")
   t.contains(refusal(1, "keys", "Addd"), "no file or folder")
   t.contains(refusal(1, "keys", folder .. "/absent.h"), "No such file")
@@ -112,7 +115,8 @@ t.test("a Lua file offers what it returns or registers", function()
   t.contains(refusal(1, "keys", both, "--op", "Two"), "no operator or template 'Two'")
   t.equal(t.tilekey(0, "keys", script 'return tk.rules { default = "D", keys = { 9, 4 } }'), "4\n9\n")
   t.contains(refusal(1, "keys", script 'return tk.rules { default = "D" }'), "no list of keys")
-  t.contains(refusal(1, "keys", script 'return tk.rules { default = "D" }, tk.rules { default = "E" }'), "2 sets of rules")
+  t.contains(refusal(1, "keys", script 'return tk.rules { default = "D" }, tk.rules { default = "E" }'),
+    "2 sets of rules")
   t.contains(refusal(1, "keys", script "return 5"), "registers nothing")
   t.contains(refusal(1, "keys", script 'error "broken"'), "broken")
   t.contains(refusal(1, "keys", script "os.exit(0)", "--restricted"), "os")
@@ -138,19 +142,24 @@ end)
 
 t.test("explains a key with no kernel", function()
   local out, err = t.tilekey(1, "explain", scale, "1281")
-  t.contains(out, "off            MODE, or BIAS\nnearest keys   1025: MODE = MODE_DENSE\n               257: BIAS = 0\n")
+  t.contains(out,
+    "off            MODE, or BIAS\nnearest keys   1025: MODE = MODE_DENSE\n               257: BIAS = 0\n")
   t.contains(err, "no selection has")
   out = t.tilekey(1, "explain", scale, "0x309")
   t.contains(out, "T    = ? (value 9 is not declared)\n  bits 8-9    MODE = ? (index 3 is not declared)")
   t.contains(out, "off            T and MODE\n")
-  t.contains(squeezed(t.tilekey(1, "explain", scale, "1281", "--json")), '"nearest":[{"key":"1025","changes":{"MODE":1}}')
+  t.contains(squeezed(t.tilekey(1, "explain", scale, "1281", "--json")),
+    '"nearest":[{"key":"1025","changes":{"MODE":1}}')
 end)
 
 t.test("explains a listed key", function()
-  t.contains(t.tilekey(0, "explain", pad, "20"), "branch         KEY_LARGE, at tests/cli/data/pad.cpp:13\nstruct         LargeData\n")
-  t.contains(t.tilekey(1, "explain", pad, "12"), "nearest keys   10: KEY_SMALL\n               7\n               20: KEY_LARGE\n")
+  t.contains(t.tilekey(0, "explain", pad, "20"),
+    "branch         KEY_LARGE, at tests/cli/data/pad.cpp:13\nstruct         LargeData\n")
+  t.contains(t.tilekey(1, "explain", pad, "12"),
+    "nearest keys   10: KEY_SMALL\n               7\n               20: KEY_LARGE\n")
   local clash = t.write(folder .. "/clash.cpp",
-    (t.read(pad):gsub("REGISTER_TILING_DEFAULT.-;", '%0 REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 20", PadData);')))
+    (t.read(pad):gsub("REGISTER_TILING_DEFAULT.-;",
+      '%0 REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 20", PadData);')))
   t.contains(refusal(0, "explain", clash, "20"), "struct is not known")
 end)
 
@@ -170,7 +179,9 @@ t.test("finds the key in a log line", function()
   t.contains(t.tilekey(1, "explain", scale, "tilingKey=-2"), "key 18446744073709551614 ")
   t.contains(refusal(1, "explain", scale, "block 8 failed at 257"), "could be 8 or 257")
   t.contains(refusal(1, "explain", scale, "tilingKey=1 tilingKey=0"), "could be 1 or 0")
-  for _, wrong in ipairs { "25x7", "1.5", "0x", "" } do t.contains(refusal(1, "explain", scale, wrong), "there is no key") end
+  for _, wrong in ipairs { "25x7", "1.5", "0x", "" } do
+    t.contains(refusal(1, "explain", scale, wrong), "there is no key")
+  end
   t.contains(refusal(1, "explain", scale, "18446744073709551616"), "does not fit in 64 bits")
 end)
 

@@ -26,14 +26,17 @@ t.test("takes packing, alignment and bases", function()
   }
   t.equal(derived:offset "d", 16)
   t.equal(tk.struct { name = "P", pack = 2, fields = { field("a", "char"), field("b", "double") } }:size(), 10)
-  t.equal(tk.struct { name = "Z", fields = { field("a", "char"), field("b", "int16_t", 0) } }:decode "x\0", { a = 120, b = {} })
+  t.equal(tk.struct { name = "Z", fields = { field("a", "char"), field("b", "int16_t", 0) } }:decode "x\0",
+    { a = 120, b = {} })
 end)
 
 t.test("bytes are little-endian, and what is left out is zero", function()
-  local bytes = data:encode { n = -2, scale = 1.5, tiles = { {}, { on = true, length = 258.0 } }, mask = -1, dims = { 7 } }
+  local bytes = data:encode { n = -2, scale = 1.5, tiles = { {}, { on = true, length = 258.0 } }, mask = -1,
+    dims = { 7 } }
   t.equal(bytes, string.pack("<i4 I2 xxxx BxI2 xxxx xxxxxx i8 i8 i8", -2, 0x3E00, 1, 258, -1, 7, 0))
   local off = { on = false, length = 0 }
-  local values = { n = -2, scale = 1.5, tiles = { off, { on = true, length = 258 } }, last = off, mask = -1, dims = { 7, 0 } }
+  local values = { n = -2, scale = 1.5, tiles = { off, { on = true, length = 258 } }, last = off, mask = -1,
+    dims = { 7, 0 } }
   t.equal(data:decode(bytes .. "slack"), values)
   t.equal(data:encode(values), bytes)
   t.equal(data:decode(data:encode { mask = "18446744073709551614" }).mask, -2)
@@ -82,7 +85,8 @@ t.test("no argument of any type crashes", function()
   loop.last, loop.tiles = loop, { loop }
   local junk = { nil, true, -1, 0.5, "x", "a\0b", {}, loop, print, io.stdout, data, n = 11 }
   local refused = 0
-  for _, f in ipairs { tk.struct, data.name, data.style, data.size, data.offset, data.fields, data.encode, data.decode } do
+  local functions = { tk.struct, data.name, data.style, data.size, data.offset, data.fields, data.encode, data.decode }
+  for _, f in ipairs(functions) do
     for i = 1, junk.n do
       for j = 1, junk.n do refused = refused + (pcall(f, junk[i], junk[j]) and 0 or 1) end
     end

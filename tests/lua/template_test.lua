@@ -72,7 +72,8 @@ t.test("keys ascend as unsigned, and come lazily", function()
   local all = { { 0, (1 << 31) - 1 } }
   local wide = tk.template {
     name = "Wide",
-    params = { { name = "X", kind = "uint", bits = 63, ranges = all }, { name = "B", kind = "bool", values = { 1, 0 } } },
+    params = { { name = "X", kind = "uint", bits = 63, ranges = all },
+      { name = "B", kind = "bool", values = { 1, 0 } } },
     selections = { { ranges = { X = all }, values = { B = { true, false } } } },
   }
   t.equal({ wide:count(), wide:keys()() }, { 1 << 32, 0 })
@@ -129,6 +130,16 @@ t.test("says where a declaration is wrong", function()
     spoil(spec)
     t.fails(part, tk.template, spec)
   end
+end)
+
+t.test("a list that is used many times counts each time", function()
+  local values, spec = {}, { name = "Long", selections = {} }
+  for i = 1, 131072 // 2 do values[i] = i end
+  spec.params = { { name = "N", kind = "uint", bits = 16, values = values } }
+  spec.selections[1] = { values = { N = values } }
+  t.equal(tk.template(spec):count(), #values)
+  for i = 2, 4096 do spec.selections[i] = spec.selections[1] end
+  t.fails("selections[2].values.N: the template lists more than the limit of 131072", tk.template, spec)
 end)
 
 t.test("no argument of any type crashes", function()

@@ -30,6 +30,10 @@ static const struct {
     {{ONE_LIST("N", VALUES(1, 2, 3), NAMES("A", "B", "C"))},
      {ONE_LIST("N", VALUES(1, 2, 3), NAMES("B", "A", "C"))},
      {0, 0, 2, 1}},
+    /* One name may stand for several values. */
+    {{ONE_LIST("N", VALUES(1, 2), NAMES("A", "A"))},
+     {ONE_LIST("N", VALUES(1, 2), NAMES("A", "A"))},
+     {0, 0, 0, 2}},
     /* A parameter at the end, one dropped from there, and one in front. */
     {{PARAMS(FLAG("A")), SELECTIONS({CHOICES(BOTH("A"))})},
      {PARAMS(FLAG("A"), FLAG("B")), SELECTIONS({CHOICES(BOTH("A"), BOTH("B"))})},
