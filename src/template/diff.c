@@ -298,15 +298,8 @@ static uint64_t rank_in_boxes(const tk_grid *grid, const tk_box *boxes, size_t c
 }
 
 static uint64_t rank_in_set(const tk_diff *diff, const key_set *set, uint64_t limit) {
-    size_t low = 0, high = set->keys.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (set->keys.items[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low + rank_in_boxes(diff->grid, set->boxes.items, set->boxes.count, limit);
+    return tk_first_reaching(set->keys.items, set->keys.count, sizeof limit, 0, limit) +
+           rank_in_boxes(diff->grid, set->boxes.items, set->boxes.count, limit);
 }
 
 /* The version that has every key with this change. */

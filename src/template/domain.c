@@ -43,15 +43,7 @@ bool tk_domain_build(tk_domain *domain, const tk_param *param, tk_arena *arena) 
 
 /* The first run that ends at `value` or later, which may be the end of them all. */
 static const tk_run *run_reaching(const tk_domain *domain, uint64_t value) {
-    size_t low = 0, high = domain->run_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (domain->by_value[middle].last < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return domain->by_value + low;
+    return domain->by_value + TK_FIRST_REACHING(domain->by_value, domain->run_count, last, value);
 }
 
 bool tk_domain_code(const tk_domain *domain, uint64_t value, uint64_t *code) {
@@ -133,15 +125,7 @@ bool tk_domain_label(tk_domain *domain, const tk_param *param, size_t index, con
 
 /* The first label of `value` or a higher one, which may be the end of them all. */
 static size_t label_reaching(const tk_domain *domain, uint64_t value) {
-    size_t low = 0, high = domain->label_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (domain->labels[middle].value < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TK_FIRST_REACHING(domain->labels, domain->label_count, value, value);
 }
 
 const char *tk_domain_name(const tk_domain *domain, uint64_t value) {

@@ -89,21 +89,8 @@ bool tk_spans_meet(tk_spans a, tk_spans b, uint64_t *member) {
     return met;
 }
 
-/* The first range that ends at `number` or later. */
-static size_t range_reaching(tk_spans set, uint64_t number) {
-    size_t low = 0, high = set.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (set.items[middle].last < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool tk_spans_seek(tk_spans set, uint64_t from, uint64_t *member) {
-    size_t i = range_reaching(set, from);
+    size_t i = TK_FIRST_REACHING(set.items, set.count, last, from);
     if (i == set.count)
         return false;
     *member = TK_MAX(from, set.items[i].first);
@@ -116,7 +103,7 @@ bool tk_spans_have(tk_spans set, uint64_t number) {
 }
 
 uint64_t tk_spans_nearest(tk_spans set, uint64_t number) {
-    size_t i = range_reaching(set, number);
+    size_t i = TK_FIRST_REACHING(set.items, set.count, last, number);
     if (i == set.count)
         return set.items[i - 1].last;
     uint64_t above = TK_MAX(number, set.items[i].first);

@@ -6,6 +6,24 @@
 
 #include "base/arena.h"
 
+/* Among `count` items that ascend by the number at `offset` in each, the first whose number is `wanted` or
+ * more; or `count`. */
+static inline size_t tk_first_reaching(const void *items, size_t count, size_t item_size, size_t offset,
+                                       uint64_t wanted) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (*(const uint64_t *)((const char *)items + middle * item_size + offset) < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+#define TK_FIRST_REACHING(items, count, member, wanted)                                                      \
+    tk_first_reaching(items, count, sizeof *(items), offsetof(__typeof__(*(items)), member), wanted)
+
 /* Ascending and disjoint. */
 typedef struct tk_spans {
     const tk_value_range *items;

@@ -90,8 +90,8 @@ void f() { REGISTER_TILING_DEFAULT(Good); REGISTER_TILING_FOR_TILINGKEY("TILING_
 end)
 
 t.test("layout shows offsets and padding", function()
-  t.equal(t.tilekey(0, "layout", scale, "--key", "257"), [[
-struct StridedData: plain, 32 bytes with 7 of padding, aligned to 8, at tests/cli/data/scale/op_kernel/scale_tiling_data.h:8
+  t.equal(t.tilekey(0, "layout", scale, "--key", "257"):gsub(scale .. "/op_kernel/", ""), [[
+struct StridedData: plain, 32 bytes with 7 of padding, aligned to 8, at scale_tiling_data.h:8
   offset   size  field
        0      8  ScaleData scale
        8      1  uint8_t rank
