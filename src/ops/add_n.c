@@ -1,4 +1,6 @@
 /* AddN: one pass over all the inputs, with the running sums in registers or in a chunk. */
+#include <string.h>
+
 #include <tilekey/tensor_list.h>
 
 #include "ops/convert.h"
@@ -38,23 +40,20 @@ static void add_inputs(tk_row_sum *sum, void *out, size_t first, size_t count) {
 }
 
 static void add_in_chunks(list_sum *inputs, const tk_view *output, tk_dtype part, tk_range share) {
-    const tk_convert_table *moves = TK_LOOPS(tk_convert_loops);
-    tk_dtype accumulator = inputs->sum.accumulator;
-    size_t size = tk_dtype_size(part), room = tk_row_sum_room(inputs->list.count, accumulator);
-    bool streams = output->size >= TK_STREAM_BYTES;
-    tk_scratch sums, narrowed;
+    tk_writer writer;
+    tk_writer_start(&writer, inputs->sum.accumulator, part, output->size);
+    size_t room = tk_row_sum_room(inputs->list.count, inputs->sum.accumulator);
     for (size_t start = share.begin; start < share.end; start += inputs->sum.width) {
-        char *y = (char *)output->data + start * size;
-        inputs->offset = start * size;
-        inputs->sum.width = tk_chunk_length(y, size, room, share.end - start);
-        tk_row_sum_run(&inputs->sum, sums.bytes, inputs->list.count);
-        if (!streams || part != accumulator)
-            tk_cast_elements(streams ? narrowed.bytes : y, part, sums.bytes, accumulator, inputs->sum.width);
-        if (streams)
-            moves->stream(y, part != accumulator ? narrowed.bytes : sums.bytes, inputs->sum.width * size);
+        inputs->offset = start * writer.size;
+        char *y = (char *)output->data + inputs->offset;
+        inputs->sum.width = tk_chunk_length(y, writer.size, room, share.end - start);
+        /* Not in y itself, which may be an input that has yet to be added. */
+        tk_row_sum_run(&inputs->sum, writer.results.bytes, inputs->list.count);
+        if (tk_writer_space(&writer, y) == y)
+            memcpy(y, writer.results.bytes, inputs->sum.width * writer.size);
+        tk_writer_put(&writer, y, inputs->sum.width, (uintptr_t)writer.results.bytes);
     }
-    if (streams)
-        moves->end_stream();
+    tk_writer_end(&writer);
 }
 
 static tk_status run(tk_core *core, const tk_args *args) {

@@ -71,3 +71,27 @@ void tk_cast_elements(void *y, tk_dtype to, const void *x, tk_dtype from, size_t
     else
         convert_in_steps(y, to, x, from, count);
 }
+
+void tk_writer_start(tk_writer *writer, tk_dtype computed, tk_dtype stored, size_t output_bytes) {
+    writer->computed = computed;
+    writer->stored = stored;
+    writer->size = tk_dtype_size(stored);
+    writer->streams = output_bytes >= TK_STREAM_BYTES;
+}
+
+void tk_writer_put(tk_writer *writer, void *y, size_t count, uintptr_t upcoming) {
+    tk_scratch narrowed;
+    const char *stored = writer->results.bytes;
+    if (writer->computed != writer->stored) {
+        tk_cast_elements(writer->streams ? narrowed.bytes : y, writer->stored, stored, writer->computed,
+                         count);
+        stored = narrowed.bytes;
+    }
+    if (writer->streams)
+        TK_LOOPS(tk_convert_loops)->stream(y, stored, count * writer->size, upcoming);
+}
+
+void tk_writer_end(const tk_writer *writer) {
+    if (writer->streams)
+        TK_LOOPS(tk_convert_loops)->end_stream();
+}

@@ -44,6 +44,25 @@ static inline const void *tk_chunk_read(tk_chunk *chunk, tk_dtype to, const void
  * That also spares reading each line before it is overwritten. */
 #define TK_STREAM_BYTES (8 << 20)
 
+/* Puts chunks of results into an output, which may have a narrower dtype and may be streamed. */
+typedef struct tk_writer {
+    tk_dtype computed, stored;
+    size_t size; /* of a stored element */
+    bool streams;
+    tk_scratch results;
+} tk_writer;
+
+void tk_writer_start(tk_writer *writer, tk_dtype computed, tk_dtype stored, size_t output_bytes);
+
+/* Where to compute the chunk that belongs at `y`. */
+static inline void *tk_writer_space(tk_writer *writer, void *y) {
+    return writer->streams || writer->computed != writer->stored ? writer->results.bytes : y;
+}
+
+/* `upcoming` is the address of the input that will be read next, or near it. */
+void tk_writer_put(tk_writer *writer, void *y, size_t count, uintptr_t upcoming);
+void tk_writer_end(const tk_writer *writer);
+
 /* How many of `left` elements to write at `y`, given room for `room`, so that the next write starts a cache
  * line. */
 static inline size_t tk_chunk_length(const void *y, size_t size, size_t room, size_t left) {

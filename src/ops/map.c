@@ -15,6 +15,7 @@ typedef struct reader {
     const char *data;
     size_t size;
     tk_dtype stored, promoted, computed;
+    bool converts;
     const uint64_t *strides; /* NULL if it is dense */
     bool same_rows;          /* every row of the output reads the same elements */
     tk_broadcast_cursor cursor;
@@ -44,17 +45,16 @@ static void convert_input(const reader *in, void *to, const void *from, size_t c
 }
 
 /* `count` elements from `offset` on, or with a `step` of 0 that many copies of one. */
-static const void *read_run(const job *work, reader *in, size_t offset, size_t step, size_t count) {
+static inline const void *read_run(const job *work, reader *in, size_t offset, size_t step, size_t count) {
     const char *source = in->data + offset * in->size;
     tk_chunk *chunk = &in->chunk;
-    bool converts = in->stored != in->promoted || in->stored != in->computed;
-    if (step == 1 && !converts)
+    if (step == 1 && !in->converts)
         return source;
     if (chunk->source != source || chunk->count < count) {
-        if (converts)
+        if (in->converts)
             convert_input(in, chunk->scratch.bytes, source, step == 1 ? count : 1);
         if (step == 0)
-            work->moves->fill(chunk->scratch.bytes, converts ? chunk->scratch.bytes : source,
+            work->moves->fill(chunk->scratch.bytes, in->converts ? chunk->scratch.bytes : source,
                               tk_number_size(in->computed), count);
         chunk->source = source;
         chunk->count = count;
@@ -66,8 +66,7 @@ static const void *read_run(const job *work, reader *in, size_t offset, size_t s
 static void gather(const job *work, reader *in, size_t column, size_t count) {
     const tk_broadcast *plan = work->map->plan;
     tk_scratch raw;
-    bool converts = in->stored != in->promoted || in->stored != in->computed;
-    char *next = converts ? raw.bytes : in->chunk.scratch.bytes;
+    char *next = in->converts ? raw.bytes : in->chunk.scratch.bytes;
     for (size_t left = count; left > 0; column = 0) {
         size_t length = TK_MIN(left, plan->extents[0] - column);
         const char *row = in->data + in->cursor.offset * in->size;
@@ -80,20 +79,16 @@ static void gather(const job *work, reader *in, size_t column, size_t count) {
         next += length * in->size;
         left -= length;
     }
-    if (converts)
+    if (in->converts)
         convert_input(in, in->chunk.scratch.bytes, raw.bytes, count);
 }
 
-static const void *read_input(const job *work, reader *in, size_t start, size_t count) {
-    if (!in->strides)
-        return read_run(work, in, start, 1, count);
-    if (!work->short_rows)
-        return read_run(work, in, in->cursor.offset + work->column * in->strides[0], in->strides[0], count);
+static const void *read_short_rows(const job *work, reader *in, size_t count) {
     if (!in->same_rows) {
         gather(work, in, work->column, count);
         return in->chunk.scratch.bytes;
     }
-    /* The first chunk is the longest but for alignment, and one row more serves every column. */
+    /* The chunk is kept: with one row more, it serves a start at any column. */
     if (!in->chunk.source || in->chunk.count < work->column + count) {
         in->chunk.source = in->data;
         in->chunk.count = work->map->plan->extents[0] + count;
@@ -102,54 +97,59 @@ static const void *read_input(const job *work, reader *in, size_t start, size_t 
     return in->chunk.scratch.bytes + work->column * tk_number_size(in->computed);
 }
 
-static void advance(job *work, size_t count) {
+static inline void apply(const job *work, void *result, const void *const *x, size_t count) {
+    if (work->loop)
+        work->loop(result, x, count);
+    else
+        tk_cast_elements(result, work->result, x[0], work->readers[0].computed, count);
+}
+
+/* For dense inputs, and for rows that are gathered. */
+static void compute_chunk(job *work, char *result, size_t start, size_t count) {
+    const void *x[TK_BROADCAST_OPERANDS] = {0};
+    for (size_t k = 0; k < work->map->inputs; k++) {
+        reader *in = &work->readers[k];
+        x[k] = in->strides ? read_short_rows(work, in, count) : read_run(work, in, start, 1, count);
+    }
+    apply(work, result, x, count);
+    if (work->short_rows)
+        work->column = (work->column + count) % work->map->plan->extents[0];
+}
+
+static void compute_rows(job *work, char *result, size_t start, size_t count) {
     const tk_broadcast *plan = work->map->plan;
-    work->column += count;
-    if (work->short_rows) {
-        work->column %= plan->extents[0];
-    } else if (work->column == plan->extents[0]) {
-        work->column = 0;
-        for (reader *in = work->readers; in < work->readers + work->map->inputs; in++) {
-            if (in->strides)
+    size_t column = work->column, width = plan->extents[0], size = tk_number_size(work->result);
+    for (size_t end = start + count, length; start < end; start += length, result += length * size) {
+        length = TK_MIN(end - start, width - column);
+        const void *x[TK_BROADCAST_OPERANDS] = {0};
+        for (size_t k = 0; k < work->map->inputs; k++) {
+            reader *in = &work->readers[k];
+            size_t step = in->strides ? in->strides[0] : 1;
+            x[k] = read_run(work, in, in->strides ? in->cursor.offset + column * step : start, step, length);
+            if (in->strides && !in->same_rows && column + length == width)
                 tk_broadcast_next_row(&in->cursor, plan->rank, plan->extents, in->strides);
         }
+        apply(work, result, x, length);
+        column = column + length == width ? 0 : column + length;
     }
+    work->column = column;
 }
 
-static void compute(job *work, char *result, size_t start, size_t count) {
-    const tk_broadcast *plan = work->map->plan;
-    while (count > 0) {
-        size_t length = plan && !work->short_rows ? TK_MIN(count, plan->extents[0] - work->column) : count;
-        const void *x[TK_BROADCAST_OPERANDS] = {0};
-        for (size_t k = 0; k < work->map->inputs; k++)
-            x[k] = read_input(work, &work->readers[k], start, length);
-        if (work->loop)
-            work->loop(result, x, length);
-        else
-            tk_cast_elements(result, work->result, x[0], work->readers[0].computed, length);
-        if (plan)
-            advance(work, length);
-        start += length;
-        count -= length;
-        result += count > 0 ? length * tk_number_size(work->result) : 0;
-    }
-}
-
+/* Reading and streaming overlap only if they alternate often. */
 static void run_chunks(job *work, const tk_view *output, tk_range share) {
-    tk_scratch result, narrowed;
-    size_t size = tk_number_size(output->dtype);
-    bool streams = output->size >= TK_STREAM_BYTES;
+    tk_writer writer;
+    tk_writer_start(&writer, work->result, output->dtype, output->size);
+    size_t room = writer.streams && !work->short_rows ? work->room / 2 : work->room;
+    const reader *first = &work->readers[0];
     for (size_t start = share.begin, count; start < share.end; start += count) {
-        char *y = (char *)output->data + start * size, *staged = streams ? narrowed.bytes : y;
-        count = tk_chunk_length(y, size, work->room, share.end - start);
-        compute(work, work->result == output->dtype ? staged : result.bytes, start, count);
-        if (work->result != output->dtype)
-            tk_cast_elements(staged, output->dtype, result.bytes, work->result, count);
-        if (streams)
-            work->moves->stream(y, staged, count * size);
+        char *y = (char *)output->data + start * writer.size;
+        count = tk_chunk_length(y, writer.size, room, share.end - start);
+        (work->map->plan && !work->short_rows ? compute_rows : compute_chunk)(
+            work, tk_writer_space(&writer, y), start, count);
+        tk_writer_put(&writer, y, count,
+                      (uintptr_t)first->data + (first->strides ? 0 : start + count) * first->size);
     }
-    if (streams)
-        work->moves->end_stream();
+    tk_writer_end(&writer);
 }
 
 static void start_broadcast(job *work, size_t start) {
@@ -192,6 +192,7 @@ __attribute__((noinline)) static void run_general(const tk_args *args, const tk_
         in->size = tk_number_size(in->stored);
         in->promoted = wanted_dtype(map, k, promoted);
         in->computed = wanted_dtype(map, k, computed);
+        in->converts = in->stored != in->promoted || in->stored != in->computed;
         in->strides = NULL;
         in->chunk.source = NULL;
         widest = TK_MAX(widest, in->size);

@@ -54,6 +54,7 @@ typedef struct norm {
         size_t size;
         tk_chunk chunk;
     } inputs[3];
+    tk_writer writer;
 } norm;
 
 static inline const void *read_input(norm *job, int input, size_t offset, size_t count) {
@@ -85,15 +86,14 @@ static void run_batch(norm *job, char *y, size_t rows) {
     for (size_t row = 0; row < rows; row++)
         centres[row] = job->centres ? centres[row] / (double)job->data.length : 0;
     find_factors(job, factors, centres, rows);
-    tk_scratch wide;
     for (size_t at = 0; at < job->data.length; at += job->room) {
         size_t count = TK_MIN(job->room, job->data.length - at);
-        job->loop->normalize(x->dtype == job->computed ? y + at * x->size : wide.bytes,
+        job->loop->normalize(tk_writer_space(&job->writer, y + at * x->size),
                              read_input(job, X, at, rows * count), read_input(job, GAMMA, at, count),
                              job->centres ? read_input(job, BETA, at, count) : NULL, centres, factors, rows,
                              count);
-        if (x->dtype != job->computed)
-            tk_cast_elements(y + at * x->size, x->dtype, wide.bytes, job->computed, rows * count);
+        uintptr_t next_batch = (uintptr_t)x->data + (rows * job->data.length + at) * x->size;
+        tk_writer_put(&job->writer, y + at * x->size, rows * count, next_batch);
     }
 }
 
@@ -120,12 +120,14 @@ static tk_status run(tk_core *core, const tk_args *args) {
         job.inputs[k].chunk.source = NULL;
     }
     tk_range rows = tk_block_share(core, job.data.rows, 1);
+    tk_writer_start(&job.writer, job.computed, dtype, args->outputs[0].size);
     size_t batch = tk_batch_rows(job.data.length, job.room);
     for (size_t row = rows.begin; row < rows.end; row += batch) {
         size_t offset = row * job.data.length * job.inputs[X].size;
         job.inputs[X].data = (const char *)args->inputs[X].data + offset;
         run_batch(&job, (char *)args->outputs[0].data + offset, TK_MIN(batch, rows.end - row));
     }
+    tk_writer_end(&job.writer);
     return TK_OK;
 }
 

@@ -70,13 +70,16 @@ static void run_batch(softmax *job, const tk_row_loop *loop, size_t rows) {
     first_row.terms = 0;
     for (size_t at = 0; at < length; at += room) {
         size_t count = TK_MIN(room, length - at);
-        loop->exponentiate(powers_at(job, at), sums, read_input(job, at, rows * count), largest, rows, count);
+        uintptr_t next_batch = (uintptr_t)job->x + (rows * length + at) * job->size;
+        loop->exponentiate(powers_at(job, at), sums, read_input(job, at, rows * count), largest, rows, count,
+                           next_batch);
         tk_total_add(&first_row, sums[0]);
     }
     for (size_t at = 0; at < length; at += room) {
         size_t count = TK_MIN(room, length - at);
         if (job->dtype != job->computed && length > room)
-            loop->exponentiate(job->powers.bytes, sums, read_input(job, at, count), largest, 1, count);
+            loop->exponentiate(job->powers.bytes, sums, read_input(job, at, count), largest, 1, count,
+                               (uintptr_t)job->x);
         sums[0] = tk_total_value(&first_row);
         loop->divide(powers_at(job, at), sums, rows, count);
         write_output(job, at, rows * count);

@@ -132,7 +132,7 @@ TEST_EACH(fill_and_stream_move_exactly_their_bytes, TK_ISA_COUNT) {
     fill_input(0, TK_UINT64, true);
     EACH_LENGTH(length, 0) {
         memcpy(fresh_output(0, 0, TK_UINT8, length), inputs[0].bytes + 1, length);
-        table->stream(fresh_output(1, 0, TK_UINT8, length), inputs[0].bytes + 1, length);
+        table->stream(fresh_output(1, 0, TK_UINT8, length), inputs[0].bytes + 1, length, 0);
         table->end_stream();
         compare(0, TK_UINT8, length, (tk_isa)_i, "stream", 0);
 
@@ -212,7 +212,7 @@ TEST_EACH(row_passes_match, 2) {
             double *results = (double *)fresh_output(side, 1, TK_FLOAT64, 3);
             results[0] = -INFINITY;
             loop->raise(&results[0], x, 1, length);
-            loop->exponentiate(y, &results[1], x, &results[0], 1, length);
+            loop->exponentiate(y, &results[1], x, &results[0], 1, length, 0);
             loop->sum_squares(&results[2], x, &(double){0.25}, 1, length);
             loop->divide(y, &results[1], 1, length);
             loop->normalize(y, y, gamma, length % 2 ? at(&inputs[2], dtype, 6) : NULL, &(double){0.1},

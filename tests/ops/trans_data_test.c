@@ -88,3 +88,8 @@ TEST(what_cannot_be_converted_is_explained) {
                    "src_format=NZ dst_format=ND origin_shape=20,40");
     ASSERT_REFUSED(TK_UNSUPPORTED, "one group", "TransData", {x}, "dst_format=FRACTAL_Z groups=65535");
 }
+
+TEST(groups_has_the_catalogue_limit) {
+    ASSERT_REFUSED(TK_OUT_OF_RANGE, "65535", "TransData", {numbered("1x2x3x4", TK_FORMAT_NCHW)},
+                   "dst_format=FRACTAL_Z groups=65536");
+}

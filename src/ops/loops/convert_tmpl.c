@@ -157,12 +157,17 @@ static void fill(void *y, const void *element, size_t size, size_t count) {
     }
 }
 
-static void stream(void *y, const void *x, size_t count) {
-    size_t i = TK_MIN(count, -(uintptr_t)y % TK_VECTOR_BYTES);
+/* Only whole cache lines are streamed: one that is written in both ways is flushed in pieces. */
+static void stream(void *y, const void *x, size_t count, uintptr_t upcoming) {
+    size_t i = TK_MIN(count, -(uintptr_t)y % 64);
     if (i > 0)
         memcpy(y, x, i);
-    for (; count - i >= TK_VECTOR_BYTES; i += TK_VECTOR_BYTES)
-        tk_vstream((char *)y + i, u8_load(x, i, TK_VECTOR_BYTES), TK_VECTOR_BYTES);
+    for (; count - i >= 64; i += 64) {
+        prefetch(upcoming + i);
+        UNROLLED for (size_t k = 0; k < 64; k += TK_VECTOR_BYTES) {
+            tk_vstream((char *)y + i + k, u8_load(x, i + k, TK_VECTOR_BYTES), TK_VECTOR_BYTES);
+        }
+    }
     if (i < count)
         memcpy((char *)y + i, (const char *)x + i, count - i);
 }

@@ -14,7 +14,7 @@ enum { GROUP = 4 };
 /* Lane by lane, which the compiler turns into the one instruction that most sets have for it. */
 #define DEFINE_PICK(name, T, beats)                                                                          \
     TK_INLINE T##_vector T##_##name(T##_vector a, T##_vector b) {                                            \
-        T##_vector picked;                                                                                   \
+        T##_vector picked = a;                                                                               \
         for (int k = 0; k < T##_lanes; k++)                                                                  \
             picked[k] = beats(a[k], b[k]) ? a[k] : b[k];                                                     \
         return picked;                                                                                       \

@@ -53,6 +53,11 @@ DEFINE_LANES(f64, double, tk_vf64, tk_vi64, )
 
 /* ---- Loops over vectors ---- */
 
+/* An address that is only prefetched may lie past its tensor, which a pointer may not. */
+TK_INLINE void prefetch(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
 #ifdef TK_FOR_PORTABLE
 enum { UNROLL = 1 }; /* more would only slow the build */
 #else

@@ -74,8 +74,9 @@ typedef struct tk_convert_table {
      * TK_FILL_OVERRUN bytes. */
     void (*fill)(void *y, const void *element, size_t size, size_t count);
 
-    /* Copies bytes past the caches. Call `end_stream` before another thread may read them. */
-    tk_convert_fn *stream;
+    /* Copies bytes past the caches, and meanwhile prefetches as many at `upcoming`, which may be any address.
+     * Call `end_stream` before another thread may read the copy. */
+    void (*stream)(void *y, const void *x, size_t count, uintptr_t upcoming);
     void (*end_stream)(void);
 } tk_convert_table;
 
@@ -133,9 +134,10 @@ typedef struct tk_row_loop {
     /* Raises each of `largest` to its row's largest element. A NaN may be overlooked. */
     void (*raise)(double *largest, const void *x, size_t rows, size_t length);
 
-    /* y = e^(x - largest), and the sums of y. */
+    /* y = e^(x - largest), and the sums of y. This is slow enough to prefetch as much at `upcoming` for free.
+     */
     void (*exponentiate)(void *y, double *sums, const void *x, const double *largest, size_t rows,
-                         size_t length);
+                         size_t length, uintptr_t upcoming);
 
     void (*divide)(void *y, const double *sums, size_t rows, size_t length);
 

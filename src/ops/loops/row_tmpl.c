@@ -29,11 +29,11 @@
                 largest_##T((const T##_element *)x + row * length, length, (T##_lane)largest[row]);          \
     }                                                                                                        \
     static void exponentiate_##T(void *y, double *sums, const void *x, const double *largest, size_t rows,   \
-                                 size_t length) {                                                            \
-        for (size_t row = 0; row < rows; row++) {                                                            \
+                                 size_t length, uintptr_t upcoming) {                                        \
+        for (size_t row = 0; row < rows; row++, upcoming += length * sizeof(T##_element)) {                  \
             const T##_element *from = (const T##_element *)x + row * length, shift = (T##_lane)largest[row]; \
             STORE_EACH(T, (T##_element *)y + row * length, i, n, length,                                     \
-                       exponential(T##_load(from, i, n) - shift));                                           \
+                       (prefetch(upcoming + i * sizeof *from), exponential(T##_load(from, i, n) - shift)));  \
         }                                                                                                    \
         TK_VARIANT(tk_sum_loops).loops[T##_dtype].sum_rows(sums, y, rows, length);                           \
     }                                                                                                        \
