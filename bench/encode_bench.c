@@ -133,7 +133,7 @@ static void describe(workload *work) {
 
 static void draw_tuples(workload *work) {
     for (size_t at = 0; at < TUPLES * work->param_count;) {
-        const tk_choice *choices = work->choices[bench_random() % work->selection_count];
+        const tk_choice *choices = work->choices[(bench_random() >> 32) * work->selection_count >> 32];
         for (size_t i = 0; i < work->param_count; i++, at++) {
             const uint64_t *value = choices[i].list.values + bench_random() % choices[i].list.value_count;
             work->tuples[at] = *value;

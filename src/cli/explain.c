@@ -103,21 +103,18 @@ static uint64_t params_off(const explanation *about, uint64_t key) {
     return off;
 }
 
-/* Where several ways to mend the key are equally short, none is the culprit, so all are named. */
+/* Where changing any one of several parameters would mend the key, none is the culprit, so all are named. */
 static void print_params_off(const explanation *about) {
-    uint64_t ways[MOST_NEAREST];
+    uint64_t off = params_off(about, about->nearest[0]);
+    bool one_will_do = __builtin_popcountll(off) == 1;
+    for (size_t i = 1; one_will_do && i < about->nearest_count; i++)
+        if (__builtin_popcountll(params_off(about, about->nearest[i])) == 1)
+            off |= params_off(about, about->nearest[i]);
+
     char *text = NULL;
-    for (size_t i = 0; i < about->nearest_count; i++) {
-        ways[i] = params_off(about, about->nearest[i]);
-        size_t first = 0;
-        while (ways[first] != ways[i])
-            first++;
-        if (first < i || __builtin_popcountll(ways[i]) > __builtin_popcountll(ways[0]))
-            continue;
-        for (uint64_t left = ways[i]; left; left &= left - 1)
-            cli_append(&text, left == ways[i] ? ", or " : " and ", "%s",
-                       tk_template_param(about->source->tpl, (size_t)__builtin_ctzll(left))->name);
-    }
+    for (; off; off &= off - 1)
+        cli_append(&text, one_will_do ? " or " : ", ", "%s",
+                   tk_template_param(about->source->tpl, (size_t)__builtin_ctzll(off))->name);
     print_fact("off", text);
     free(text);
 }

@@ -143,11 +143,11 @@ end)
 t.test("explains a key with no kernel", function()
   local out, err = t.tilekey(1, "explain", scale, "1281")
   t.contains(out,
-    "off            MODE, or BIAS\nnearest keys   1025: MODE = MODE_DENSE\n               257: BIAS = 0\n")
+    "off            MODE or BIAS\nnearest keys   1025: MODE = MODE_DENSE\n               257: BIAS = 0\n")
   t.contains(err, "no selection has")
   out = t.tilekey(1, "explain", scale, "0x309")
   t.contains(out, "T    = ? (value 9 is not declared)\n  bits 8-9    MODE = ? (index 3 is not declared)")
-  t.contains(out, "off            T and MODE\n")
+  t.contains(out, "off            T, MODE\n")
   t.contains(squeezed(t.tilekey(1, "explain", scale, "1281", "--json")),
     '"nearest":[{"key":"1025","changes":{"MODE":1}}')
 end)

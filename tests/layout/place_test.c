@@ -35,6 +35,7 @@ struct __attribute__((aligned(32))) capped {
     MIXED_MEMBERS;
 };
 #pragma pack(pop)
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding is what is tested */
 struct nesting {
     char a;
     struct capped b[2];

@@ -94,7 +94,7 @@ static void check_key(const sample *known, uint64_t key) {
         ck_abort_msg("key %d encodes wrongly", (int)key);
 
     /* No sample declares 0, or anything this large. */
-    values[key % known->param_count] = key & 8 ? 0 : UINT64_MAX - key;
+    values[TK_MIN(key % SAMPLE_PARAMS, last)] = key & 8 ? 0 : UINT64_MAX - key;
     if (tk_template_encode(known->tpl, values, known->param_count, &again, NULL) != TK_NO_KERNEL)
         ck_abort_msg("an undeclared value near key %d encodes", (int)key);
 }

@@ -31,7 +31,7 @@ static void choose_values(sample *out, size_t param, uint64_t *shape, uint64_t *
     size_t count = out->value_counts[param] = ((size_t)1 << out->bits[param]) - (test_random(seed) % 4 == 0);
     for (size_t i = 0; i < count; i++)
         out->values[param][i] = value += test_random(shape) % 2 ? 1 : gap;
-    if (test_random(seed) % 3 == 0) {
+    if (count > 1 && test_random(seed) % 3 == 0) {
         uint64_t *other = &out->values[param][test_random(seed) % count];
         value = *other;
         *other = out->values[param][0];
