@@ -11,7 +11,7 @@ static const char methods_key, members_metatable_key;
 /* Each object's __index is a table of its own, which starts with only the object and learns each member that
  * the kernel uses. */
 static void push_metatable(lua_State *L, int object) {
-    enum { USUAL_MEMBERS = 16 };
+    enum { USUAL_MEMBERS = 8 };
     tk_lua_push_kind(L, core_kind, 1);
     lua_createtable(L, 0, USUAL_MEMBERS);
     lua_pushvalue(L, object);
