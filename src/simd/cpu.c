@@ -7,19 +7,29 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 
-static bool has_avx2(void) {
+/* The registers that the operating system must save, as bits of XCR0. */
+enum { YMM_STATE = 0x06, ZMM_STATE = 0xE6 };
+
+/* Not __builtin_cpu_supports, which would add a tenth to the size of a program that only evaluates. */
+static bool has_features(unsigned extended, unsigned state) {
+    const unsigned basic = bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C;
     unsigned eax, ebx, ecx, edx;
-    __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || (ecx & basic) != basic)
+        return false;
+    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    return (eax & state) == state && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
+           (ebx & extended) == extended;
+}
+
+static bool has_avx2(void) {
+    return has_features(bit_AVX2 | bit_BMI | bit_BMI2, YMM_STATE);
 }
 
 static bool has_avx512(void) {
 #ifdef TK_EMULATE_AVX512
     return has_avx2();
 #else
-    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    return has_avx2() && has_features(bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL, ZMM_STATE);
 #endif
 }
 #endif
