@@ -44,10 +44,13 @@ static void add_finding(check_run *run, const tk_diagnostic *diagnostic) {
     cli_findings_add(&run->findings, diagnostic);
 }
 
-/* With --prove, what the library left undecided is reported once z3 has had its turn. */
+/* With --prove, what the library left undecided is reported once z3 has had its turn. The pairs
+ * that were too many to keep never get there. */
 static void on_diagnostic(void *context, const tk_diagnostic *diagnostic) {
     check_run *run = context;
-    if (!run->proves || strcmp(diagnostic->name, "undecided-overlap") != 0)
+    bool is_for_z3 = strcmp(diagnostic->name, "undecided-overlap") == 0 &&
+                     strstr(diagnostic->message, "too many pairs") != diagnostic->message;
+    if (!run->proves || !is_for_z3)
         add_finding(run, diagnostic);
 }
 

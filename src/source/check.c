@@ -40,8 +40,8 @@ static void report_once(void *context, const tk_diagnostic *diagnostic) {
     checker *check = context;
     char key[PATH_MAX + 1200];
     tk_position at = diagnostic->position;
-    snprintf(key, sizeof key, "%s:%" PRIu32 ":%" PRIu32 " %s", at.file ? at.file : "", at.line, at.column,
-             diagnostic->message);
+    snprintf(key, sizeof key, "%s:%" PRIu32 ":%" PRIu32 " %s %s", at.file ? at.file : "", at.line, at.column,
+             diagnostic->name, diagnostic->message);
     if (tk_text_set_has(&check->reported, key))
         return;
     check->out_of_memory |= !tk_text_set_add(&check->reported, key);

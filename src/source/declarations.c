@@ -143,6 +143,7 @@ static bool declare_constants(tk_unit *unit, tk_scope *scope, tk_span span) {
     if (!(take_specifiers(&span) || is_constant) ||
         !(is_auto || type.cause.what || tk_type_is_integer(&type)))
         return false;
+    bool has_name = tk_word_is_plain_name(tk_span_word(span, 0));
     for (tk_value value; tk_word_is_plain_name(tk_span_word(span, 0));) {
         const tk_token *name = span.at++;
         tk_entity *entity = take_initial_value(unit, scope, &span, &value)
@@ -154,7 +155,7 @@ static bool declare_constants(tk_unit *unit, tk_scope *scope, tk_span span) {
         if (!entity || !tk_span_accept(&span, ','))
             break;
     }
-    return true;
+    return has_name;
 }
 
 /* ---- Statements ---- */

@@ -87,15 +87,17 @@ bool tk_branch_tests_chip(const tk_branch *branch) {
     return false;
 }
 
-/* Names the last few that are missing, since a name tends to come from the nearest include. */
-static void add_missing_headers(tk_unit *unit, tk_location use, tk_text *text) {
-    const tk_file *file = tk_file_at(unit->workspace, use);
+/* Names the last few before the use, those of its own file first: a name tends to come from one of them. */
+static void add_missing_headers(tk_unit *unit, const tk_token *use, tk_text *text) {
+    const tk_file *file = use ? tk_file_at(unit->workspace, use->location) : unit->root;
+    size_t index = use ? (size_t)(use - unit->tokens.items) : SIZE_MAX;
     const char *named[HEADERS_NAMED];
     size_t count = 0;
     for (int elsewhere = 0; elsewhere <= 1 && tk_unit_step(unit, unit->missing.count); elsewhere++)
         for (size_t i = unit->missing.count; i-- > 0 && count < HEADERS_NAMED;) {
             tk_missing_header header = unit->missing.items[i];
-            bool is_new = (header.location - file->start > file->length) == elsewhere;
+            bool is_new =
+                header.token <= index && (header.location - file->start > file->length) == elsewhere;
             for (size_t j = 0; is_new && j < count; j++)
                 is_new = strcmp(named[j], header.name) != 0;
             if (!is_new)
@@ -108,7 +110,7 @@ static void add_missing_headers(tk_unit *unit, tk_location use, tk_text *text) {
         tk_text_add(text, ", which was not found: name its folder with -I");
 }
 
-const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, tk_location use) {
+const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, const tk_token *use) {
     if (symbol->skipped_in)
         return tk_unit_format(unit, "it is in %s", tk_unit_explain_branch(unit, symbol->skipped_in));
     char buffer[MESSAGE_SIZE];
@@ -122,12 +124,12 @@ const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, tk_location u
 }
 
 const char *tk_unit_excuse_macro(tk_unit *unit, int word) {
-    return tk_unit_excuse(unit, unit->workspace->words[word], unit->root->start);
+    return tk_unit_excuse(unit, unit->workspace->words[word], NULL);
 }
 
 const char *tk_unit_explain(tk_unit *unit, tk_cause cause) {
     const char *excuse =
-        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token->location) : NULL;
+        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token) : NULL;
     return tk_unit_format(unit, "%s: %s '%s'%s%s", tk_unit_place(unit, cause.token->location), cause.what,
                           cause.token->symbol->text, excuse ? "; " : "", excuse ? excuse : "");
 }
@@ -146,7 +148,7 @@ void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk
     if (cause.is_unknown_name && !is_first_use(unit, cause.token->symbol) && (has_failed || !verdict))
         return;
     const char *excuse =
-        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token->location) : NULL;
+        cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token) : NULL;
     if (excuse && has_failed)
         return;
     tk_finding finding = {excuse ? LINT_UNRESOLVED : LINT_BAD_CONSTANT, cause.token->location, excuse,

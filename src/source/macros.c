@@ -225,6 +225,14 @@ static bool has_variable_arguments(const call *use) {
     return last->start < last->end;
 }
 
+static bool emit_optional(call *use, tk_span body) {
+    if (!tk_unit_enter(use->pp->unit, use->name.location))
+        return false;
+    bool ok = substitute(use, body);
+    tk_unit_leave(use->pp->unit);
+    return ok;
+}
+
 /* Emits the next thing in the body: a token, a parameter, "#parameter" or __VA_OPT__(...). */
 static bool emit_operand(call *use, tk_span *body, bool after_paste) {
     const tk_token *token = body->at++;
@@ -238,7 +246,7 @@ static bool emit_operand(call *use, tk_span *body, bool after_paste) {
     tk_span optional;
     if (token->symbol->word == W_VA_OPT && use->macro->is_variadic &&
         tk_span_take_group(use->pp->unit, body, '(', &optional))
-        return !has_variable_arguments(use) || substitute(use, optional);
+        return !has_variable_arguments(use) || emit_optional(use, optional);
     return emit_own(use, *token);
 }
 
@@ -249,10 +257,14 @@ static bool is_optional_comma(call *use, tk_span body) {
            body.at[2].symbol == use->macro->params[use->macro->param_count - 1];
 }
 
+/* What replaces a token has the space before it, which shows if it is later made a string. */
+static void take_spacing(tk_token *replacement, const tk_token *replaced) {
+    replacement->flags = (replacement->flags & TOKEN_FINAL) | (replaced->flags & TOKEN_AFTER_SPACE);
+}
+
 static bool substitute(call *use, tk_span body) {
     tk_unit *unit = use->pp->unit;
-    if (!tk_unit_step(unit, tk_span_length(body) * (1 + use->macro->param_count / 8)) ||
-        !tk_unit_enter(unit, use->name.location))
+    if (!tk_unit_step(unit, tk_span_length(body) * (1 + use->macro->param_count / 8)))
         return false;
     bool ok = true;
     for (size_t left_start = use->result.count; ok && body.at < body.end;) {
@@ -264,11 +276,13 @@ static bool substitute(call *use, tk_span body) {
         size_t seam = use->result.count;
         bool pastes = tk_span_length(body) > 1 && tk_span_accept(&body, W_PASTE);
         left_start = pastes ? left_start : seam;
+        const tk_token *written = body.at;
         ok = emit_operand(use, &body, pastes);
+        if (seam < use->result.count)
+            take_spacing(&use->result.items[seam], written);
         if (ok && left_start < seam && seam < use->result.count)
             ok = paste(use, seam);
     }
-    tk_unit_leave(unit);
     return ok;
 }
 
@@ -279,8 +293,8 @@ static void expand(tk_preprocessor *pp, tk_token name, const tk_macro *macro) {
     while (ok && use.arguments.count < use.macro->param_count)
         ok = TK_APPEND(workspace, &use.arguments, (argument){0});
     if (ok && substitute(&use, use.macro->body) && use.result.count) {
-        tk_token *first = use.result.items, marker = {name.symbol, .flags = TOKEN_ENDS_MACRO};
-        first->flags = (first->flags & TOKEN_FINAL) | (name.flags & TOKEN_AFTER_SPACE);
+        tk_token marker = {name.symbol, .flags = TOKEN_ENDS_MACRO};
+        take_spacing(use.result.items, &name);
         name.symbol->expanding =
             TK_APPEND(workspace, &pp->pending, marker) && push_back(pp, tk_span_of(&use.result));
     }

@@ -109,7 +109,7 @@ const char *tk_pp_find_header(tk_preprocessor *pp, const char *name) {
 
 static void note_missing(tk_unit *unit, const char *name, tk_location location) {
     if (!tk_vendor_owns_header(name))
-        TK_APPEND(unit->workspace, &unit->missing, (tk_missing_header){name, location});
+        TK_APPEND(unit->workspace, &unit->missing, (tk_missing_header){name, location, unit->tokens.count});
 }
 
 static void include(tk_preprocessor *pp, const tk_token *directive, tk_span line) {

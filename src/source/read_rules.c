@@ -87,7 +87,7 @@ static void filter(void *context, const tk_diagnostic *given) {
         excuse =
             "it is the kernel's name for a parameter, not the declared one; the vendor ignores this rule";
     else if (tk_diagnostic_is(given, LINT_UNKNOWN_NAME) && in->unknown)
-        excuse = tk_unit_excuse(unit, in->unknown, unit->root->start);
+        excuse = tk_unit_excuse(unit, in->unknown, NULL);
     else if ((tk_diagnostic_is(given, LINT_RULE_CONFLICT) ||
               tk_diagnostic_is(given, LINT_UNDECIDED_OVERLAP)) &&
              source->declares_template)

@@ -41,13 +41,18 @@ static void add_field(record *body, const tk_token *name, const tk_type *type, t
     TK_APPEND(body->unit->workspace, &body->fields, field);
 }
 
+/* A plain struct that we cannot lay out is most likely something else. */
+static bool is_meant_for_tiling(const record *body) {
+    return body->desc.style == TK_STRUCT_TILING_DEF ||
+           (!body->type.is_not_data && !body->has_methods && strcasestr(body->name->symbol->text, "tiling"));
+}
+
 static void keep_message(void *context, const tk_diagnostic *diagnostic) {
     record *body = context;
 
     spoil(body, (tk_cause){tk_unit_format(body->unit, "%s, in", diagnostic->message), body->name, false},
           false);
-    /* A plain struct that we cannot lay out is most likely not TilingData. */
-    if (body->desc.style == TK_STRUCT_TILING_DEF)
+    if (is_meant_for_tiling(body))
         tk_unit_pass_on(body->unit, diagnostic);
 }
 
@@ -77,11 +82,8 @@ static tk_struct *lay_out(record *body, const tk_scope *outer) {
 }
 
 static bool may_be_tiling_data(const record *body) {
-    if (body->desc.style == TK_STRUCT_TILING_DEF)
-        return true;
     if (body->type.cause.what)
-        return !body->type.is_not_data && !body->has_methods &&
-               strcasestr(body->name->symbol->text, "tiling");
+        return is_meant_for_tiling(body);
     return body->fields.count || body->bases.count || !body->has_methods;
 }
 

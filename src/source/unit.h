@@ -29,6 +29,7 @@ typedef struct tk_mark {
 typedef struct tk_missing_header {
     const char *name;
     tk_location location;
+    size_t token; /* the index of the first that it could have affected */
 } tk_missing_header;
 
 typedef struct tk_scope tk_scope;
@@ -176,8 +177,9 @@ const char *tk_unit_explain_branch(tk_unit *unit, const tk_branch *branch);
 /* Whether a branch, which may be NULL, tells the chips from each other or from the host. */
 bool tk_branch_tests_chip(const tk_branch *branch);
 
-/* What may have kept `symbol` from being declared, or NULL if the unit is whole. */
-const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, tk_location use);
+/* What may have kept `symbol` from being declared before `use`, or anywhere if that is NULL. NULL if
+ * nothing may have. */
+const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, const tk_token *use);
 
 /* The same for a use of one of the vendor's macros. */
 const char *tk_unit_excuse_macro(tk_unit *unit, int word);

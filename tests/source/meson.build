@@ -1,0 +1,13 @@
+c_tests += {
+  'source': files(
+    'check_test.c',
+    'constants_test.c',
+    'includes_test.c',
+    'kernel_test.c',
+    'limits_test.c',
+    'preprocessor_test.c',
+    'sources.c',
+    'structs_test.c',
+    'template_test.c',
+  ),
+}
