@@ -56,7 +56,7 @@ bool tk_broadcast_is_dense(const tk_broadcast *plan, size_t operand) {
 
 void tk_broadcast_seek(tk_broadcast_cursor *cursor, uint64_t rank, const uint64_t *extents,
                        const uint64_t *strides, uint64_t row) {
-    cursor->offset = cursor->position[0] = 0;
+    cursor->offset = cursor->position[0] = cursor->position[1] = 0;
     for (uint64_t axis = 1; axis < rank; row /= extents[axis++]) {
         cursor->position[axis] = row % extents[axis];
         cursor->offset += cursor->position[axis] * strides[axis];

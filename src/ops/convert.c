@@ -25,22 +25,15 @@ tk_dtype tk_wider_dtype(tk_dtype dtype) {
     }
 }
 
-static bool is_float(tk_dtype dtype) {
-    return tk_dtype_kind_of(dtype) == TK_KIND_REAL;
-}
-
 /* The dtype between two that have no loop. At most one of them is complex. */
 static tk_dtype stepping_stone(tk_dtype from, tk_dtype to) {
     if (tk_part_dtype(from) != from)
         return tk_part_dtype(from);
     if (tk_part_dtype(to) != to)
         return tk_part_dtype(to);
-    if (tk_dtype_size(from) < 4)
-        return is_float(from) || is_float(to) ? TK_FLOAT32 : TK_INT32;
-    if (to == TK_FLOAT16)
-        return TK_FLOAT32; /* an integer that this rounds is far past float16's range */
-    if (from == TK_UINT32 || from == TK_UINT64)
-        return TK_INT64;
+    /* An integer that float32 would round is far past float16's range. */
+    if (tk_dtype_size(from) < 4 || to == TK_FLOAT16)
+        return TK_FLOAT32;
     if (to == TK_BFLOAT16)
         return TK_FLOAT64;
     if (tk_dtype_size(to) < 4)

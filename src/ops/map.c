@@ -55,11 +55,18 @@ static inline const void *read_run(const job *work, reader *in, size_t offset, s
             convert_input(in, chunk->scratch.bytes, source, step == 1 ? count : 1);
         if (step == 0)
             work->moves->fill(chunk->scratch.bytes, in->converts ? chunk->scratch.bytes : source,
-                              tk_number_size(in->computed), count);
+                              tk_number_size(in->computed), 1, count);
         chunk->source = source;
         chunk->count = count;
     }
     return chunk->scratch.bytes;
+}
+
+/* How many rows from the cursor's on repeat neighbouring elements, and fit in `count`. At least 1. */
+static size_t neighbouring_rows(const tk_broadcast *plan, const reader *in, size_t count) {
+    if (plan->rank < 2 || in->strides[1] != 1 || count < plan->extents[0])
+        return 1;
+    return TK_MIN(count / plan->extents[0], plan->extents[1] - in->cursor.position[1]);
 }
 
 /* Lays out `count` elements, from `column` of the cursor's row on, and moves the cursor past them. */
@@ -70,10 +77,16 @@ static void gather(const job *work, reader *in, size_t column, size_t count) {
     for (size_t left = count; left > 0; column = 0) {
         size_t length = TK_MIN(left, plan->extents[0] - column);
         const char *row = in->data + in->cursor.offset * in->size;
-        if (in->strides[0] == 0)
-            work->moves->fill(next, row, in->size, length);
-        else
+        if (in->strides[0] == 1) {
             memcpy(next, row + column * in->size, length * in->size);
+        } else {
+            size_t rows = neighbouring_rows(plan, in, column == 0 ? left : 0);
+            work->moves->fill(next, row, in->size, rows, length);
+            in->cursor.position[1] += rows - 1;
+            in->cursor.offset += rows - 1;
+            next += (rows - 1) * length * in->size;
+            left -= (rows - 1) * length;
+        }
         if (column + length == plan->extents[0])
             tk_broadcast_next_row(&in->cursor, plan->rank, plan->extents, in->strides);
         next += length * in->size;

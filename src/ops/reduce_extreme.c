@@ -10,7 +10,7 @@
 /* Every index must fit an int32. */
 #define MAX_LENGTH ((uint64_t)INT32_MAX + 1)
 
-enum { MAX_PARTS = 64, ROWS_AT_ONCE = 8 };
+enum { MAX_PARTS = 64 };
 
 static tk_status tile(tk_tiling *tiling, tk_error *error) {
     tk_axis_data data;
@@ -117,12 +117,14 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
         return tk_builtin_misfit(core);
     size_t wide_size = tk_dtype_size(job.loop->wide), length = job.data.length, inner = job.data.inner;
     tk_tiles tiles = tk_block_tiles(core, &job.data, TK_CHUNK_BYTES / wide_size);
+    /* Wide rows are read eight side by side, and narrow ones a chunk of them at a time. */
+    size_t batch = TK_MAX(8, TK_CHUNK_BYTES / TK_MAX(inner * job.size, 1));
     tk_scratch values, indices;
     for (tk_tile at; tk_tiles_next(&tiles, &at);) {
-        for (size_t row = 0; row < length; row += ROWS_AT_ONCE) {
+        for (size_t row = 0; row < length; row += batch) {
             const char *x = job.x + ((at.outer * length + row) * inner + at.column) * job.size;
-            job.loop->of_columns(values.bytes, indices.bytes, x, inner, row,
-                                 TK_MIN(ROWS_AT_ONCE, length - row), at.width);
+            job.loop->of_columns(values.bytes, indices.bytes, x, inner, row, TK_MIN(batch, length - row),
+                                 at.width);
         }
         size_t first = at.outer * inner + at.column;
         tk_cast_elements(job.y + first * job.size, job.dtype, values.bytes, job.loop->wide, at.width);

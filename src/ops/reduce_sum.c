@@ -51,7 +51,7 @@ static void finish(const summation *job, void *y, void *sums, tk_dtype dtype, si
     if (job->divides) {
         tk_scratch lengths;
         tk_cast_elements(lengths.bytes, dtype, &job->data.length, TK_UINT64, 1);
-        TK_LOOPS(tk_convert_loops)->fill(lengths.bytes, lengths.bytes, tk_dtype_size(dtype), count);
+        TK_LOOPS(tk_convert_loops)->fill(lengths.bytes, lengths.bytes, tk_dtype_size(dtype), 1, count);
         TK_LOOPS(tk_binary_loops)
             ->loops[TK_BINARY_DIV][dtype](sums, (const void *[]){sums, lengths.bytes}, count);
     }

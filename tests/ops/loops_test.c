@@ -138,7 +138,7 @@ TEST_EACH(fill_and_stream_move_exactly_their_bytes, TK_ISA_COUNT) {
 
         size_t size = (size_t)1 << length % 5;
         char *y = fresh_output(1, 0, TK_COMPLEX128, length);
-        table->fill(y, inputs[0].bytes + length * size % 1024, size, length);
+        table->fill(y, inputs[0].bytes + length * size % 1024, size, 1, length);
         for (size_t i = 0; i < length; i++) {
             if (memcmp(y + i * size, inputs[0].bytes + length * size % 1024, size) != 0)
                 ck_abort_msg("element %zu of %zu is not filled", i, length);

@@ -1,4 +1,4 @@
-/* Conversions to and from the widest dtypes, and the loops that only move bytes.
+/* Conversions between the common pairs of dtypes, and the loops that only move bytes.
  *
  * An integer destination takes a float toward zero, saturates, and has 0 for NaN. A float destination rounds
  * once, to the nearest. */
@@ -20,43 +20,48 @@ typedef uint8_t flag_element;
 
 /* ---- From integers ---- */
 
-#define SMALL(T, value) CONVERT(T, i32, value) CONVERT(T, f32, (int32_t)(value))
-#define CLAMP(a, low, high) TK_MIN(TK_MAX(a, low), high)
+#define IS_SIGNED(T) ((T##_element) - 1 < 1)
+#define MOST(T) (UINT64_MAX >> (64 - 8 * sizeof(T##_element) + IS_SIGNED(T)))
 
-SMALL(flag, a != 0)
-SMALL(i8, a) // NOLINT(bugprone-signed-char-misuse): it is a number
-SMALL(u8, a)
-SMALL(i16, a)
-SMALL(u16, a)
-CONVERT(u32, i64, a)
-CONVERT(u32, f32, a)
+/* Clamps in the source's own width, to the range that the two types share. */
+#define BETWEEN_INTEGERS(from, to)                                                                           \
+    TK_INLINE from##_element clamp_##from##_to_##to(from##_element a) {                                      \
+        const from##_element most = (from##_element)TK_MIN(MOST(from), MOST(to));                            \
+        const from##_element least = IS_SIGNED(from) && IS_SIGNED(to) ? -most - 1 : 0;                       \
+        a = a < least ? least : a;                                                                           \
+        return a > most ? most : a;                                                                          \
+    }                                                                                                        \
+    CONVERT(from, to, clamp_##from##_to_##to(a))
 
-CONVERT(i32, flag, a != 0)
-CONVERT(i32, i8, CLAMP(a, INT8_MIN, INT8_MAX))
-CONVERT(i32, u8, CLAMP(a, 0, UINT8_MAX))
-CONVERT(i32, i16, CLAMP(a, INT16_MIN, INT16_MAX))
-CONVERT(i32, u16, CLAMP(a, 0, UINT16_MAX))
-CONVERT(i32, u32, TK_MAX(a, 0))
-CONVERT(i32, i64, a)
-CONVERT(i32, f32, a)
-CONVERT(i32, f64, a)
+#define TO_INTEGERS(X, T) X(T, i8) X(T, u8) X(T, i16) X(T, u16) X(T, i32) X(T, u32) X(T, i64) X(T, u64)
+#define FROM_FLAG(from, to) CONVERT(from, to, a != 0)
+#define FROM_INTEGER(T)                                                                                      \
+    TO_INTEGERS(BETWEEN_INTEGERS, T) CONVERT(T, flag, a != 0) CONVERT(T, f32, a) CONVERT(T, f64, a)
+
+TO_INTEGERS(FROM_FLAG, flag)
+FROM_FLAG(flag, flag)
+CONVERT(flag, f32, (int32_t)TK_MIN(a, 1))
+CONVERT(flag, f64, (int32_t)TK_MIN(a, 1))
+
+// NOLINTBEGIN(bugprone-signed-char-misuse, bugprone-branch-clone, misc-redundant-expression): it is for all
+// pairs
+FROM_INTEGER(i8)
+FROM_INTEGER(u8)
+FROM_INTEGER(i16)
+FROM_INTEGER(u16)
+FROM_INTEGER(i32)
+FROM_INTEGER(u32)
+FROM_INTEGER(i64)
+FROM_INTEGER(u64)
+// NOLINTEND(bugprone-signed-char-misuse, bugprone-branch-clone, misc-redundant-expression)
 
 /* Folds the bits that a double would lose into one that it keeps, so that only the last step rounds. */
 static inline uint16_t bfloat16_from_magnitude(uint64_t a) {
     return tk_bfloat16_from_double((double)(a >> 53 ? (a | ((a & 0x7FF) + 0x7FF)) >> 11 << 11 : a));
 }
 
-CONVERT(i64, i32, CLAMP(a, INT32_MIN, INT32_MAX))
-CONVERT(i64, u32, CLAMP(a, 0, UINT32_MAX))
-CONVERT(i64, u64, TK_MAX(a, 0))
 CONVERT(i64, bf16, a < 0 ? 0x8000 | bfloat16_from_magnitude(-(uint64_t)a) : bfloat16_from_magnitude(a))
-CONVERT(i64, f32, a)
-CONVERT(i64, f64, a)
-
-CONVERT(u64, i64, TK_MIN(a, INT64_MAX))
 CONVERT(u64, bf16, bfloat16_from_magnitude(a))
-CONVERT(u64, f32, a)
-CONVERT(u64, f64, a)
 
 /* ---- From floats ---- */
 
@@ -84,14 +89,23 @@ static void f64_to_i32(void *y, const void *x, size_t count) {
     });
 }
 
-static inline int64_t saturate_f64(double a) {
-    if (__builtin_expect(fabs(a) < 0x1p63, 1))
-        return (int64_t)a;
-    return a > 0 ? INT64_MAX : a < 0 ? INT64_MIN : 0;
+static int64_t saturate_to_i64(double a) {
+    return fabs(a) < 0x1p63 ? (int64_t)a : a > 0 ? INT64_MAX : a < 0 ? INT64_MIN : 0;
 }
 
+/* Few sets have an instruction for this, but adding 1.5 * 2^52 leaves a small whole number in the low bits.
+ */
+TK_INLINE tk_vi64 saturate_f64(tk_vf64 a) {
+    const tk_vf64 rounder = tk_vf64_splat(0x1.8p52);
+    tk_vi64 whole = (tk_vi64)((tk_vu64)(tk_vf64_trunc(a) + rounder) - (tk_vu64)rounder);
+    if (__builtin_expect(tk_vmask_bits(~(tk_vi32)(tk_vf64_abs(a) < 0x1p51)) != 0, 0)) {
+        UNROLLED for (int k = 0; k < f64_lanes; k++) whole[k] = saturate_to_i64(a[k]);
+    }
+    return whole;
+}
+
+CONVERT_VECTORS(f64, i64, saturate_f64)
 CONVERT(f64, flag, a != 0)
-CONVERT(f64, i64, saturate_f64(a))
 CONVERT(f64, u64, a >= 0x1p64 ? UINT64_MAX : a > 0 ? (uint64_t)a : 0)
 CONVERT(f64, f32, a)
 
@@ -139,20 +153,26 @@ static inline uint64_t word_at(const void *bytes, size_t size) {
     return word;
 }
 
-static void fill(void *y, const void *element, size_t size, size_t count) {
-    tk_vu64 pattern;
+TK_INLINE tk_vu8 splat_element(const char *element, size_t size) {
     switch (size) {
-    case 1: pattern = (tk_vu64)tk_vu8_splat((uint8_t)word_at(element, 1)); break;
-    case 2: pattern = (tk_vu64)tk_vu16_splat((uint16_t)word_at(element, 2)); break;
-    case 4: pattern = (tk_vu64)tk_vu32_splat((uint32_t)word_at(element, 4)); break;
-    case 8: pattern = tk_vu64_splat(word_at(element, 8)); break;
+    case 1: return tk_vu8_splat((uint8_t)word_at(element, 1));
+    case 2: return (tk_vu8)tk_vu16_splat((uint16_t)word_at(element, 2));
+    case 4: return (tk_vu8)tk_vu32_splat((uint32_t)word_at(element, 4));
+    case 8: return (tk_vu8)tk_vu64_splat(word_at(element, 8));
     default:
-        pattern = tk_vu64_select((tk_vi64)((tk_vi32_iota() & 2) == 0), tk_vu64_splat(word_at(element, 8)),
-                                 tk_vu64_splat(word_at((const char *)element + 8, 8)));
+        return (tk_vu8)tk_vu64_select((tk_vi64)((tk_vi32_iota() & 2) == 0),
+                                      tk_vu64_splat(word_at(element, 8)),
+                                      tk_vu64_splat(word_at(element + 8, 8)));
     }
-    for (size_t i = 0; i < size * count; i += TK_FILL_OVERRUN) {
-        UNROLLED for (size_t k = 0; k < TK_FILL_OVERRUN; k += TK_VECTOR_BYTES) {
-            u8_store(y, i + k, (tk_vu8)pattern, TK_VECTOR_BYTES);
+}
+
+static void fill(void *y, const void *elements, size_t size, size_t count, size_t copies) {
+    for (size_t k = 0, run = size * copies; k < count; k++) {
+        tk_vu8 pattern = splat_element((const char *)elements + k * size, size);
+        for (size_t i = 0; i < run; i += TK_FILL_OVERRUN) {
+            UNROLLED for (size_t at = 0; at < TK_FILL_OVERRUN; at += TK_VECTOR_BYTES) {
+                u8_store(y, k * run + i + at, pattern, TK_VECTOR_BYTES);
+            }
         }
     }
 }
@@ -176,32 +196,20 @@ static void end_stream(void) {
     tk_vstream_end();
 }
 
-#define FROM_SMALL(T)                                                                                        \
-    { [TK_INT32] = T##_to_i32, [TK_FLOAT32] = T##_to_f32 }
+#define INTEGER_LOOPS(T) FOR_SIGNED(T##_to), FOR_UNSIGNED(T##_to), FOR_FLOATS(T##_to), [TK_BOOL] = T##_to_flag
 
 const tk_convert_table TK_VARIANT(tk_convert_loops) = {
     .loops =
         {
-            [TK_BOOL] = FROM_SMALL(flag),
-            [TK_INT8] = FROM_SMALL(i8),
-            [TK_UINT8] = FROM_SMALL(u8),
-            [TK_INT16] = FROM_SMALL(i16),
-            [TK_UINT16] = FROM_SMALL(u16),
-            [TK_UINT32] = {[TK_INT64] = u32_to_i64, [TK_FLOAT32] = u32_to_f32},
-            [TK_INT32] = {[TK_BOOL] = i32_to_flag,
-                          [TK_INT8] = i32_to_i8,
-                          [TK_UINT8] = i32_to_u8,
-                          [TK_INT16] = i32_to_i16,
-                          [TK_UINT16] = i32_to_u16,
-                          [TK_UINT32] = i32_to_u32,
-                          [TK_INT64] = i32_to_i64,
-                          FOR_FLOATS(i32_to)},
-            [TK_INT64] = {[TK_INT32] = i64_to_i32,
-                          [TK_UINT32] = i64_to_u32,
-                          [TK_UINT64] = i64_to_u64,
-                          [TK_BFLOAT16] = i64_to_bf16,
-                          FOR_FLOATS(i64_to)},
-            [TK_UINT64] = {[TK_INT64] = u64_to_i64, [TK_BFLOAT16] = u64_to_bf16, FOR_FLOATS(u64_to)},
+            [TK_BOOL] = {INTEGER_LOOPS(flag)},
+            [TK_INT8] = {INTEGER_LOOPS(i8)},
+            [TK_UINT8] = {INTEGER_LOOPS(u8)},
+            [TK_INT16] = {INTEGER_LOOPS(i16)},
+            [TK_UINT16] = {INTEGER_LOOPS(u16)},
+            [TK_INT32] = {INTEGER_LOOPS(i32)},
+            [TK_UINT32] = {INTEGER_LOOPS(u32)},
+            [TK_INT64] = {INTEGER_LOOPS(i64), [TK_BFLOAT16] = i64_to_bf16},
+            [TK_UINT64] = {INTEGER_LOOPS(u64), [TK_BFLOAT16] = u64_to_bf16},
             [TK_FLOAT16] = {[TK_FLOAT32] = f16_to_f32, [TK_COMPLEX32] = widen_u16},
             [TK_BFLOAT16] = {[TK_FLOAT32] = bf16_to_f32},
             [TK_FLOAT32] = {[TK_BOOL] = f32_to_flag,

@@ -70,9 +70,9 @@ typedef void tk_convert_fn(void *y, const void *x, size_t count);
 typedef struct tk_convert_table {
     tk_convert_fn *loops[TK_LOOP_DTYPES][TK_LOOP_DTYPES]; /* from, to; convert.h reaches the other pairs */
 
-    /* Writes `count` copies of an element of `size` bytes, a power of two up to 16. It may go on for up to
-     * TK_FILL_OVERRUN bytes. */
-    void (*fill)(void *y, const void *element, size_t size, size_t count);
+    /* Writes `copies` of each of `count` elements of `size` bytes, a power of two up to 16. It may go on for
+     * up to TK_FILL_OVERRUN bytes. */
+    void (*fill)(void *y, const void *elements, size_t size, size_t count, size_t copies);
 
     /* Copies bytes past the caches, and meanwhile prefetches as many at `upcoming`, which may be any address.
      * Call `end_stream` before another thread may read the copy. */
