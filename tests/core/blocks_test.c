@@ -134,6 +134,7 @@ static tk_status launch_observed(const tk_allocator *allocator, tk_error *failur
     rig_init(&r);
     r.grid.blocks = r.phases = 2;
     r.grid.checked = true;
+    r.regions[2].size = 1 << 20; /* never touched, but its shadow takes allocations of its own */
     r.grid.allocator = allocator;
     r.grid.trace = test_log_write;
     r.grid.trace_context = &r.log;

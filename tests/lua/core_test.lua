@@ -256,8 +256,10 @@ t.test("any arguments give a result or a message, while the collector runs", fun
     pcall(run, function(core, x, y)
       local queue = core:queue("in", "float32", 8, 2)
       local objects = { core, y, queue }
-      local values = { core, x, y, queue, queue:alloc(), y:as "string", y:as "int4", 0, 1, 8, -1, 0.5, 0 / 0, "V", "in",
-        "add", "float32", math.maxinteger, true, io.stdout, {}, { length = 8, rows = 1 << 62 }, { length = 1, value = {} } }
+      local values = {
+        core, x, y, queue, queue:alloc(), y:as "string", y:as "int4", 0, 1, 8, -1, 0.5, 0 / 0, math.maxinteger,
+        "V", "in", "add", "float32", true, io.stdout, {}, { length = 8, rows = 1 << 62 }, { length = 1, value = {} },
+      }
       local function any() return values[math.random(#values + 1)] end
       for _ = 1, 40 do
         local kind = math.random(3)
