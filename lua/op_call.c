@@ -32,19 +32,28 @@ static bool has_attr(const tk_op *op, const char *name) {
     return false;
 }
 
+static const struct {
+    const char *name;
+    unsigned uses;
+} fixed[] = {{"platform", TK_LUA_PLANNING | TK_LUA_DIRECT},
+             {"deterministic", TK_LUA_PLANNING | TK_LUA_DIRECT},
+             {"checked", TK_LUA_LAUNCHING},
+             {"trace", TK_LUA_LAUNCHING},
+             {"key", TK_LUA_DIRECT},
+             {"blocks", TK_LUA_DIRECT},
+             {"workspace", TK_LUA_DIRECT},
+             {"data", TK_LUA_DIRECT}};
+enum { FIXED_COUNT = sizeof fixed / sizeof *fixed };
+
+/* A direct launch needs its own settings, even if an input is called `key` or `data`. */
+static bool is_reserved(const char *name, unsigned uses) {
+    for (size_t i = 0; uses & TK_LUA_DIRECT && i < FIXED_COUNT; i++)
+        if (fixed[i].uses == TK_LUA_DIRECT && strcmp(fixed[i].name, name) == 0)
+            return true;
+    return false;
+}
+
 static void check_settings(const tk_lua_call *call, unsigned uses) {
-    static const struct {
-        const char *name;
-        unsigned uses;
-    } fixed[] = {{"platform", TK_LUA_PLANNING | TK_LUA_DIRECT},
-                 {"deterministic", TK_LUA_PLANNING | TK_LUA_DIRECT},
-                 {"checked", TK_LUA_LAUNCHING},
-                 {"trace", TK_LUA_LAUNCHING},
-                 {"key", TK_LUA_DIRECT},
-                 {"blocks", TK_LUA_DIRECT},
-                 {"workspace", TK_LUA_DIRECT},
-                 {"data", TK_LUA_DIRECT}};
-    enum { FIXED_COUNT = sizeof fixed / sizeof *fixed };
     const char *names[TK_OP_MAX_OPERANDS + TK_OP_MAX_ATTRS + FIXED_COUNT + 1], **next = names;
     for (size_t i = 0; i < (uses & TK_LUA_LAUNCHING ? operand_count(call->op) : tk_op_input_count(call->op));
          i++)
@@ -93,11 +102,12 @@ static void spread(lua_State *L, const tk_lua_call *call, const tk_operand *inpu
 }
 
 /* The operand's own arguments are those from `first` to `last`. */
-static void push_operand(const tk_lua_call *call, size_t index, int first, int last) {
+static void push_operand(const tk_lua_call *call, size_t index, int first, int last, unsigned uses) {
     lua_State *L = call->L;
     const tk_operand *operand = tk_op_operand(call->op, NULL, index);
     bool by_position = first <= last && !lua_isnil(L, first);
-    bool by_name = call->has_settings && tk_lua_table_push(&call->settings, operand->name);
+    bool by_name = call->has_settings && !is_reserved(operand->name, uses) &&
+                   tk_lua_table_push(&call->settings, operand->name);
     if (by_position && by_name)
         tk_lua_fail(L, "%s: '%s' is given both by position and by name", tk_op_name(call->op), operand->name);
     for (int i = first; by_position && i <= last; i++)
@@ -134,7 +144,8 @@ void tk_lua_read_call(tk_lua_call *call, lua_State *L, const tk_op *op, unsigned
         int first = (int)i + 2;
         bool is_rest = takes_rest && i + 1 == positional;
         call->starts[i] = lua_gettop(L) + 1;
-        push_operand(call, i, first, i >= positional ? 0 : is_rest || last < first ? last : first);
+        int own_last = is_rest || last < first ? last : first;
+        push_operand(call, i, first, i < positional ? own_last : 0, uses);
     }
     call->starts[operands] = lua_gettop(L) + 1;
 }

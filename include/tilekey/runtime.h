@@ -3,7 +3,7 @@
  *
  * A runtime runs one launch at a time, and refuses another meanwhile. The calling thread runs blocks itself,
  * and wakes others only for work that is long enough to repay it. They start when first needed; if the system
- * refuses them, launches go on without. */
+ * refuses them, launches go on without. The child of a fork needs a runtime of its own. */
 #ifndef TILEKEY_RUNTIME_H
 #define TILEKEY_RUNTIME_H
 

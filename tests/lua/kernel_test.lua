@@ -60,7 +60,8 @@ end)
 
 t.test("a dynamic input is a list of views, with its ListTensorDesc", function()
   local seen
-  local op = op_of(1, function(_, list) seen = { #list, list[2]:get(0), list.shapes, list.bytes } end, { { "x", dynamic = true } })
+  local function look(_, list) seen = { #list, list[2]:get(0), list.shapes, list.bytes } end
+  local op = op_of(1, look, { { "x", dynamic = true } })
   op(tk.tensor { { 1, 2, 3 } }, tk.tensor { { 4 }, { 5 } })
   t.equal({ seen[1], seen[2], seen[3], #seen[4] }, { 2, 4, { { 1, 3 }, { 2, 1 } }, 72 })
   t.equal({ ("<" .. ("i8"):rep(7)):unpack(seen[4]) }, { 0x38, 2, 1, 3, 0x100000002, 2, 1, 57 })
@@ -175,7 +176,7 @@ t.test("collection at every step, and any value in any place, harms nothing", fu
     end
   end
   assert(refused > 1500)
-  for _, field in ipairs { "inputs", "outputs", "attrs", "platforms", "prototype", "rules", "tiling_data", "kernels" } do
+  for field in ("inputs outputs attrs platforms prototype rules tiling_data kernels"):gmatch "%S+" do
     for i = 1, values.n do
       for _, value in ipairs { values[i], { values[i] }, { a = values[i] }, { { values[i] } } } do
         local declaration = { inputs = { "x" }, outputs = { { "y", like = "x" } } }

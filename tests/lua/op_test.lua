@@ -110,7 +110,8 @@ t.test("an operator reads back as it was declared", function()
   t.equal(op:signatures()[1], "x: int8 NCHW, at?: {int32, int64}, rest...: any NHWC -> y: like x")
   t.contains(op:signatures("Ascend310P3")[1], "x: {float32, float16} NHWC")
   t.contains(op:signatures("Ascend310B1")[1], "x: bool,")
-  t.equal({ tostring(Add), Add.summary, Add.template:count(), Add.structs[1]:size() }, { "operator AddCustom", "Adds", 4, 8 })
+  t.equal({ tostring(Add), Add.summary }, { "operator AddCustom", "Adds" })
+  t.equal({ Add.template:count(), Add.structs[1]:size() }, { 4, 8 })
   t.fails("an operator has no field 'zzz'", function() return op.zzz end)
 end)
 
@@ -155,7 +156,7 @@ t.test("every kind of attribute reaches the tiling function", function()
     assert(not pcall(op.plan, op, x, { a = print }))
     assert(not pcall(op.plan, op, x, { a = { print } }))
   end
-  local op = op_with { attrs = { { "checked", kind = "float", default = 1 }, { "a", kind = "list_int", default = {} } } }
+  local op = op_with { attrs = { { "checked", kind = "float" }, { "a", kind = "list_int", default = {} } } }
   t.equal(op:plan(x, { checked = 2 }).attrs.checked, 2)
   t.fails("fit a 32-bit float", op.plan, op, x, { checked = 1e39 })
   local long = {}
@@ -207,7 +208,8 @@ t.test("what tiling returns is checked", function()
     return t.fails(part, op.plan, op, x)
   end
   local function tiling() return result or error "broken" end
-  local plain, typed = op_with { tiling = tiling }, op_with { tiling = tiling, template = Add.template, tiling_data = Add.structs }
+  local plain = op_with { tiling = tiling }
+  local typed = op_with { tiling = tiling, template = Add.template, tiling_data = Add.structs }
   t.contains(fails("broken", plain), "stack traceback:")
   fails("the block count is 0", plain, { blocks = 0 })
   fails("blocks", plain, { blocks = 1.5 })
@@ -235,7 +237,10 @@ t.test("rules choose the struct, and keys the kernel", function()
     rules = tk.rules { default = "Data", rules = { { expr = "TILING_KEY_VAR >= 10", struct = "Wide" } } },
     tiling_data = { words("Data", "a"), words("Wide", "pad", "b") },
     tiling = function(ctx) return { key = ctx.mode, data = ctx.mode < 10 and { a = 100 } or { b = 200 } } end,
-    kernels = { { run = writing "a", keys = { 1 } }, { run = writing "b", when = "TILING_KEY_VAR > 10", name = "wide" } },
+    kernels = {
+      { run = writing "a", keys = { 1 } },
+      { run = writing "b", when = "TILING_KEY_VAR > 10", name = "wide" },
+    },
   }
   t.equal({ op(x, { mode = 1 }):get(0), op(x, { mode = 11 }):get(0) }, { 101, 211 })
   t.equal({ op:plan(x, { mode = 11 }).kernel, op.rules:lookup(10) }, { "wide", "Wide" })
@@ -309,6 +314,10 @@ t.test("a kernel launches directly", function()
   }
   t.equal(op:launch({ x, tk.tensor { { 1 }, { 2 } } }, nil, z, { workspace = 10 }):get(0), 12)
   t.fails("must have one dtype", op.launch, op, { x, tk.tensor { 1, dtype = "int8" } }, nil, z)
+
+  op = op_with { inputs = { "x", "key" }, kernel = function(core, _, key, out) out:set(0, key:get(0) + core.key) end }
+  t.equal(op:launch(x, y, z, { key = 7 }):get(0), 17)
+  t.equal(op({ x = x, key = y }):get(0), 10)
 end)
 
 t.finish()

@@ -204,12 +204,13 @@ TEST_EACH(a_kernel_launches_from_a_hand_built_list, 2) {
     two_tensors list = {7 * sizeof(uint64_t),
                         {{2, 0, {4, TILE}}, {2, 1, {4, TILE}}},
                         {(uintptr_t)tk_tensor_data(counting(1)), (uintptr_t)tk_tensor_data(counting(2))}};
+    const size_t sizes[] = {128, 128};
     uint64_t pointers_only[] = {24, 2ULL << 32, 0xFFFFFFFF, list.pointers[0], list.pointers[1]};
     tk_buffer buffers[] = {{&list, sizeof list, TK_FLOAT32, NULL},
                            {0},
                            {tk_tensor_data(y), tk_tensor_bytes(y), TK_FLOAT32, NULL}};
     if (_i)
-        buffers[0] = (tk_buffer){pointers_only, sizeof pointers_only, TK_FLOAT32, (const size_t[]){128, 128}};
+        buffers[0] = (tk_buffer){pointers_only, sizeof pointers_only, TK_FLOAT32, sizes};
     char unaligned[5];
     tk_direct_call call = {.key = 3,
                            .blocks = 4,
