@@ -12,7 +12,7 @@
 
 enum {
     LANES = sizeof(word) / sizeof(uint64_t),
-    STRIDE = 2, /* every row's length is a multiple of this many words */
+    STRIDE = LANES > 1 ? 2 : 1, /* every row's length is a multiple of this many words */
     SCRATCH_WORDS = 24 * 1024 / sizeof(word),
     LONGEST_ROW = 512 / LANES
 };
@@ -41,7 +41,7 @@ typedef struct block {
 
 static void operate(tk_opcode opcode, const word *row, loose_word *out, size_t length) {
 #define OPERATOR_CASE(name, formula)                                                                         \
-    case TK_OP_##name: MAP_UNROLLED(word x = row[i], y = row[length + i]; out[i] = (formula)) break;
+    case TK_OP_##name: MAP(word x = row[i], y = row[length + i]; out[i] = (formula)) break;
     switch (opcode) {
         TK_OPERATORS(OPERATOR_CASE)
         OPERATOR_CASE(SHL, x << (y & 63))

@@ -53,7 +53,7 @@ static uint64_t fraction_of(uint64_t remainder, uint64_t modulus) {
     return (uint64_t)(((wide)remainder << 64) / modulus);
 }
 
-tk_instruction tk_encode_test(const tk_range_test *test) {
+TK_COMPACT tk_instruction tk_encode_test(const tk_range_test *test) {
     tk_instruction instruction = {.opcode = TK_FUNCTION_TEST, .a = test->probe.mask};
     uint64_t low = test->low, end = test->high + 1, modulus = test->probe.modulus;
     if (modulus) {
@@ -222,7 +222,7 @@ static tk_expr *assemble(const generator *g, const tk_term *term) {
     return expr;
 }
 
-tk_status tk_generate(const tk_term *term, tk_arena *scratch, tk_expr **out, tk_error *error) {
+TK_COMPACT tk_status tk_generate(const tk_term *term, tk_arena *scratch, tk_expr **out, tk_error *error) {
     tk_instruction first_instructions[32];
     generator g = {scratch, first_instructions, .capacity = TK_COUNT_OF(first_instructions),
                    .guard_slots = 1};

@@ -67,7 +67,8 @@ static bool is_digits_in_binary(const tk_term *field) {
            field->first->kind == TK_TERM_QUOTIENT;
 }
 
-const tk_term *tk_term_within(tk_term_builder *builder, const tk_term *x, uint64_t low, uint64_t high) {
+TK_COMPACT const tk_term *tk_term_within(tk_term_builder *builder, const tk_term *x, uint64_t low,
+                                         uint64_t high) {
     if (x->kind == TK_TERM_AFFINE && x->factor == 1) {
         low -= x->offset;
         high -= x->offset;
@@ -225,8 +226,8 @@ static const tk_term *join(tk_term_builder *builder, tk_opcode opcode, const tk_
     return merged ? merged : tk_term_binary(builder, opcode, x, y);
 }
 
-const tk_term *tk_term_logical(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
-                               const tk_term *y) {
+TK_COMPACT const tk_term *tk_term_logical(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
+                                          const tk_term *y) {
     x = tk_term_truth(builder, x);
     y = tk_term_truth(builder, y);
     if (tk_term_is_constant(x))

@@ -19,13 +19,13 @@ static inline __attribute__((always_inline)) uint64_t decide(const tk_decision *
 }
 
 /* clang-format off */
-/* Masked tests, and all tests. */
+/* Masked tests, and all tests. Tests of digits take more code, so the longer shapes have few. */
 #define SHAPES(X)                                                                                            \
     X(0, 2) X(1, 2) X(2, 2)                                                                                  \
     X(0, 3) X(1, 3) X(2, 3) X(3, 3)                                                                          \
     X(0, 4) X(1, 4) X(2, 4) X(3, 4) X(4, 4)                                                                  \
-                    X(2, 5) X(3, 5) X(4, 5) X(5, 5)                                                          \
-                                    X(4, 6) X(5, 6) X(6, 6)
+                                    X(4, 5) X(5, 5)                                                          \
+                                            X(5, 6) X(6, 6)
 /* clang-format on */
 
 #define DEFINE_DECIDER(masked, count)                                                                        \
@@ -91,7 +91,7 @@ static uint64_t tabulate(survey *found, const tk_term *term) {
     }
 }
 
-size_t tk_decision_build(tk_decision *decision, const tk_term *term) {
+TK_COMPACT size_t tk_decision_build(tk_decision *decision, const tk_term *term) {
     enum { MOST_TERMS = 4 * TK_DECISION_MOST_TESTS };
     survey found = {.terms_left = MOST_TERMS};
     tabulate(&found, term);

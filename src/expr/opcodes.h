@@ -41,12 +41,17 @@
     X(XOR,   key, acc ^ y, __VA_ARGS__)
 
 /* Operators on `x` from the stack and `y` from the accumulator. Comparisons are unsigned. */
-#define TK_OPERATORS(X)                                                                                      \
+#define TK_OPERATORS(X) TK_MODE_OPERATORS(X) TK_OTHER_OPERATORS(X)
+
+/* These are modes too, in the same order. */
+#define TK_MODE_OPERATORS(X)                                                                                 \
     X(ADD, x + y)                                                                                            \
     X(SUB, x - y)                                                                                            \
     X(AND, x & y)                                                                                            \
     X(OR,  x | y)                                                                                            \
-    X(XOR, x ^ y)                                                                                            \
+    X(XOR, x ^ y)
+
+#define TK_OTHER_OPERATORS(X)                                                                                \
     X(MUL, x * y)                                                                                            \
     X(EQ,  truth(x == y))                                                                                    \
     X(NE,  truth(x != y))                                                                                    \
@@ -80,7 +85,7 @@ typedef enum tk_opcode {
     /* The accumulator is a condition. Guard `a` opens where it holds and `a + 1` where it does not, both only
      * where the instruction's own guard is open. */
     TK_OP_GUARD,
-    /* Then the operators again, on `x` from the accumulator and `y`, a FIELD of the key. */
+    /* Plus an operator that is no mode: `x` is the accumulator, and `y` a FIELD of the key. */
     TK_OP_WITH_FIELD,
     /* Then each function in each mode. */
     TK_OP_FUNCTIONS = TK_OP_WITH_FIELD + TK_OP_SELECT,

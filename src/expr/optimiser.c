@@ -126,7 +126,7 @@ static const tk_term *optimise_choice(tk_term_builder *builder, const tk_node *n
                                            .third = otherwise});
 }
 
-const tk_term *tk_optimise(tk_term_builder *builder, const tk_syntax *syntax) {
+TK_COMPACT const tk_term *tk_optimise(tk_term_builder *builder, const tk_syntax *syntax) {
     for (tk_node *node = syntax->first; node; node = node->next) {
         switch ((tk_node_kind)node->kind) {
         case TK_NODE_NUMBER: node->term = tk_term_constant(builder, node->value); break;

@@ -54,7 +54,7 @@ static tk_node *fail(parser *p, tk_status status, const char *name, const char *
 }
 
 /* Someone who writes `K & 0xFF = 3` would be misled by the bare advice to write `==`. */
-__attribute__((cold)) static tk_node *fail_lone_equals(parser *p) {
+TK_COMPACT static tk_node *fail_lone_equals(parser *p) {
     const tk_node *left = p->syntax->root;
     while (left && !left->parenthesised && tk_symbol_is_logical(left->symbol))
         left = left->operands[1];
@@ -78,7 +78,7 @@ static const char *advice_on_stray(char c) {
     return c & 0x80 ? "expressions are ASCII: retype this character" : NULL;
 }
 
-__attribute__((cold)) static tk_node *fail_expecting(parser *p, const char *expected) {
+TK_COMPACT static tk_node *fail_expecting(parser *p, const char *expected) {
     switch (p->token.symbol) {
     case TK_SYMBOL_ASSIGN: return fail_lone_equals(p);
     case TK_SYMBOL_BAD_NUMBER:
@@ -93,7 +93,7 @@ __attribute__((cold)) static tk_node *fail_expecting(parser *p, const char *expe
     }
 }
 
-__attribute__((cold)) static tk_node *fail_unknown_name(parser *p) {
+TK_COMPACT static tk_node *fail_unknown_name(parser *p) {
     const tk_syntax *syntax = p->syntax;
     char name[TK_EXPR_LONGEST_QUOTE + 1], note[TK_EXPR_MESSAGE_SIZE] = "the key is called " TK_KEY_NAME;
     snprintf(name, sizeof name, "%.*s", TOKEN_TEXT(p));

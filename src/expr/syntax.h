@@ -9,6 +9,9 @@
 #include "base/diagnostic.h"
 #include "expr/lexer.h"
 
+/* For code that runs once for an expression at most, and is better small than fast. */
+#define TK_COMPACT __attribute__((cold))
+
 #define TK_KEY_NAME "TILING_KEY_VAR"
 
 typedef enum tk_node_kind {

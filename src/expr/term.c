@@ -39,8 +39,8 @@ static bool combines_key_fields(const tk_term *term) {
            is_key_field(term->first) && is_key_field(term->second);
 }
 
-const tk_term *tk_term_field(tk_term_builder *builder, const tk_term *x, unsigned shift, uint64_t mask,
-                             uint64_t flip) {
+TK_COMPACT const tk_term *tk_term_field(tk_term_builder *builder, const tk_term *x, unsigned shift,
+                                        uint64_t mask, uint64_t flip) {
     if (tk_term_is_constant(x))
         return tk_term_constant(builder, (x->value >> shift & mask) ^ flip);
     if (x->kind == TK_TERM_FIELD) {
@@ -75,7 +75,8 @@ static uint64_t affine_max(uint64_t max, uint64_t factor, uint64_t offset) {
     return counts_down_to_zero ? offset : UINT64_MAX;
 }
 
-const tk_term *tk_term_affine(tk_term_builder *builder, const tk_term *x, uint64_t factor, uint64_t offset) {
+TK_COMPACT const tk_term *tk_term_affine(tk_term_builder *builder, const tk_term *x, uint64_t factor,
+                                         uint64_t offset) {
     if (tk_term_is_constant(x))
         return tk_term_constant(builder, x->value * factor + offset);
     if (x->kind == TK_TERM_AFFINE) {
@@ -94,7 +95,7 @@ const tk_term *tk_term_affine(tk_term_builder *builder, const tk_term *x, uint64
         &(tk_term){.kind = TK_TERM_AFFINE, .max = max, .first = x, .factor = factor, .offset = offset});
 }
 
-const tk_term *tk_term_quotient(tk_term_builder *builder, const tk_term *x, uint64_t divisor) {
+TK_COMPACT const tk_term *tk_term_quotient(tk_term_builder *builder, const tk_term *x, uint64_t divisor) {
     if (divisor == 1)
         return x;
     if (divisor > x->max)
@@ -114,7 +115,7 @@ const tk_term *tk_term_quotient(tk_term_builder *builder, const tk_term *x, uint
         &(tk_term){.kind = TK_TERM_QUOTIENT, .max = x->max / divisor, .first = x, .divisor = divisor});
 }
 
-const tk_term *tk_term_remainder(tk_term_builder *builder, const tk_term *x, uint64_t divisor) {
+TK_COMPACT const tk_term *tk_term_remainder(tk_term_builder *builder, const tk_term *x, uint64_t divisor) {
     if (divisor > x->max)
         return x;
     if (x->kind == TK_TERM_REMAINDER && x->divisor % divisor == 0)
@@ -157,8 +158,8 @@ static bool is_short(const tk_term *term) {
     return term->kind == TK_TERM_KEY;
 }
 
-const tk_term *tk_term_binary(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
-                              const tk_term *y) {
+TK_COMPACT const tk_term *tk_term_binary(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
+                                         const tk_term *y) {
     /* A short second operand needs no stack. */
     bool swap = opcode <= TK_OP_XOR && opcode != TK_OP_SUB && is_short(x) && !is_short(y);
     return tk_term_new(builder, &(tk_term){.kind = TK_TERM_BINARY,

@@ -14,8 +14,9 @@
 #define FUNCTION_LABEL(mode, argument, result, name)                                                         \
     [TK_OP_FUNCTION(TK_FUNCTION_##name, TK_MODE_##mode)] = &&name##_##mode,
 #define FUNCTION_LABELS(name, ...) TK_MODES(FUNCTION_LABEL, name)
+#define OPERATOR_LABEL(name, ...) [TK_OP_##name] = &&name,
 #define OPERATOR_LABELS(name, ...)                                                                           \
-    [TK_OP_##name] = &&name, [TK_OP_WITH_FIELD + TK_OP_##name] = &&name##_WITH_FIELD,
+    OPERATOR_LABEL(name, )[TK_OP_WITH_FIELD + TK_OP_##name] = &&name##_WITH_FIELD,
 
 /* The value of depth n waits in stack[n + 1], so that the first push needs no special case. */
 #define FUNCTION_HANDLER(mode, argument, result, name, formula)                                              \
@@ -43,6 +44,7 @@
     OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, __VA_ARGS__)                                           \
     OPERATOR_HANDLER(name##_WITH_FIELD, acc, field_of(key, pc), __VA_ARGS__)
 #define OPERATOR_HANDLERS(name, formula) FAULTING_HANDLERS(name, formula, false, TK_OK)
+#define STACK_HANDLER(name, formula) OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, formula, false, TK_OK)
 
 static inline word field_of(word x, const tk_instruction *instruction) {
     TK_UNPACK_CONSTANTS(instruction);
@@ -53,7 +55,8 @@ static tk_status run(const tk_instruction *pc, uint64_t key, uint64_t *value) {
     /* clang-format off */
     static const void *const handlers[TK_OP_COUNT] = {
         TK_FUNCTIONS(FUNCTION_LABELS, )
-        TK_OPERATORS(OPERATOR_LABELS)
+        TK_MODE_OPERATORS(OPERATOR_LABEL)
+        TK_OTHER_OPERATORS(OPERATOR_LABELS)
         TK_FAULTING_OPERATORS(OPERATOR_LABELS)
         [TK_OP_SELECT] = &&SELECT,
         [TK_OP_GUARD] = &&GUARD,
@@ -70,7 +73,8 @@ static tk_status run(const tk_instruction *pc, uint64_t key, uint64_t *value) {
     NEXT();
 
     TK_FUNCTIONS(FUNCTION_HANDLERS, )
-    TK_OPERATORS(OPERATOR_HANDLERS)
+    TK_MODE_OPERATORS(STACK_HANDLER)
+    TK_OTHER_OPERATORS(OPERATOR_HANDLERS)
     TK_FAULTING_OPERATORS(FAULTING_HANDLERS)
 SELECT:
     acc ^= (acc ^ stack[pc->depth + 2]) & -stack[pc->depth + 1];

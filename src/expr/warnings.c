@@ -107,7 +107,7 @@ static bool check_constant(const tk_syntax *syntax, const tk_node *node, warning
     return true;
 }
 
-void tk_syntax_warn(const tk_syntax *syntax) {
+TK_COMPACT void tk_syntax_warn(const tk_syntax *syntax) {
     if (!syntax->reporter.callback)
         return;
     for (tk_node *node = syntax->first; node; node = node->next) {
