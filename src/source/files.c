@@ -66,9 +66,7 @@ static bool finish_file(tk_workspace *workspace, tk_file *file) {
         return tk_workspace_fail(workspace, TK_SYNTAX,
                                  "%s is binary or UTF-16; a source is UTF-8 or GBK text", file->shown);
     tidy_text(file);
-    bool lexed = tk_lex_file(workspace, file);
-    workspace->file_bytes += file->tokens.capacity * sizeof(tk_token);
-    return lexed && index_file(workspace, &workspace->files_by_path, file->path, file) &&
+    return index_file(workspace, &workspace->files_by_path, file->path, file) &&
            index_file(workspace, &workspace->files_by_shown, file->shown, file);
 }
 
@@ -168,13 +166,10 @@ tk_position tk_file_position(tk_workspace *workspace, tk_location location) {
     return (tk_position){file->shown, low + 1, offset - file->lines.items[low] + 1};
 }
 
-tk_file *tk_file_named(const tk_workspace *workspace, const char *shown) {
-    return shown ? tk_names_get(&workspace->files_by_shown, shown, strlen(shown)) : NULL;
-}
-
 void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic) {
     tk_position position = diagnostic->position;
-    tk_file *file = tk_file_named(workspace, position.file);
+    tk_file *file =
+        position.file ? tk_names_get(&workspace->files_by_shown, position.file, strlen(position.file)) : NULL;
     if (!file || !find_lines(workspace, file) || position.line == 0 || position.line > file->lines.count)
         return;
     uint32_t start = file->lines.items[position.line - 1];

@@ -32,6 +32,27 @@ static void find_files(tk_workspace *workspace, const char *folder, tk_paths *pa
     }
 }
 
+static bool names_tiling_struct(const char *text) {
+    for (const char *at = text; (at = strstr(at, "struct ")); at++)
+        if (memmem(at, strcspn(at, "{;(\n"), "iling", strlen("iling")))
+            return true;
+    return false;
+}
+
+/* Most of an operator's text is the logic of its host and its kernels, with nothing for us. A glance at the
+ * text spares reading that, unless a kernel includes it. */
+static bool is_worth_reading(const tk_file *file) {
+    static const char *const marks[] = {"BEGIN_TILING_DATA_DEF", "REGISTER_TILING_DATA_CLASS",
+                                        "ASCENDC_TPL_ARGS_DECL", "TilingData {"};
+    size_t length;
+    tk_side side = tk_path_side(file->path, &length);
+    bool is_header = tk_path_is_header(file->path);
+    for (size_t i = 0; i < TK_COUNT_OF(marks); i++)
+        if (strstr(file->text, marks[i]))
+            return true;
+    return side == SIDE_NEITHER || (is_header ? names_tiling_struct(file->text) : side == SIDE_KERNEL);
+}
+
 /* A header is read by itself only if no other file has included it. */
 static void read_members(folder_reader *in, const tk_paths *paths, const tk_source_options *options) {
     tk_reading reading = {.options = options, .reached = &in->reached};
@@ -41,7 +62,8 @@ static void read_members(folder_reader *in, const tk_paths *paths, const tk_sour
             if (tk_path_is_header(path) != headers || tk_text_set_has(&in->reached, path))
                 continue;
             tk_file *file = tk_file_open_named(in->workspace, path);
-            tk_source *member = file ? tk_source_read(in->workspace, file, &reading) : NULL;
+            tk_source *member =
+                file && is_worth_reading(file) ? tk_source_read(in->workspace, file, &reading) : NULL;
             if (member && !TK_APPEND(in->workspace, &in->whole->members, member))
                 tk_source_free(member);
         }

@@ -198,13 +198,17 @@ static bool scan_tokens(lexer *lex) {
 }
 
 bool tk_lex_file(tk_workspace *workspace, tk_file *file) {
+    if (file->is_lexed)
+        return true;
+    file->tokens.count = 0;
     lexer lex = {.workspace = workspace, .file = file, .text = file->text};
     char *copy = NULL;
     bool ok = find_splices(&lex);
     if (ok && lex.splices.count)
         ok = (lex.text = copy = copy_without_splices(&lex)) != NULL;
-    ok = ok && scan_tokens(&lex);
+    file->is_lexed = ok && scan_tokens(&lex);
+    workspace->file_bytes += file->tokens.capacity * sizeof(tk_token);
     tk_free(&workspace->arena.allocator, copy);
     TK_DISCARD(workspace, &lex.splices);
-    return ok;
+    return file->is_lexed;
 }

@@ -1,8 +1,10 @@
 /* Faults between an operator's host and its kernels. An operator may have a kernel for each chip, and we
  * cannot tell which host file goes with which, so a finding needs all of them to disagree. */
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "source/checker.h"
@@ -156,9 +158,9 @@ typedef struct host_struct {
 } host_struct;
 
 static bool lies_in_folder(const comparison *in, const char *shown) {
-    const tk_file *file = tk_file_named(in->workspace, shown);
+    char path[PATH_MAX];
     size_t length = strlen(in->files->folder);
-    return file && strncmp(file->path, in->files->folder, length) == 0 && file->path[length] == '/';
+    return realpath(shown, path) && strncmp(path, in->files->folder, length) == 0 && path[length] == '/';
 }
 
 static void lint_layout(const comparison *in, const tk_struct_info *kernel, const host_struct *hosts) {

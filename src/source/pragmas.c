@@ -81,9 +81,8 @@ void tk_pp_pragma_string(tk_preprocessor *pp, const tk_token *string) {
     if (!strstr(quoted->text, "pack") ||
         !tk_unit_spend(pp->unit, COST_OF_FILE + quoted->length, string->location))
         return;
-    const tk_file *file =
-        tk_file_from_text(pp->unit->workspace, "<_Pragma>", quoted->text + 1, quoted->length - 2);
-    if (file && file->tokens.count)
+    tk_file *file = tk_file_from_text(pp->unit->workspace, "<_Pragma>", quoted->text + 1, quoted->length - 2);
+    if (file && tk_lex_file(pp->unit->workspace, file) && file->tokens.count)
         obey(pp, tk_span_of(&file->tokens), string->location);
 }
 

@@ -72,7 +72,8 @@ static void enter_file(tk_preprocessor *pp, tk_file *file, tk_location location)
     if (pp->files.count > TK_SOURCE_MAX_INCLUDE_DEPTH)
         tk_unit_refuse(unit, location, "includes are nested", TK_SOURCE_MAX_INCLUDE_DEPTH, "deep");
     /* Bytes count too, so that huge comments cannot fill the memory for free. */
-    if (!tk_unit_ok(unit) || !tk_unit_spend(unit, TK_MAX(file->tokens.count, file->length / 16), location))
+    if (!tk_unit_ok(unit) || !tk_lex_file(unit->workspace, file) ||
+        !tk_unit_spend(unit, TK_MAX(file->tokens.count, file->length / 16), location))
         return;
     if (file->open_comment)
         tk_unit_report(unit, (tk_finding){.lint = LINT_UNCLOSED, file->open_comment},
@@ -176,10 +177,10 @@ static void define_given(tk_preprocessor *pp, const char *definition) {
     size_t name_length = strcspn(definition, "=");
     const char *text = tk_arena_format(&pp->unit->arena, "%.*s %s", (int)name_length, definition,
                                        definition[name_length] ? definition + name_length + 1 : "1");
-    const tk_file *file = tk_workspace_got(workspace, text)
-                              ? tk_file_from_text(workspace, "<command line>", text, strlen(text))
-                              : NULL;
-    if (!file)
+    tk_file *file = tk_workspace_got(workspace, text)
+                        ? tk_file_from_text(workspace, "<command line>", text, strlen(text))
+                        : NULL;
+    if (!file || !tk_lex_file(workspace, file))
         return;
     tk_span line = tk_span_of(&file->tokens);
     if (line.at == line.end || !line.at->symbol->is_name ||

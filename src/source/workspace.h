@@ -19,6 +19,7 @@ typedef struct tk_file {
     char *text; /* terminated */
     uint32_t length;
     tk_location start;
+    bool is_lexed;
     tk_tokens tokens;
     tk_location open_comment; /* of one that never ends, or 0 */
     const tk_symbol *guard;   /* while it is defined, including the file does nothing */
@@ -83,27 +84,24 @@ tk_symbol *tk_workspace_intern(tk_workspace *workspace, const char *text, size_t
 /* An absolute path as messages show it. */
 const char *tk_workspace_shown(const tk_workspace *workspace, const char *path);
 
-/* Reads and lexes a file, or finds that done. `path` is absolute and without links. */
+/* Reads a file, or finds that done. `path` is absolute and without links. */
 tk_file *tk_file_open(tk_workspace *workspace, const char *path);
 
 /* The same for a path as a user gives it. */
 tk_file *tk_file_open_named(tk_workspace *workspace, const char *path);
 
-/* Lexes a copy of `text`, as if it were the file `path`. */
+/* A copy of `text`, as if it were the file `path`. */
 tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char *text, size_t length);
 
 tk_file *tk_file_at(const tk_workspace *workspace, tk_location location);
 tk_position tk_file_position(tk_workspace *workspace, tk_location location);
-
-/* The file that a position names, or NULL. */
-tk_file *tk_file_named(const tk_workspace *workspace, const char *shown);
 
 /* Fills in the source line of a diagnostic whose position lies in a file of the workspace. */
 void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic);
 
 /* ---- lexer.c ---- */
 
-/* Fills in the tokens of `file`. */
+/* Fills in the tokens of `file`, or finds that done. */
 bool tk_lex_file(tk_workspace *workspace, tk_file *file);
 
 /* The symbol of a terminated text that is exactly one token. Otherwise NULL, with no failure. */

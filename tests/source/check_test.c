@@ -3,7 +3,7 @@
 
 #define TEMPLATE                                                                                             \
     SHORTHAND                                                                                                \
-        "DECL(UINT(MODE, 2, 0, 1), UINT(HAS_BIAS, 1, 0, 1)) ASCENDC_TPL_SEL(ONE(PICK(MODE, 0), PICK(HAS_BIAS, 0, 1)));\n"
+    "DECL(UINT(MODE, 2, 0, 1), UINT(HAS_BIAS, 1, 0, 1)) ASCENDC_TPL_SEL(ONE(PICK(MODE, 0), PICK(HAS_BIAS, 0, 1)));\n"
 #define DEFAULT                                                                                              \
     "struct Head { int a; }; struct Data { Head head; int b; }; using Same = Data; REGISTER_TILING_DEFAULT(Data);\n"
 #define RULE(text, name) "REGISTER_TILING_FOR_TILINGKEY(\"" text "\", " name ");\n"
