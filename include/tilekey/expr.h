@@ -60,8 +60,7 @@ TK_API void tk_expr_free(tk_expr *expr);
 TK_API tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value);
 
 /* The same for many keys, on the processor's vector units. A key that faults gets the value 0, the rest are
- * still evaluated, and the first fault is returned. `values` may be `keys`, but may not overlap it otherwise.
- */
+ * still evaluated, and the first fault is returned. `values` is `keys`, or does not overlap it. */
 TK_API tk_status tk_expr_eval_many(const tk_expr *expr, const uint64_t *keys, size_t count, uint64_t *values);
 
 /* Whether values are unsigned. If not, they are the bits of an int64_t. */

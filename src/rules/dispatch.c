@@ -150,7 +150,8 @@ static bool build_groups(tk_rules_builder *builder, entry_list entries, size_t s
         }
         if (!build_table(builder, &dispatch->tables[dispatch->table_count + dispatch->filter_count], group))
             return false;
-        ++*(group.items->kind == TK_TABLE_FILTER ? &dispatch->filter_count : &dispatch->table_count);
+        dispatch->filter_count += group.items->kind == TK_TABLE_FILTER;
+        dispatch->table_count += group.items->kind != TK_TABLE_FILTER;
         sizes[group.items->kind] += group.count;
     }
     return true;

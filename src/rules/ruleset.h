@@ -113,8 +113,7 @@ bool tk_rules_check_selections(tk_rules_builder *builder);
 
 /* ---- report.c ---- */
 
-/* Moves a diagnostic from a rule's text to the rule's place, and reports it. An error's status is `status`.
- */
+/* Moves a diagnostic from a rule's text to the rule's place, and reports it. `status` is for an error. */
 void tk_rules_report(tk_rules_builder *builder, size_t rule, tk_diagnostic diagnostic, tk_status status);
 
 void tk_rules_warn(tk_rules_builder *builder, size_t rule, const char *name, const char *note,

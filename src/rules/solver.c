@@ -89,8 +89,7 @@ static tk_bdd candidates_for(tk_solver *solver, const tk_piece *a, const tk_piec
     return both;
 }
 
-/* Raises `*key` past what each of the piece's tests of digits rules out. False if that passes the last key.
- */
+/* Raises `*key` past what each test of digits rules out. False if that passes the last key. */
 static bool skip_by_digits(const tk_piece *piece, uint64_t *key) {
     for (const tk_range_test *test = piece->tests; test < piece->tests + piece->test_count; test++) {
         uint64_t modulus = test->probe.modulus, remainder = modulus ? *key % modulus : 0;

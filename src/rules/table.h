@@ -1,5 +1,4 @@
-/* Tables from a part of the key to votes for structs. Searching them takes no branch that depends on the key.
- */
+/* Tables from a part of the key to votes for structs. No branch in their searches depends on the key. */
 #ifndef TK_RULES_TABLE_H
 #define TK_RULES_TABLE_H
 

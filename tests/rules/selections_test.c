@@ -7,8 +7,7 @@
 #define RANGE(first, last)                                                                                   \
     { .ranges = &(const tk_value_range){first, last}, .range_count = 1 }
 
-/* TILE takes bits 0 to 3, where 0 to 5 stand for 10, 11, 12, 64, 13 and 2. FAST is bit 4. WIDE takes 56 more.
- */
+/* TILE has bits 0 to 3, where 0 to 5 stand for 10, 11, 12, 64, 13 and 2. FAST has bit 4, and WIDE 56. */
 static tk_template *make_template(void) {
     const uint64_t widest = (UINT64_C(1) << 56) - 1;
     tk_param params[] = {
