@@ -9,7 +9,7 @@
 #include "parts.h"
 
 /* The longest way to write a byte, "0x00, ", takes six. */
-enum { WORD_BYTES = 8, LARGEST_INPUT = 8 * TK_STRUCT_MAX_SIZE, READ_STEP = 1 << 16 };
+enum { WORD_BYTES = 8, LARGEST_INPUT = 8 * TK_STRUCT_MAX_SIZE };
 
 typedef struct dump {
     char *data;
@@ -20,9 +20,10 @@ typedef struct dump {
 /* ---- Reading a dump ---- */
 
 static int read_stream(FILE *stream, const char *name, dump *out) {
-    for (size_t got = READ_STEP; got == READ_STEP && out->size <= LARGEST_INPUT; out->size += got) {
-        out->data = cli_resize(out->data, out->size + READ_STEP, 1);
-        got = fread(out->data + out->size, 1, READ_STEP, stream);
+    for (size_t room = 0; out->size == room && room <= LARGEST_INPUT;) {
+        room = room < LARGEST_INPUT / 2 ? 2 * room + BUFSIZ : LARGEST_INPUT + 1;
+        out->data = cli_resize(out->data, room, 1);
+        out->size += fread(out->data + out->size, 1, room - out->size, stream);
     }
     if (ferror(stream))
         return cli_fail("cannot read %s: %s", name, strerror(errno));
