@@ -3,6 +3,7 @@
 A peer is called with the inputs and then the outputs, as its own arrays, and writes in place where it can.
 """
 import functools
+import itertools
 import math
 from dataclasses import dataclass, field
 from typing import Any, Callable, Iterator, Optional
@@ -164,6 +165,7 @@ def reductions(size: str, shape: tuple[int, int]) -> Iterator[Case]:
 def cases() -> list[Case]:
     found = [Case("launch", "Add of 8 elements", "Add", [("float32", (8,))] * 2, np.add, into(torch.add),
                   goals={"NumPy": 3})]
-    found += [case for family in (kernels, element_wise, reductions) for size in SIZES.items() for case in family(*size)]
+    for family, size in itertools.product((kernels, element_wise, reductions), SIZES.items()):
+        found += family(*size)
     groups = [case.group for case in found]
     return sorted(found, key=lambda case: groups.index(case.group))

@@ -119,7 +119,8 @@ class Bench:
             plan = Plan(Library(self.path, 1, allocator), op, inputs)
             plan.launch()
             contenders[name], held[name] = self.launcher(plan), [float(sum(allocator.sizes.values()))]
-        samples = {name: [each * 1e9 / counts[name] for each in seconds] for name, seconds in measure(contenders).items()}
+        samples = {name: [each * 1e9 / counts[name] for each in seconds]
+                   for name, seconds in measure(contenders).items()}
         print_row("growth with elements", f"{op}, time", "ns/element", samples, {})
         print_row("growth with elements", f"{op}, memory besides tensors", "bytes", held, {})
 

@@ -27,10 +27,9 @@ static const tk_mode modes[] = {
 static const tk_operand promoted_output[] = {{.name = "y", .like = "x1", .follow = TK_FOLLOW_DTYPE}};
 static const tk_operand bool_output[] = {{.name = "y", .dtype_set = TK_BOOLS}};
 
-#define PAIR(set)                                                                                            \
-    {.name = "x1", .dtype_set = (set), .promoted = true}, {                                                  \
-        .name = "x2", .dtype_set = (set), .promoted = true                                                   \
-    }
+#define PROMOTED(label, set)                                                                                 \
+    { .name = (label), .dtype_set = (set), .promoted = true }
+#define PAIR(set) PROMOTED("x1", set), PROMOTED("x2", set)
 
 #define OPERATOR(label, function, set, output, text, ...)                                                    \
     {                                                                                                        \

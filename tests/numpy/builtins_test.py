@@ -134,7 +134,8 @@ class Builtins(unittest.TestCase):
 
     def test_broadcasting(self):
         mixes = [(name, name, name) for name in ("int8", "float16", "float32", "int64", "complex128")]
-        mixes += [("int8", "float64", "float64"), ("int32", "float16", "float16"), ("float64", "complex64", "complex128")]
+        mixes += [("int8", "float64", "float64"), ("int32", "float16", "float16"),
+                  ("float64", "complex64", "complex128")]
         for op, (first, second, promoted), shapes in itertools.product(("Sub", "Equal"), mixes, BROADCASTS):
             for shape1, shape2 in (shapes, reversed(shapes)):
                 self.check_binary(op, self.sample(first, shape1), self.sample(second, shape2), promoted)
@@ -250,7 +251,8 @@ class Builtins(unittest.TestCase):
                 centred = precise(x) - (precise(x).sum(axes, keepdims=True) / count if op == "LayerNorm" else 0)
                 factor = precise(gamma) / np.sqrt((centred**2).sum(axes, keepdims=True) / count + 0.125)
                 scale = (np.abs(precise(x)) + 10) * np.abs(factor) + np.abs(shift)
-                self.check(op, inputs, [centred * factor + shift], name, 4 if x.itemsize > 2 else 1, scale, epsilon=0.125)
+                self.check(op, inputs, [centred * factor + shift], name, 4 if x.itemsize > 2 else 1, scale,
+                           epsilon=0.125)
 
     def test_scatter_add(self):
         cases = [((5,), (40,)), ((4, 3, 2), (2, 5)), ((3, 7), ()), ((3, 7), (0,)), ((2, 0), (3,))]
@@ -263,8 +265,8 @@ class Builtins(unittest.TestCase):
             self.check("ScatterAdd", [x, indices, updates], [want], name)
 
     def test_trans_data(self):
-        cases = [(plain, stored, shape) for plain in ("ND", "NCHW", "NHWC", "HWCN") for stored in ("NC1HWC0", "FRACTAL_Z")
-                 for shape in ((2, 19, 3, 17), (1, 1, 1, 1), (2, 0, 3, 4))]
+        cases = [(plain, stored, shape) for plain in ("ND", "NCHW", "NHWC", "HWCN")
+                 for stored in ("NC1HWC0", "FRACTAL_Z") for shape in ((2, 19, 3, 17), (1, 1, 1, 1), (2, 0, 3, 4))]
         cases += [(plain, "NDC1HWC0", (2, 17, 3, 2, 18)) for plain in ("ND", "NCDHW", "NDHWC")]
         cases += [("ND", "FRACTAL_NZ", shape) for shape in ((20, 28), (2, 3, 16, 32), (0, 5), (300, 700))]
         for (plain, stored, shape), (name, c0) in itertools.product(

@@ -40,8 +40,9 @@ tk_tensor *make_tensor(const char *dtype, const char *shape, const double *value
     size_t size = tk_dtype_size(parsed), total = tk_tensor_count(tensor);
     char *data = tk_tensor_data(tensor);
     size_t done = 0;
-    for (; done < total && (done < count || size == 0); done++) {
-        if (tk_scalar_store(parsed, data, done, tk_scalar_real(values[done % count]), &error) != TK_OK)
+    for (size_t next = 0; done < total && (done < count || size == 0);
+         done++, next = next + 1 < count ? next + 1 : 0) {
+        if (tk_scalar_store(parsed, data, done, tk_scalar_real(values[next]), &error) != TK_OK)
             ck_abort_msg("%s", error.message);
     }
     for (; done < total; done *= 2)

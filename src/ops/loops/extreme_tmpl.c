@@ -43,7 +43,8 @@ TK_INLINE size_t first_set_byte(const tk_vi32 masks[GROUP], size_t lane_size) {
     return 4 * word + (size_t)__builtin_ctz((uint32_t)masks[word / TK_LANES][word % TK_LANES]) / 8;
 }
 
-/* The last group of a row overlaps what came before, in place of running past the end. */
+/* The last group of a row overlaps what came before, in place of running past the end. Groups are counted in
+ * the unsigned type G. A row shorter than a vector, or with a NaN, is scanned element by element. */
 #define OF_ROWS(T, side, pick, unordered, value_of, G)                                                       \
     static size_t scan_##side##_##T(const T##_element *x, size_t length) {                                   \
         size_t index = 0;                                                                                    \
@@ -143,14 +144,10 @@ FLOATS(bf16, tk_bfloat16_to_float, f32, tk_vf32_load_bf16, u32)
 FLOATS(f32, +, f32, tk_vf32_load, u32)
 FLOATS(f64, +, f64, tk_vf64_load, u64)
 
+#define SIDE(side, T, wide)                                                                                  \
+    { rows_##side##_##T, columns_##side##_##T, wide }
 #define ENTRY(T, wide)                                                                                       \
-    {                                                                                                        \
-        [TK_LARGEST] = {rows_largest_##T, columns_largest_##T, wide}, [TK_SMALLEST] = {                      \
-            rows_smallest_##T,                                                                               \
-            columns_smallest_##T,                                                                            \
-            wide                                                                                             \
-        }                                                                                                    \
-    }
+    { [TK_LARGEST] = SIDE(largest, T, wide), [TK_SMALLEST] = SIDE(smallest, T, wide) }
 
 const tk_extreme_table TK_VARIANT(tk_extreme_loops) = {{
     [TK_INT8] = ENTRY(i8, TK_INT32),

@@ -141,6 +141,7 @@ TK_INLINE tk_vu32 swap_pieces(tk_vu32 v, size_t size) {
     }
 
 #define PLUS(a, b) ((a) + (b))
+#define WITHOUT_TOP_BIT(k) ((k) - ((k) >= 4 ? 4 : (k) >= 2 ? 2 : 1))
 
 /* A sum runs in 128 bytes of lanes, whatever the width of a vector, so that every set adds in one order. */
 enum { SUM_VECTORS = 128 / TK_VECTOR_BYTES };
@@ -165,7 +166,7 @@ enum { SUM_VECTORS = 128 / TK_VECTOR_BYTES };
         const size_t n = TK_MIN((count)-i, (size_t)T##_lanes);                                               \
         sums[k] += term;                                                                                     \
     }                                                                                                        \
-    UNROLLED for (int k = SUM_VECTORS - 1; k > 0; k--) sums[k - (k >= 4 ? 4 : k >= 2 ? 2 : 1)] += sums[k];   \
+    UNROLLED for (int k = SUM_VECTORS - 1; k > 0; k--) sums[WITHOUT_TOP_BIT(k)] += sums[k];                  \
     FOLD(sums[0], PLUS)                                                                                      \
     const T##_lane total = sums[0][0]
 
