@@ -15,6 +15,8 @@ typedef struct tk_struct tk_struct;
 typedef struct tk_rules tk_rules;
 
 #define TK_SOURCE_MAX_FILE_BYTES (8 << 20)
+#define TK_SOURCE_MAX_FOLDER_BYTES                                                                           \
+    (64 << 20) /* of a folder that is loaded as one source, with its includes */
 #define TK_SOURCE_MAX_INCLUDE_DEPTH 200
 #define TK_SOURCE_MAX_TOKENS (4 << 20) /* that one file, its includes and its macros give */
 #define TK_SOURCE_MAX_NESTING 200      /* of macro calls, conditionals, scopes and constant expressions */

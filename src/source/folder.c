@@ -53,6 +53,12 @@ static bool is_worth_reading(const tk_file *file) {
     return side == SIDE_NEITHER || (is_header ? names_tiling_struct(file->text) : side == SIDE_KERNEL);
 }
 
+/* Each file takes a location for every byte, and one more. */
+static size_t text_bytes(const tk_workspace *workspace) {
+    const tk_file *last = workspace->files.items[workspace->files.count - 1];
+    return last->start + last->length - workspace->files.count;
+}
+
 /* A header is read by itself only if no other file has included it. */
 static void read_members(folder_reader *in, const tk_paths *paths, const tk_source_options *options) {
     tk_reading reading = {.options = options, .reached = &in->reached};
@@ -62,6 +68,9 @@ static void read_members(folder_reader *in, const tk_paths *paths, const tk_sour
             if (tk_path_is_header(path) != headers || tk_text_set_has(&in->reached, path))
                 continue;
             tk_file *file = tk_file_open_named(in->workspace, path);
+            if (file && text_bytes(in->workspace) > TK_SOURCE_MAX_FOLDER_BYTES)
+                tk_workspace_fail(in->workspace, TK_LIMIT, "%s has more than %d bytes of C++; name one file",
+                                  in->whole->path, TK_SOURCE_MAX_FOLDER_BYTES);
             tk_source *member =
                 file && is_worth_reading(file) ? tk_source_read(in->workspace, file, &reading) : NULL;
             if (member && !TK_APPEND(in->workspace, &in->whole->members, member))

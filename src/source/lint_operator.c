@@ -9,11 +9,34 @@
 
 #include "source/checker.h"
 
+/* One of the things that an index has under a name or a key. */
+typedef struct indexed {
+    const void *item;
+    const tk_source *source;
+    const struct indexed *next;
+} indexed;
+
 typedef struct comparison {
     tk_workspace *workspace;
     const tk_source_options *options;
     const tk_operator_files *files;
+    tk_arena arena;
+    tk_names host_structs, classes, kernel_keys;
+    TK_ARRAY(tk_source *) kernels; /* read with every branch taken, to have the keys of all their builds */
 } comparison;
+
+static void add_to_index(comparison *in, tk_names *index, const void *name, size_t length, indexed entry) {
+    tk_name *slot = tk_names_enter(index, &in->arena.allocator, name, length);
+    indexed *added = tk_arena_copy(&in->arena, &entry, 1, sizeof entry);
+    if (tk_workspace_got(in->workspace, slot && added)) {
+        added->next = slot->value;
+        slot->value = added;
+    }
+}
+
+static const indexed *under_key(const tk_names *index, uint64_t key) {
+    return tk_names_get(index, (const char *)&key, sizeof key);
+}
 
 TK_PRINTF(5, 6)
 static void report(const comparison *in, tk_lint_id id, tk_position position, const char *note,
@@ -35,80 +58,69 @@ static void report(const comparison *in, tk_lint_id id, tk_position position, co
 
 /* ---- Constant keys ---- */
 
-typedef TK_ARRAY(tk_source *) kernel_list;
-
-/* Reads a kernel with every branch taken, to have the keys of all its builds. False if some stay unknown. */
-static bool add_kernel(const comparison *in, const char *path, kernel_list *kernels) {
+/* False if some of its keys stay unknown. */
+static bool add_kernel(comparison *in, const char *path) {
     tk_source_options silent = *in->options;
     silent.on_diagnostic = NULL;
     tk_file *file = tk_file_open_named(in->workspace, path);
     tk_source *source =
         file ? tk_source_read(in->workspace, file, &(tk_reading){.options = &silent, .every_branch = true})
              : NULL;
-    if (!source || !TK_APPEND(in->workspace, kernels, source)) {
+    if (source && source->kernel_verdict.status != TK_OK && !source->declares_template) {
+        tk_source_free(source);
+        return true;
+    }
+    if (!source || !TK_APPEND(in->workspace, &in->kernels, source)) {
         tk_source_free(source);
         return false;
     }
-    if (source->declares_template)
-        return source->tpl != NULL;
-    return source->kernel_verdict.status != TK_OK || source->keys_verdict.status == TK_OK;
+    for (size_t i = 0; i < source->keys.count; i++)
+        add_to_index(in, &in->kernel_keys, &source->keys.items[i].key, sizeof(uint64_t),
+                     (indexed){.source = source});
+    return source->declares_template ? source->tpl != NULL : source->keys_verdict.status == TK_OK;
 }
 
-static bool find_kernels(const comparison *in, kernel_list *kernels) {
-    tk_arena arena = tk_arena_new(&in->workspace->arena.allocator);
+static bool find_kernels(comparison *in) {
     tk_paths paths = {0};
-    const char *folder = tk_arena_format(&arena, "%s/op_kernel", in->files->folder);
+    const char *folder = tk_arena_format(&in->arena, "%s/op_kernel", in->files->folder);
     bool known =
         tk_workspace_got(in->workspace, folder && (!in->files->is_operator ||
-                                                   tk_tree_find_sources(&arena, folder, true, &paths)));
+                                                   tk_tree_find_sources(&in->arena, folder, true, &paths)));
     for (size_t i = 0; known && i < paths.count; i++)
-        known = paths.items[i] != folder &&
-                (tk_path_is_header(paths.items[i]) || add_kernel(in, paths.items[i], kernels));
+        known =
+            paths.items[i] != folder && (tk_path_is_header(paths.items[i]) || add_kernel(in, paths.items[i]));
     for (size_t i = 0; known && !in->files->is_operator && i < in->files->members.count; i++)
-        known = add_kernel(in, in->files->members.items[i].path, kernels);
+        known = add_kernel(in, in->files->members.items[i].path);
     TK_DISCARD(in->workspace, &paths);
-    tk_arena_free(&arena);
-    return known;
+    return known && in->kernels.count && tk_workspace_ok(in->workspace);
 }
 
-static bool has_key(const tk_source *kernel, uint64_t key) {
-    if (kernel->tpl)
-        return tk_template_decode(kernel->tpl, key, NULL, NULL, NULL) == TK_OK;
-    for (size_t i = 0; i < kernel->keys.count; i++)
-        if (kernel->keys.items[i].key == key)
-            return true;
-    return false;
-}
-
-static void lint_host_key(const comparison *in, const kernel_list *kernels, const tk_host_key *set) {
+static void lint_host_key(const comparison *in, const tk_host_key *set) {
+    if (under_key(&in->kernel_keys, set->key))
+        return;
     char note[512];
     tk_text text = tk_text_in(note, sizeof note);
-    for (size_t i = 0; i < kernels->count; i++) {
-        if (has_key(kernels->items[i], set->key))
+    for (size_t i = 0; i < in->kernels.count; i++) {
+        const tk_source *kernel = in->kernels.items[i];
+        if (kernel->tpl && tk_template_decode(kernel->tpl, set->key, NULL, NULL, NULL) == TK_OK)
             return;
-        if (kernels->items[i]->tpl || kernels->items[i]->keys.count)
-            tk_text_add(&text, "%s %s", text.length ? " and" : "the keys are those of",
-                        kernels->items[i]->path);
+        if (text.length + 1 < text.size)
+            tk_text_add(&text, "%s %s", i ? " and" : "the keys are those of", kernel->path);
     }
-    if (text.length)
-        report(in, LINT_NO_KERNEL, set->position, note, "no kernel has the key %" PRIu64, set->key);
+    report(in, LINT_NO_KERNEL, set->position, note, "no kernel has the key %" PRIu64, set->key);
 }
 
-static void lint_host_keys(const comparison *in) {
-    kernel_list kernels = {0};
-    bool sought = false, known = false;
+static void lint_host_keys(comparison *in) {
+    bool sought = false;
     for (size_t i = 0; i < in->files->members.count; i++) {
         const tk_source *host = in->files->members.items[i].source;
-        if (host->host_keys.count && !sought) {
-            known = find_kernels(in, &kernels);
+        for (size_t j = 0; j < host->host_keys.count; j++) {
+            if (!sought && !find_kernels(in))
+                return;
             sought = true;
+            lint_host_key(in, &host->host_keys.items[j]);
         }
-        for (size_t j = 0; known && j < host->host_keys.count; j++)
-            lint_host_key(in, &kernels, &host->host_keys.items[j]);
     }
-    for (size_t i = 0; i < kernels.count; i++)
-        tk_source_free(kernels.items[i]);
-    TK_DISCARD(in->workspace, &kernels);
 }
 
 /* ---- Layouts ---- */
@@ -151,28 +163,24 @@ static bool is_hosts(const tk_member *member, const tk_struct_info *info) {
            (member->side == SIDE_NEITHER && member->source->host_keys.count && !member->source->has_entry);
 }
 
-/* The host's structs of one name. */
-typedef struct host_struct {
-    const tk_struct_info *info;
-    struct host_struct *next;
-} host_struct;
-
 static bool lies_in_folder(const comparison *in, const char *shown) {
     char path[PATH_MAX];
     size_t length = strlen(in->files->folder);
     return realpath(shown, path) && strncmp(path, in->files->folder, length) == 0 && path[length] == '/';
 }
 
-static void lint_layout(const comparison *in, const tk_struct_info *kernel, const host_struct *hosts) {
+static void lint_layout(const comparison *in, const tk_struct_info *kernel) {
     char difference[512], note[1024];
+    const char *name = tk_unqualified(kernel->name);
     bool is_own = false;
-    for (const host_struct *host = hosts; host; host = host->next) {
+    for (const indexed *entry = tk_names_get(&in->host_structs, name, strlen(name)); entry;
+         entry = entry->next) {
+        const tk_struct_info *host = entry->item;
         tk_text text = tk_text_in(difference, sizeof difference);
-        if (!find_difference(host->info->layout, kernel->layout, &text))
+        if (!find_difference(host->layout, kernel->layout, &text))
             return;
-        snprintf(note, sizeof note, "the host's is at %s:%" PRIu32, host->info->position.file,
-                 host->info->position.line);
-        is_own |= lies_in_folder(in, host->info->position.file);
+        snprintf(note, sizeof note, "the host's is at %s:%" PRIu32, host->position.file, host->position.line);
+        is_own |= lies_in_folder(in, host->position.file);
     }
     /* An operator that borrows from another need not use all that it borrows. */
     if (is_own)
@@ -188,36 +196,12 @@ static bool is_tiling_data(const tk_member *member, const tk_struct_info *info) 
     return strcasestr(name, "tiling") != NULL;
 }
 
-static void add_host_struct(const comparison *in, tk_arena *arena, tk_names *hosts,
-                            const tk_struct_info *info) {
-    const char *name = tk_unqualified(info->name);
-    tk_name *entry = tk_names_enter(hosts, &arena->allocator, name, strlen(name));
-    host_struct *added = tk_arena_alloc(arena, 1, sizeof *added);
-    if (tk_workspace_got(in->workspace, entry && added)) {
-        *added = (host_struct){info, entry->value};
-        entry->value = added;
+static void lint_layouts(const comparison *in, const tk_member *member) {
+    for (size_t i = 0; i < member->source->structs.count; i++) {
+        const tk_struct_info *info = &member->source->structs.items[i];
+        if (info->layout && !is_hosts(member, info) && is_tiling_data(member, info))
+            lint_layout(in, info);
     }
-}
-
-static void lint_layouts(const comparison *in) {
-    tk_arena arena = tk_arena_new(&in->workspace->arena.allocator);
-    tk_names hosts = {0};
-    for (int kernels = 0; kernels <= 1; kernels++)
-        for (size_t i = 0; i < in->files->members.count; i++) {
-            const tk_member *member = &in->files->members.items[i];
-            for (size_t j = 0; j < member->source->structs.count; j++) {
-                const tk_struct_info *info = &member->source->structs.items[j];
-                const char *name = tk_unqualified(info->name);
-                if (!info->layout || is_hosts(member, info) == kernels)
-                    continue;
-                if (!kernels)
-                    add_host_struct(in, &arena, &hosts, info);
-                else if (is_tiling_data(member, info))
-                    lint_layout(in, info, tk_names_get(&hosts, name, strlen(name)));
-            }
-        }
-    tk_names_free(&hosts, &arena.allocator);
-    tk_arena_free(&arena);
 }
 
 /* ---- REGISTER_TILING_DATA_CLASS ---- */
@@ -225,47 +209,69 @@ static void lint_layouts(const comparison *in) {
 /* What the host registers for exactly this key, unless some registration agrees with the branch. */
 static const tk_data_class *disagreeing_class(const comparison *in, const tk_kernel_key *key) {
     const tk_data_class *found = NULL;
-    for (size_t i = 0; i < in->files->members.count; i++) {
-        const tk_source *host = in->files->members.items[i].source;
-        for (size_t j = 0; j < host->classes.count; j++) {
-            const tk_data_class *class = &host->classes.items[j];
-            if (!class->has_key || class->key != key->key)
-                continue;
-            const tk_struct *whole, *part;
-            if (strcmp(tk_unqualified(class->struct_name), tk_unqualified(key->struct_read)) == 0 ||
-                (tk_source_find_struct(host, class->struct_name, &whole, NULL) == TK_OK &&
-                 tk_source_find_struct(host, key->struct_read, &part, NULL) == TK_OK &&
-                 tk_struct_starts_with(whole, part)))
-                return NULL;
-            found = lies_in_folder(in, class->position.file) ? class : found;
-        }
+    for (const indexed *entry = under_key(&in->classes, key->key); entry; entry = entry->next) {
+        const tk_data_class *class = entry->item;
+        const tk_struct *whole, *part;
+        if (strcmp(tk_unqualified(class->struct_name), tk_unqualified(key->struct_read)) == 0 ||
+            (tk_source_find_struct(entry->source, class->struct_name, &whole, NULL) == TK_OK &&
+             tk_source_find_struct(entry->source, key->struct_read, &part, NULL) == TK_OK &&
+             tk_struct_starts_with(whole, part)))
+            return NULL;
+        found = lies_in_folder(in, class->position.file) ? class : found;
     }
     return found;
 }
 
-static void lint_classes(const comparison *in) {
-    for (size_t i = 0; i < in->files->members.count; i++) {
-        const tk_source *kernel = in->files->members.items[i].source;
-        for (size_t j = 0;
-             !kernel->kernel.default_struct && !kernel->kernel.no_tiling && j < kernel->keys.count; j++) {
-            const tk_kernel_key *key = &kernel->keys.items[j];
-            const tk_data_class *class = key->struct_read ? disagreeing_class(in, key) : NULL;
-            if (class)
-                report(in, LINT_STRUCT_MISMATCH, key->position, NULL,
-                       "the key %" PRIu64 " reads %s, but registers %s at %s:%" PRIu32, key->key,
-                       key->struct_read, class->struct_name, class->position.file, class->position.line);
-        }
+static void lint_classes(const comparison *in, const tk_source *kernel) {
+    for (size_t i = 0; !kernel->kernel.default_struct && !kernel->kernel.no_tiling && i < kernel->keys.count;
+         i++) {
+        const tk_kernel_key *key = &kernel->keys.items[i];
+        const tk_data_class *class = key->struct_read ? disagreeing_class(in, key) : NULL;
+        if (class)
+            report(in, LINT_STRUCT_MISMATCH, key->position, NULL,
+                   "the key %" PRIu64 " reads %s, but registers %s at %s:%" PRIu32, key->key,
+                   key->struct_read, class->struct_name, class->position.file, class->position.line);
+    }
+}
+
+/* ---- The whole ---- */
+
+static void index_host(comparison *in, const tk_member *member) {
+    const tk_source *source = member->source;
+    for (size_t i = 0; i < source->structs.count; i++) {
+        const tk_struct_info *info = &source->structs.items[i];
+        const char *name = tk_unqualified(info->name);
+        if (info->layout && is_hosts(member, info))
+            add_to_index(in, &in->host_structs, name, strlen(name), (indexed){.item = info});
+    }
+    for (size_t i = 0; i < source->classes.count; i++) {
+        const tk_data_class *class = &source->classes.items[i];
+        if (class->has_key)
+            add_to_index(in, &in->classes, &class->key, sizeof class->key,
+                         (indexed){.item = class, .source = source});
     }
 }
 
 void tk_lint_operator(tk_workspace *workspace, const tk_source_options *options,
                       const tk_operator_files *files) {
-    comparison in = {workspace, options, files};
     /* Unit tests have op_host and op_kernel folders too, but each side there fills in its own mock struct. */
     const char *tests = strstr(files->folder, "/tests/ut");
     if (tests && strcmp(tests, "/tests/ut") == 0)
         return;
-    lint_layouts(&in);
-    lint_classes(&in);
+    comparison in = {workspace, options, files, .arena = tk_arena_new(options->allocator)};
+    for (size_t i = 0; i < files->members.count; i++)
+        index_host(&in, &files->members.items[i]);
+    for (size_t i = 0; i < files->members.count && tk_workspace_ok(workspace); i++) {
+        lint_layouts(&in, &files->members.items[i]);
+        lint_classes(&in, files->members.items[i].source);
+    }
     lint_host_keys(&in);
+
+    for (size_t i = 0; i < in.kernels.count; i++)
+        tk_source_free(in.kernels.items[i]);
+    TK_DISCARD(workspace, &in.kernels);
+    tk_names_free(&in.host_structs, &in.arena.allocator);
+    tk_names_free(&in.classes, &in.arena.allocator);
+    tk_names_free(&in.kernel_keys, &in.arena.allocator);
+    tk_arena_free(&in.arena);
 }

@@ -10,23 +10,20 @@
 
 #include "source/preprocessor.h"
 
-/* As C++ advises of compilers. */
-enum { MAX_PARAMS = 256 };
-
 /* ---- Defining ---- */
 
 static bool read_params(tk_preprocessor *pp, tk_macro *macro, tk_span list) {
-    const tk_symbol *params[MAX_PARAMS];
-    while (list.at < list.end) {
+    macro->params = tk_unit_alloc(pp->unit, tk_span_length(list) / 2 + 1, sizeof *macro->params);
+    while (macro->params && list.at < list.end) {
         const tk_symbol *name = list.at->symbol->is_name ? list.at++->symbol : NULL;
         macro->is_variadic = tk_span_accept(&list, W_ELLIPSIS);
-        if ((!name && !macro->is_variadic) || macro->param_count == MAX_PARAMS)
+        if (!name && !macro->is_variadic)
             return false;
-        params[macro->param_count++] = name ? name : pp->unit->workspace->words[W_VA_ARGS];
+        macro->params[macro->param_count++] = name ? name : pp->unit->workspace->words[W_VA_ARGS];
         if (list.at < list.end && (macro->is_variadic || !tk_span_accept(&list, ',')))
             return false;
     }
-    macro->params = tk_unit_copy(pp->unit, params, macro->param_count, sizeof *params);
+
     return macro->params != NULL;
 }
 

@@ -13,7 +13,8 @@ static void add_type(tk_reader *reader, const tk_entity *entity) {
         .name = tk_arena_format(&source->arena, "%s%s", prefix ? prefix : "", entity->key.name->text),
         .layout = entity->type.cause.what ? NULL : entity->type.layout,
         .position = tk_keep_position(reader, entity->token)};
-    if (!tk_workspace_got(unit->workspace, info.name) || !tk_unit_spend(unit, 64, entity->token->location))
+    if (!tk_workspace_got(unit->workspace, info.name) ||
+        !tk_unit_spend(unit, 1 + strlen(info.name) / 16, entity->token->location))
         return;
     if (!info.layout)
         info.cause = tk_keep_text(reader, tk_unit_explain(unit, entity->type.cause));

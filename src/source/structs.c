@@ -76,8 +76,10 @@ static tk_struct *lay_out(record *body, const tk_scope *outer) {
     if (status != TK_OK)
         spoil(body, (tk_cause){"cannot lay out", body->name, false}, false);
     tk_workspace_got(unit->workspace, status != TK_NO_MEMORY);
-    /* Inherited fields are copied, so they count as text. */
-    tk_unit_spend(unit, layout ? 8 * tk_struct_field_count(layout) : 0, body->name->location);
+    /* A struct takes memory out of all proportion to its text, and copies the fields that it inherits. */
+    enum { COST_OF_STRUCT = 48, COST_OF_FIELD = 8 };
+    size_t inherited = layout ? tk_struct_field_count(layout) - body->fields.count : 0;
+    tk_unit_spend(unit, COST_OF_STRUCT + COST_OF_FIELD * inherited, body->name->location);
     return layout;
 }
 

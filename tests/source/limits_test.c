@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* `head`, `count` of `opening`, `middle`, `count` of `closing`, and `tail`. */
 typedef struct pattern {
@@ -50,6 +51,23 @@ TEST(a_files_size_is_limited) {
     ASSERT_OK(parse_pattern(spaces, TK_SOURCE_MAX_FILE_BYTES, &error));
     ASSERT_FAILS(parse_pattern(spaces, TK_SOURCE_MAX_FILE_BYTES + 1, &error), TK_LIMIT,
                  "a source file may have 8388608");
+}
+
+TEST(a_folders_size_is_limited) {
+    test_enter_scratch_folder();
+    char *spaces = memset(malloc(TK_SOURCE_MAX_FILE_BYTES), ' ', TK_SOURCE_MAX_FILE_BYTES);
+    test_write_file("op_host/0.h", spaces, TK_SOURCE_MAX_FILE_BYTES);
+    free(spaces);
+    for (int i = 1; i < TK_SOURCE_MAX_FOLDER_BYTES / TK_SOURCE_MAX_FILE_BYTES; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "op_host/%d.h", i);
+        ck_assert_int_eq(link("op_host/0.h", path), 0);
+    }
+    ck_assert_str_eq(keys_of(load(".", NULL)), "");
+    write_text("op_host/last.h", " ");
+    tk_source *source;
+    tk_error error;
+    ASSERT_FAILS(tk_source_load(".", NULL, &source, &error), TK_LIMIT, "more than 67108864 bytes");
 }
 
 TEST(tokens_are_limited) {
