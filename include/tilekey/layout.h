@@ -111,8 +111,7 @@ TK_API size_t tk_struct_alignment(const tk_struct *layout);
  * own, and they are the last that tk_struct_field gives. */
 TK_API const tk_struct_desc *tk_struct_description(const tk_struct *layout);
 
-/* The fields of the bases come first. Each has its offset, sizes and spelling filled in. NULL past the last.
- */
+/* The bases' fields come first. Each has its offset, sizes and spelling filled in. NULL past the last. */
 TK_API size_t tk_struct_field_count(const tk_struct *layout);
 TK_API const tk_field *tk_struct_field(const tk_struct *layout, size_t index);
 

@@ -4,8 +4,7 @@
 
 #include "loader.h"
 
-/* Reports a name that C++ would not take, so that the writers below need not care. Returns the exit status.
- */
+/* Reports a name that C++ would not take, which the writers below do not. Returns the exit status. */
 int cli_check_ascend_names(const cli_source *source, const char *op_name);
 
 /* ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL. */

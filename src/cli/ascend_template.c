@@ -15,8 +15,7 @@ static void write_number(FILE *out, uint64_t number) {
     fprintf(out, ", %" PRIu64 "%s", number, cli_literal_suffix(number));
 }
 
-/* The vendor's enumerator reads its own constants in some kinds of parameter, and only digits in the others.
- */
+/* The vendor's enumerator reads its constants in some kinds of parameter, and only digits in others. */
 static void write_value(FILE *out, const tk_template *tpl, size_t param, uint64_t value) {
     tk_param_kind kind = tk_template_param(tpl, param)->kind;
     tk_constant_family family = kind == TK_PARAM_KERNEL_TYPE ? TK_CONSTANTS_TPL_KERNEL_TYPE

@@ -54,8 +54,7 @@ typedef struct comparison {
     json_t *names_seen;
 } comparison;
 
-/* A source need not hold the structs that it names, but one that is there and is not understood must be said.
- */
+/* A source need not hold the structs that it names, but one that cannot be laid out draws a warning. */
 static const tk_struct *find_layout(const cli_source *source, const char *name) {
     const tk_struct *layout;
     tk_error error;
