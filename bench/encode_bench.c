@@ -105,10 +105,14 @@ static uint64_t build_pass(void *context) {
     return count;
 }
 
+static size_t random_below(size_t limit) {
+    return (size_t)((bench_random() >> 32) * limit >> 32);
+}
+
 /* The first parameters tell the selections apart, and the others have a random run of their values. */
 static void describe(workload *work) {
     for (size_t i = 0; i < work->param_count; i++) {
-        for (size_t j = 0; j < shapes[i].count; j++)
+        for (size_t j = 0; j < MOST_VALUES; j++)
             work->values[i][j] = shapes[i].values[j] * (shapes[i].kind == TK_PARAM_UINT ? work->scale : 1);
         snprintf(work->names[i], sizeof work->names[i], "P%c", (char)('a' + i));
         work->params[i] = (tk_param){.name = work->names[i],
@@ -120,8 +124,8 @@ static void describe(workload *work) {
         size_t digits = s, told_apart = 1;
         for (size_t i = 0; i < work->param_count; i++) {
             bool decides = i < DECIDING_PARAMS && told_apart < work->selection_count;
-            size_t first = (decides ? digits : bench_random()) % shapes[i].count;
-            size_t count = decides ? 1 : 1 + bench_random() % (shapes[i].count - first);
+            size_t first = decides ? digits % shapes[i].count : random_below(shapes[i].count);
+            size_t count = decides ? 1 : 1 + random_below(shapes[i].count - first);
             work->choices[s][i] = (tk_choice){
                 .param = work->names[i], .list = {.values = work->values[i] + first, .value_count = count}};
             digits /= shapes[i].count;
@@ -133,9 +137,9 @@ static void describe(workload *work) {
 
 static void draw_tuples(workload *work) {
     for (size_t at = 0; at < TUPLES * work->param_count;) {
-        const tk_choice *choices = work->choices[(bench_random() >> 32) * work->selection_count >> 32];
+        const tk_choice *choices = work->choices[random_below(work->selection_count)];
         for (size_t i = 0; i < work->param_count; i++, at++) {
-            const uint64_t *value = choices[i].list.values + bench_random() % choices[i].list.value_count;
+            const uint64_t *value = choices[i].list.values + random_below(choices[i].list.value_count);
             work->tuples[at] = *value;
             work->codes[at] = shapes[i].kind == TK_PARAM_UINT ? (uint64_t)(value - work->values[i]) : *value;
         }
