@@ -134,9 +134,8 @@ const char *tk_unit_explain(tk_unit *unit, tk_cause cause) {
                           cause.token->symbol->text, excuse ? "; " : "", excuse ? excuse : "");
 }
 
-/* An unknown name is reported at its first use only. */
-static bool is_first_use(tk_unit *unit, const tk_symbol *name) {
-    tk_name *entry = tk_names_enter(&unit->unknown_names, &unit->arena.allocator, name->text, name->length);
+bool tk_unit_is_news(tk_unit *unit, const char *topic) {
+    tk_name *entry = tk_names_enter(&unit->topics, &unit->arena.allocator, topic, strlen(topic));
     if (!tk_workspace_got(unit->workspace, entry) || entry->value)
         return false;
     entry->value = unit;
@@ -145,7 +144,8 @@ static bool is_first_use(tk_unit *unit, const tk_symbol *name) {
 
 void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk_verdict *verdict) {
     bool has_failed = verdict && verdict->status != TK_OK;
-    if (cause.is_unknown_name && !is_first_use(unit, cause.token->symbol) && (has_failed || !verdict))
+    if (cause.is_unknown_name && !tk_unit_is_news(unit, cause.token->symbol->text) &&
+        (has_failed || !verdict))
         return;
     const char *excuse =
         cause.is_unknown_name ? tk_unit_excuse(unit, cause.token->symbol, cause.token) : NULL;

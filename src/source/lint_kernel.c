@@ -116,6 +116,8 @@ static void lint_read(tk_reader *reader, const tk_key_use *use) {
         if (read && tk_struct_starts_with(expected, read))
             return;
     }
+    if (!tk_unit_is_news(unit, tk_unit_format(unit, "%s as %s", registered, name)))
+        return;
     const char *sizes = read && expected ? tk_unit_format(unit, " (%zu and %zu bytes)", tk_struct_size(read),
                                                           tk_struct_size(expected))
                                          : "";

@@ -29,7 +29,7 @@ void tk_unit_close(tk_unit *unit) {
     TK_DISCARD(workspace, &unit->types);
     TK_DISCARD(workspace, &unit->sites);
     tk_names_free(&unit->entities, &unit->arena.allocator);
-    tk_names_free(&unit->unknown_names, &unit->arena.allocator);
+    tk_names_free(&unit->topics, &unit->arena.allocator);
     tk_arena_free(&unit->arena);
 }
 

@@ -50,6 +50,7 @@ typedef struct tk_unit {
     size_t tokens_spent, steps_spent;
     unsigned depth;
     TK_ARRAY(tk_symbol *) touched;
+    tk_names topics;
 
     tk_tokens tokens;
     TK_ARRAY(tk_mark) marks;
@@ -57,7 +58,7 @@ typedef struct tk_unit {
     TK_ARRAY(tk_missing_header) missing; /* but for the toolkit's */
 
     tk_scope *global;
-    tk_names entities, unknown_names;
+    tk_names entities;
     uint32_t searches;
     TK_ARRAY(struct tk_entity *) types; /* structs and their aliases, in order */
     TK_ARRAY(tk_site) sites;
@@ -157,6 +158,9 @@ typedef struct tk_finding {
 } tk_finding;
 
 void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) TK_PRINTF(3, 4);
+
+/* True the first time, so that one fault with many uses is reported once. `topic` must last. */
+bool tk_unit_is_news(tk_unit *unit, const char *topic);
 
 /* A callback whose context is the unit. It adds the source line to a finding of the library's constructors.
  */
