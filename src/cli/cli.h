@@ -107,6 +107,9 @@ void *cli_alloc(size_t count, size_t item_size); /* zeroed */
 void *cli_resize(void *block, size_t count, size_t item_size);
 char *cli_format(const char *format, ...) TK_PRINTF(1, 2);
 
+/* Adds to a string that starts as NULL, after `separator` unless it was empty. Free it. */
+void cli_append(char **text, const char *separator, const char *format, ...) TK_PRINTF(3, 4);
+
 /* ---- Lua ---- */
 
 struct lua_State;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -193,18 +192,4 @@ void cli_json_set(json_t *object, const char *name, json_t *value) {
     json_t *text = cli_json_text(name);
     json_object_set_new(object, json_string_value(text), value);
     json_decref(text);
-}
-
-void cli_append(char **text, const char *separator, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-
-    size_t length = *text ? strlen(*text) : 0;
-    *text = cli_resize(*text, length + strlen(separator) + added + 1, 1);
-    char *end = stpcpy(*text + length, length > 0 ? separator : "");
-    va_start(arguments, format);
-    vsnprintf(end, added + 1, format, arguments);
-    va_end(arguments);
 }

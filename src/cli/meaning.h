@@ -56,7 +56,4 @@ json_t *cli_json_position(tk_position position);
 /* Sets a member whose name is a user's text, and takes `value`. */
 void cli_json_set(json_t *object, const char *name, json_t *value);
 
-/* Adds to a string that starts as NULL, after `separator` unless it was empty. Free it. */
-void cli_append(char **text, const char *separator, const char *format, ...) TK_PRINTF(3, 4);
-
 #endif

@@ -37,6 +37,18 @@ char *cli_format(const char *format, ...) {
     return text;
 }
 
+void cli_append(char **text, const char *separator, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *added = format_list(format, arguments);
+    va_end(arguments);
+
+    size_t length = *text ? strlen(*text) : 0;
+    *text = cli_resize(*text, length + strlen(separator) + strlen(added) + 1, 1);
+    stpcpy(stpcpy(*text + length, length > 0 ? separator : ""), added);
+    free(added);
+}
+
 static size_t make_printable(char *text) {
     return tk_printable(text, strlen(text) + 1, text, strlen(text));
 }

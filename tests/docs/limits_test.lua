@@ -1,7 +1,7 @@
 local t = require "harness"
 
 local limits = {}
-for name, value in t.shell("cat include/tilekey/*.h").out:gmatch "#define (TK_[%u_]+_MAX_[%u_]+) +([^\n/]+)" do
+for name, value in t.shell("cat include/tilekey/*.h").out:gsub("\\\n", ""):gmatch "#define (TK_[%u_]+_MAX_[%u_]+) +([^\n/]+)" do
   limits[name] = assert(load("return " .. value))()
 end
 

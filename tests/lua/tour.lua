@@ -13,6 +13,8 @@ local template = tk.template {
   selections = { { values = { T = { "float32", "int32" } } } },
 }
 for key in template:keys() do assert(template:encode(template:decode(key)) == key) end
+assert(template:count { where = { T = "int32" } } == 1 and template:explain(1) and template:describe().params[1])
+for key in template:diff(template):keys "unchanged" do assert(key == 0 or key == 3) end
 
 local data = tk.struct { name = "Data", fields = { { name = "factors", type = "int32_t", count = 2 } } }
 assert(data:decode(data:encode { factors = { 1, 2 } }).factors[2] == 2)
@@ -43,3 +45,6 @@ local x = tk.tensor("int32", { 16 }, function(i) return i end)
 local y, trace = tk.registry.get "Twice"({ x }, { checked = true, trace = true })
 assert(y:get(15) == 30 and tostring(y):find "int32" and trace:find "Muls")
 assert(tk.registry.list()[1] and tk.platform "910B".vector_cores > 0)
+assert(y:copy():view { shape = { 4, 4 } }:totable()[4][4] == 30 and y:compare(y) and #y:bytes() == 64)
+assert(tk.promote("int8", "half") == "float16" and tk.broadcast({ 2, 1 }, { 3 })[2] == 3 and tk.limits "Sin"[1])
+assert(expr:disassemble() ~= "" and expr:eval_many { 3, 4 }[1] == 1 and rules:matching(1000)[1] == 1)

@@ -10,7 +10,7 @@ endforeach
 
 test(
   'simd',
-  executable('test-simd', 'layer_test.c', link_with: layer_variants, dependencies: test_support),
+  executable('test-simd', 'cpu_test.c', 'layer_test.c', link_with: layer_variants, dependencies: test_support),
   suite: 'c',
   timeout: 900,
 )
