@@ -25,14 +25,19 @@ size_t tk_pace_helpers(const tk_pace *pace, size_t remaining) {
 }
 
 void tk_pace_ran_alone(tk_pace *pace, size_t done, size_t blocks, uint64_t elapsed_ns) {
-    pace->block_ns = elapsed_ns / done;
-    if (done == blocks && elapsed_ns < SHORT_ROUND_NS)
+    uint64_t block_ns = elapsed_ns / done + 1;
+    /* One slow round may only mean that the caller was descheduled, so it takes two. */
+    pace->block_ns = pace->latest_ns ? TK_MIN(block_ns, pace->latest_ns) : block_ns;
+    if (done < blocks)
+        return;
+    pace->latest_ns = block_ns;
+    if (elapsed_ns < SHORT_ROUND_NS)
         pace->rounds_alone = MOST_ROUNDS_ALONE;
 }
 
 void tk_pace_ran_shared(tk_pace *pace, size_t blocks, uint64_t elapsed_ns, size_t own, uint64_t own_ns) {
     if (own)
-        pace->block_ns = own_ns / own;
+        pace->block_ns = pace->latest_ns = own_ns / own + 1;
     uint64_t alone_ns = pace->block_ns * blocks;
     if (elapsed_ns < alone_ns - alone_ns / 8)
         pace->setback = 0;

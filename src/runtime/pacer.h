@@ -1,9 +1,9 @@
 /* Deciding when a round of blocks is worth waking threads for.
  *
- * Waking one costs the caller microseconds, and the thread arrives tens of microseconds later. So the caller
- * starts alone, times its blocks, and calls for help once enough work is seen to remain. It remembers that
- * time for the next round of the same kind: a long one then calls at once, and a very short one is rarely
- * timed.
+ * Waking one costs the caller microseconds, and the thread arrives tens of microseconds later. So in the
+ * first round of a kind the caller starts alone, times its blocks, and calls for help once enough work is
+ * seen to remain. In later rounds it goes by what it remembers: a long one calls at once, and a very short
+ * one is rarely timed.
  *
  * On a busy host a helper may only take turns with the caller, or be put to sleep holding a block. When help
  * did not pay, the caller goes without for some rounds, and for twice as many each time that happens again.
@@ -17,6 +17,7 @@
 typedef struct tk_pace {
     uint64_t kind; /* a hash of what is run */
     uint64_t block_ns;
+    uint64_t latest_ns;    /* a block's time in the last whole round; 0 before the first */
     uint32_t rounds_alone; /* to go before the next that is timed */
     uint32_t setback;      /* the rounds that help last cost; 0 if it paid */
 } tk_pace;

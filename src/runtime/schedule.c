@@ -114,12 +114,12 @@ static void share_blocks(tk_job *job, tk_pace *pace, uint32_t first, size_t help
     tk_pace_ran_shared(pace, job->grid.blocks - first, tk_now_ns() - start, own, own_ns);
 }
 
-/* The caller looks at the clock after 1, 2, 4... blocks. */
+/* In the first round of its kind, the caller looks at the clock after 1, 2, 4... blocks. */
 static void run_paced(tk_job *job, tk_pace *pace) {
     uint32_t blocks = job->grid.blocks;
     uint64_t start = tk_now_ns();
     for (uint32_t block = 0; block < blocks; block++) {
-        if ((block & (block - 1)) == 0) {
+        if (block == 0 || (!pace->latest_ns && (block & (block - 1)) == 0)) {
             if (block)
                 tk_pace_ran_alone(pace, block, blocks, tk_now_ns() - start);
             size_t helpers = tk_pace_helpers(pace, blocks - block);

@@ -24,6 +24,17 @@ TEST(help_is_in_proportion_to_the_work_that_remains) {
     ck_assert_uint_eq(rounds_until_timed(&pacer), 0);
 }
 
+TEST(it_takes_two_slow_rounds_to_ask_for_help) {
+    static tk_pacer pacer;
+    tk_pace *pace = tk_pacer_find(&pacer, KIND, 0, BLOCKS);
+    const uint64_t rounds[][2] = {
+        {50000, 0}, {3 * MILLISECOND, 0}, {50000, 0}, {MILLISECOND, 0}, {MILLISECOND, 6}};
+    for (size_t i = 0; i < TK_COUNT_OF(rounds); i++) {
+        tk_pace_ran_alone(pace, BLOCKS, BLOCKS, rounds[i][0]);
+        ck_assert_uint_eq(tk_pace_helpers(pace, BLOCKS), rounds[i][1]);
+    }
+}
+
 TEST(a_short_round_is_rarely_timed) {
     static tk_pacer pacer;
     tk_pace_ran_alone(tk_pacer_find(&pacer, KIND, 0, BLOCKS), BLOCKS, BLOCKS, 500);
