@@ -82,6 +82,7 @@ class Library:
         self.options = byref(Options(allocator=allocator and ctypes.addressof(allocator.fields), threads=threads))
         self.c = ctypes.CDLL(path)
         self.c.tk_tensor_info_nd.restype = TensorInfo
+        self.c.tk_registry_next.restype = c_bool
         self.c.tk_plan_tiling.restype = c_void_p
         self.c.tk_tiling_output.restype = POINTER(TensorInfo)
         self.c.tk_dtype_name.restype = self.c.tk_op_name.restype = self.c.tk_cpu_isa_name.restype = c_char_p

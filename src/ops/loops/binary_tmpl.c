@@ -70,12 +70,16 @@ COMPLEX(f64)
 
 /* ---- Selection, which only moves bits ---- */
 
+/* A complex number moves as one word, but is aligned only as its parts are. */
 #define SELECT(T)                                                                                            \
     static void select_##T(void *y, const void *const *x, size_t count) {                                    \
+        typedef T##_element word __attribute__((aligned(1), may_alias));                                     \
         const uint8_t *condition = x[0];                                                                     \
-        const T##_element *a = x[1], *b = x[2];                                                              \
-        EACH_ELEMENT(i, count, T##_element mask = (T##_element)(int8_t)(condition[i] ? -1 : 0);              \
-                     ((T##_element *)y)[i] = (a[i] & mask) | (b[i] & ~mask));                                \
+        const word *a = x[1], *b = x[2];                                                                     \
+        EACH_ELEMENT(i, count, {                                                                             \
+            word mask = (word)(int8_t)(condition[i] ? -1 : 0);                                               \
+            ((word *)y)[i] = (a[i] & mask) | (b[i] & ~mask);                                                 \
+        });                                                                                                  \
     }
 
 SELECT(u8)
