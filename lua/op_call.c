@@ -13,8 +13,7 @@ static size_t operand_count(const tk_op *op) {
 
 /* ---- Settings ---- */
 
-/* A list is a dynamic input, and a table with a shape describes a tensor, if there is still an input to give.
- */
+/* A list is a dynamic input, and a table with a shape describes a tensor, if an input is still to come. */
 static bool is_settings(lua_State *L, int index, bool past_inputs) {
     if (!lua_istable(L, index) || lua_rawlen(L, index) > 0)
         return false;

@@ -21,11 +21,11 @@ typedef enum tk_limit_kind {
 typedef struct tk_limit {
     const char *op;
     tk_limit_kind kind;
-    const char *text; /* the limit in words */
+    unsigned families; /* the platforms of `product`: bit n stands for tk_family n */
+    const char *text;  /* the limit in words */
     const char *attr;
     int64_t bound;
     const char *product;
-    unsigned families;  /* the product's platforms: bit n stands for tk_family n */
     tk_dtype dtypes[4]; /* of x, filter, bias and y */
 } tk_limit;
 

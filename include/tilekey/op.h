@@ -2,9 +2,10 @@
  *
  *     tk_op_desc desc = {
  *         .name = "Twice",
- *         .inputs = TK_ITEMS(tk_operand, {.name = "x", .dtypes = TK_ITEMS(tk_dtype, TK_FLOAT16,
- * TK_FLOAT32)}), .outputs = TK_ITEMS(tk_operand, {.name = "y", .like = "x"}), .tiling = tile_twice, .kernel =
- * {.run = run_twice},
+ *         .inputs = TK_ITEMS(tk_operand, {.name = "x", .dtypes = TK_ITEMS(tk_dtype, TK_FLOAT16)}),
+ *         .outputs = TK_ITEMS(tk_operand, {.name = "y", .like = "x"}),
+ *         .tiling = tile_twice,
+ *         .kernel = {.run = run_twice},
  *     };
  *
  * tiling.h has what the host's functions see, kernel.h what a kernel sees, and plan.h how to call one. */

@@ -78,8 +78,7 @@ static bool is_bound(tk_scalar bound) {
     return bound.kind != TK_KIND_OPAQUE;
 }
 
-/* A long double holds every 64-bit integer. A float meets the bound as a float, so that 0.1 is not above 0.1.
- */
+/* A long double holds every 64-bit integer. A float is compared as one, so 0.1 is not above 0.1. */
 static long double bound_for(const tk_attr *number, tk_scalar bound) {
     if (number->kind == TK_ATTR_FLOAT)
         return (float)tk_scalar_to_double(bound);

@@ -69,8 +69,7 @@ static tk_status write_lists(tk_runtime *runtime, const tk_plan *plan, tk_tensor
     return TK_OK;
 }
 
-/* Filling and vector calls write whole bytes, and the bits after the last packed element would reach files.
- */
+/* Whole bytes get written, and the bits after the last packed element would reach files. */
 static void clear_spare_bits(const tk_plan *plan, const tk_region *regions) {
     for (size_t i = plan->starts[plan->op->prototype.input_count]; i < plan->instance_count; i++) {
         size_t used =

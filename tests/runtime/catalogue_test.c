@@ -10,7 +10,9 @@ TEST(the_catalogue_has_every_listed_name) {
     const tk_limit *limit;
     for (size_t i = 0; (limit = tk_catalogue_limit(NULL, i)); i++)
         counts[limit->kind]++;
-    ck_assert_mem_eq(counts, ((const size_t[]){12, 10, 3, 38, 2}), sizeof counts);
+    const size_t wanted[] = {12, 10, 3, 38, 2};
+    for (size_t kind = 0; kind < TK_COUNT_OF(counts); kind++)
+        ck_assert_uint_eq(counts[kind], wanted[kind]);
     ck_assert_int_eq(tk_catalogue_limit("Conv2dBackpropFilter", 0)->kind, TK_LIMIT_ATTR_MAX);
     ck_assert_int_eq(tk_catalogue_limit("Conv2dBackpropFilter", 1)->kind, TK_LIMIT_DETERMINISTIC);
     ck_assert(!tk_catalogue_limit("Conv2dBackpropFilter", 2) && !tk_catalogue_limit("Add", 0));

@@ -80,7 +80,8 @@ TEST(a_template_selects_the_struct_and_the_kernel) {
     ck_assert_str_eq(tk_plan_kernel(plan)->name, "rest");
     tk_tensor *tensors[] = {TENSOR(TK_FLOAT32, 2), TENSOR(TK_FLOAT32, 2)};
     ASSERT_OK(tk_launch(rig_runtime(1), plan, tensors, 2, NULL, &error));
-    ck_assert_mem_eq(tk_tensor_data(tensors[1]), ((const float[]){1, 104}), 8);
+    const float *y = tk_tensor_data(tensors[1]);
+    ck_assert(y[0] == 1 && y[1] == 104);
 }
 
 TEST(a_templates_key_is_checked) {
@@ -147,8 +148,8 @@ TEST(rules_select_the_struct_and_keys_the_kernel) {
                       CALL(TK_INT8, SET(key, 3)));
     ASSERT_PLAN_FAILS(op, TK_DIVISION_BY_ZERO, "division", CALL(TK_INT8, SET(key, 0)));
     size_t count;
-    ck_assert_mem_eq(tk_op_keys(op, &count), ((const uint64_t[]){1, 14}), 16);
-    ck_assert_uint_eq(count, 2);
+    const uint64_t *keys = tk_op_keys(op, &count);
+    ck_assert(count == 2 && keys[0] == 1 && keys[1] == 14);
 }
 
 TEST(rules_that_list_keys_admit_no_others) {
