@@ -8,6 +8,9 @@
 #ifndef TK_OPS_BUILTIN_H
 #define TK_OPS_BUILTIN_H
 
+/* A line of these kernels would mean nothing to the user who reads the message. */
+#define TK_NO_POSITIONS
+
 #include <tilekey/op.h>
 
 #include "base/error.h"
