@@ -104,8 +104,10 @@ static bool calculate(tk_preprocessor *pp, const tk_token *directive, tk_span li
         size += TK_MAX(token->symbol->length, LONGEST_NUMBER) + 1;
     size = TK_MIN(size, TK_EXPR_MAX_LENGTH + 2);
     char *buffer = tk_unit_step(unit, size) ? tk_alloc(&unit->arena.allocator, size, 1) : NULL;
-    if (!tk_workspace_got(unit->workspace, buffer))
+    if (!buffer) {
+        tk_workspace_fail_no_memory(unit->workspace);
         return false;
+    }
     tk_text text = tk_text_in(buffer, size);
     write_condition(pp, line, tested, &text);
 

@@ -145,17 +145,27 @@ static bool have_same_template(const tk_source *a, const tk_source *b) {
            tk_template_key_count(a->tpl) == tk_template_key_count(b->tpl);
 }
 
-static void choose_kernel(folder_reader *in) {
+static const tk_source *best_member(const tk_source *whole) {
     const tk_source *best = NULL;
+    for (size_t i = 0; i < whole->members.count; i++)
+        if (rank(whole->members.items[i]) > (best ? rank(best) : 0))
+            best = whole->members.items[i];
+    return best;
+}
+
+static void choose_kernel(folder_reader *in) {
+    const tk_source *best = best_member(in->whole);
+    if (!best) {
+        fail_parts(in, TK_NOT_FOUND, "has no kernel and no template");
+        return;
+    }
     char names[1024];
     tk_text text = tk_text_in(names, sizeof names);
     size_t count = 0;
     bool share_template = true;
-    for (size_t i = 0; i < in->whole->members.count; i++)
-        if (rank(in->whole->members.items[i]) > (best ? rank(best) : 0))
-            best = in->whole->members.items[i];
+
     tk_text_add(&text, "has several kernels; name one of them:");
-    for (size_t i = 0; best && i < in->whole->members.count; i++) {
+    for (size_t i = 0; i < in->whole->members.count; i++) {
         const tk_source *member = in->whole->members.items[i];
         if (rank(member) != rank(best))
             continue;
@@ -166,8 +176,8 @@ static void choose_kernel(folder_reader *in) {
     if (count == 1)
         take_kernel(in, best);
     else
-        fail_parts(in, count ? TK_CONFLICT : TK_NOT_FOUND, count ? names : "has no kernel and no template");
-    if (best && (count == 1 || share_template))
+        fail_parts(in, TK_CONFLICT, names);
+    if (count == 1 || share_template)
         take_template(in, best);
 }
 

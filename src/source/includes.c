@@ -39,8 +39,10 @@ static bool exists(const char *folder, const char *name) {
 static place **add_place(tk_workspace *workspace, place **end, const char *folder, const char *name) {
     place *added = tk_arena_alloc(&workspace->arena, 1, sizeof *added);
     const char *path = tk_arena_format(&workspace->arena, "%s/%s", folder, name);
-    if (!tk_workspace_got(workspace, added && path))
+    if (!added || !path) {
+        tk_workspace_fail_no_memory(workspace);
         return end;
+    }
     added->path = path;
     *end = added;
     return &added->next;

@@ -28,10 +28,12 @@ typedef struct comparison {
 static void add_to_index(comparison *in, tk_names *index, const void *name, size_t length, indexed entry) {
     tk_name *slot = tk_names_enter(index, &in->arena.allocator, name, length);
     indexed *added = tk_arena_copy(&in->arena, &entry, 1, sizeof entry);
-    if (tk_workspace_got(in->workspace, slot && added)) {
-        added->next = slot->value;
-        slot->value = added;
+    if (!slot || !added) {
+        tk_workspace_fail_no_memory(in->workspace);
+        return;
     }
+    added->next = slot->value;
+    slot->value = added;
 }
 
 static const indexed *under_key(const tk_names *index, uint64_t key) {

@@ -54,11 +54,11 @@ static const char *take_strings(tk_reader *reader, tk_span *span) {
     size_t count = 0, size = 1;
     while (tk_span_word(*span, count) == W_STRING)
         size += span->at[count++].symbol->length - 2;
-    char *text =
-        count && tk_unit_step(reader->unit, size) ? tk_arena_alloc(&reader->source->arena, size, 1) : NULL;
-    if (!count || !tk_workspace_got(reader->unit->workspace, text))
+    if (!count || !tk_unit_step(reader->unit, size))
         return NULL;
-    for (char *end = text; count--; span->at++)
+    char *text = tk_arena_alloc(&reader->source->arena, size, 1);
+    tk_workspace_got(reader->unit->workspace, text);
+    for (char *end = text; text && count--; span->at++)
         end = mempcpy(end, span->at->symbol->text + 1, span->at->symbol->length - 2);
     return text;
 }

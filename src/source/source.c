@@ -32,7 +32,8 @@ tk_source *tk_source_new(tk_workspace *workspace, const char *path) {
     tk_arena arena = tk_arena_new(&workspace->arena.allocator);
     tk_source *source = tk_arena_alloc(&arena, 1, sizeof *source);
     const char *copy = tk_arena_string(&arena, path);
-    if (!tk_workspace_got(workspace, source && copy)) {
+    if (!source || !copy) {
+        tk_workspace_fail_no_memory(workspace);
         tk_arena_free(&arena);
         return NULL;
     }

@@ -20,6 +20,10 @@ bool tk_workspace_fail(tk_workspace *workspace, tk_status status, const char *fo
     return false;
 }
 
+void tk_workspace_fail_no_memory(tk_workspace *workspace) {
+    tk_workspace_fail(workspace, TK_NO_MEMORY, "out of memory");
+}
+
 tk_name *tk_workspace_enter(tk_workspace *workspace, tk_names *names, const char *text, size_t length) {
     tk_name *entry = tk_names_enter(names, &workspace->arena.allocator, text, length);
     if (!tk_workspace_got(workspace, entry))

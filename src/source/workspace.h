@@ -60,10 +60,12 @@ static inline bool tk_workspace_ok(const tk_workspace *workspace) {
 /* Keeps the first failure, and returns false. */
 bool tk_workspace_fail(tk_workspace *workspace, tk_status status, const char *format, ...) TK_PRINTF(3, 4);
 
+void tk_workspace_fail_no_memory(tk_workspace *workspace);
+
 /* Wraps the result of an allocation: false fails the workspace. */
 static inline bool tk_workspace_got(tk_workspace *workspace, bool allocated) {
     if (!allocated)
-        tk_workspace_fail(workspace, TK_NO_MEMORY, "out of memory");
+        tk_workspace_fail_no_memory(workspace);
     return allocated;
 }
 

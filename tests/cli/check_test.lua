@@ -2,7 +2,10 @@ local t = require "harness"
 
 local folder = t.folder()
 local function write(name, text) return t.write(folder .. "/" .. name, text) end
-local function in_folder(arguments) return t.shell(('cd %s && "$TILEKEY" check %s'):format(t.quote(folder), arguments)) end
+
+local function in_folder(arguments)
+  return t.shell(('cd %s && "$TILEKEY" check %s'):format(t.quote(folder), arguments))
+end
 
 -- Evaluates Python's `expression` with the document as `d`, so that a strict parser has read it.
 local function from_json(document, expression)
@@ -14,7 +17,8 @@ end
 
 write("tree/clean.cpp", "TILING_KEY_IS(1);")
 write("tree/hex key.cpp", "/* \u{4e2d} */ TILING_KEY_IS(0x10);")
-write("bad/rule.cpp", 'REGISTER_TILING_DEFAULT(D);\nREGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR & 0xFF = 0x34", B);\n')
+write("bad/rule.cpp",
+  'REGISTER_TILING_DEFAULT(D);\nREGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR & 0xFF = 0x34", B);\n')
 
 t.test("an error is shown as a compiler would, and counted", function()
   local done = in_folder "bad tree"
@@ -45,7 +49,8 @@ t.test("JSON has the counts and each finding", function()
   t.equal(done.err, "")
   t.equal(from_json(done.out, "d['files'], d['warnings'], *map(d['diagnostics'][0].get, " .. fields .. ")"),
     "2 1 misread-key tree/hex key.cpp 1 25")
-  t.equal(from_json(t.tilekey(0, "check", "--list", "--json"), "d[0]['name'], d[0]['severity']"), "argument-count error")
+  local listed = t.tilekey(0, "check", "--list", "--json")
+  t.equal(from_json(listed, "d[0]['name'], d[0]['severity']"), "argument-count error")
 end)
 
 t.test("SARIF has URIs, and columns in characters", function()
