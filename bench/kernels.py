@@ -83,8 +83,10 @@ class Bench:
         self.libraries = {threads: Library(self.path, threads) for threads in (1, self.cores)}
 
     def launcher(self, plan: Plan) -> Contender:
-        arguments = plan.launch_arguments()
-        return lambda times: self.repeater.repeat_launch(*arguments, c_size_t(times)) and sys.exit("a launch failed")
+        def repeat(times: int) -> None:
+            if self.repeater.repeat_launch(*plan.launch_arguments(), c_size_t(times)) != 0:
+                sys.exit("a launch failed")
+        return repeat
 
     def copier(self, arrays: list[Array]) -> Contender:
         """memcpy moves as many bytes as the arrays hold, reading half and writing half."""

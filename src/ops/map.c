@@ -224,11 +224,13 @@ static void call_loop(const tk_args *args, const tk_map *map, size_t begin, size
     map->loops[tk_builtin_dtype(args)](y, x, end - begin);
 }
 
-/* The loop needs no help if nothing has to be laid out, converted or streamed. */
+/* The loop needs no help if nothing has to be laid out, converted or streamed. A comparison writes too little
+ * to gain from streaming. */
 static bool is_direct(const tk_args *args, const tk_map *map) {
     tk_dtype dtype = tk_builtin_dtype(args);
     const tk_view *y = &args->outputs[0];
-    bool direct = !map->plan && map->loops && map->loops[dtype] && y->size < TK_STREAM_BYTES &&
+    bool direct = !map->plan && map->loops && map->loops[dtype] &&
+                  (map->gives_bool || y->size < TK_STREAM_BYTES) &&
                   y->dtype == (map->gives_bool ? TK_BOOL : dtype);
     for (size_t k = 0; k < map->inputs; k++)
         direct &= args->inputs[k].dtype == wanted_dtype(map, k, dtype);
