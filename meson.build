@@ -7,7 +7,6 @@ project(
 )
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -38,6 +37,7 @@ if with_cli
   tilekey_cli = executable(
     'tilekey',
     cli_sources,
+    include_directories: 'src/cli',
     dependencies: [tilekey_lua_dep, dependency('jansson')],
     install: true,
   )

@@ -4,11 +4,8 @@ bench_harness = declare_dependency(
   dependencies: [tilekey_lua_dep, dependency('jansson')],
 )
 
-foreach name : run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT/bench"; ls | sed -n "s/_bench.c$//p"', check: true).stdout().split()
+foreach name : ['core', 'encode', 'launch']
   executable(name + '_bench', name + '_bench.c', dependencies: bench_harness)
 endforeach
-foreach folder : ['expr', 'kernels']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('expr')
+subdir('kernels')

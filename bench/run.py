@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
+from chart import draw
 from report import Row, describe, mean_speedups, rounded
 
 
@@ -49,7 +50,9 @@ def main(build: Path, wanted: str = "") -> None:
         sys.exit(f"no benchmark's group/case contains '{wanted}'")
 
     goals, misses = sum(len(row.goals) for row in rows), sum(len(row.misses()) for row in rows)
-    results = {"machine": machine(build), "rows": [row.summary() for row in rows]}
+    host = machine(build)
+    (build / "chart.svg").write_text(draw(rows, f"{host['tilekey']} on {host['cpu']}"), encoding="utf-8")
+    results = {"machine": host, "rows": [row.summary() for row in rows]}
     (build / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     print(f"\n{goals - misses} of {goals} goals met; results.json and chart.svg are in {build}")
 

@@ -2,7 +2,46 @@ lua_dep = dependency('lua5.4', 'lua-5.4', 'lua54')
 # The interpreter or the host supplies Lua itself.
 lua_headers = lua_dep.partial_dependency(compile_args: true, includes: true)
 
-lua_sources = files(run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT/lua" && ls *.c', check: true).stdout().split())
+lua_sources = files(
+  'binding.c',
+  'budget.c',
+  'core.c',
+  'core_copy.c',
+  'core_object.c',
+  'core_queue.c',
+  'expr.c',
+  'handle.c',
+  'host.c',
+  'kernel.c',
+  'module.c',
+  'op.c',
+  'op_attr.c',
+  'op_call.c',
+  'op_declare.c',
+  'op_direct.c',
+  'op_prototype.c',
+  'op_script.c',
+  'op_tiling.c',
+  'plan.c',
+  'platform.c',
+  'registry.c',
+  'restrict.c',
+  'rules.c',
+  'source.c',
+  'struct.c',
+  'struct_values.c',
+  'table.c',
+  'template.c',
+  'template_keys.c',
+  'template_table.c',
+  'tensor.c',
+  'tensor_info.c',
+  'tensor_values.c',
+  'types.c',
+  'vector.c',
+  'view.c',
+  'warnings.c',
+)
 
 libtilekey_lua = static_library(
   'tilekey-lua',

@@ -2,11 +2,19 @@ library_sources = []
 # Compiled once per instruction set: see simd/cpu.h.
 variant_sources = []
 
-foreach folder : ['base', 'types', 'simd', 'expr', 'template', 'layout', 'rules', 'tensor', 'core', 'core/vector', 'runtime', 'ops', 'source']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('base')
+subdir('types')
+subdir('simd')
+subdir('expr')
+subdir('template')
+subdir('layout')
+subdir('rules')
+subdir('tensor')
+subdir('core')
+subdir('core/vector')
+subdir('runtime')
+subdir('ops')
+subdir('source')
 
 library_args = ['-ffunction-sections', '-fdata-sections']
 isa_args = {'portable': []}

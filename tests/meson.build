@@ -19,11 +19,19 @@ c_tests = {}
 # The programs among them that start threads, which CI also runs under ThreadSanitizer.
 threaded_tests = []
 
-foreach folder : ['base', 'types', 'simd', 'expr', 'template', 'layout', 'rules', 'tensor', 'core', 'vector', 'runtime', 'ops', 'source']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('base')
+subdir('types')
+subdir('simd')
+subdir('expr')
+subdir('template')
+subdir('layout')
+subdir('rules')
+subdir('tensor')
+subdir('core')
+subdir('vector')
+subdir('runtime')
+subdir('ops')
+subdir('source')
 
 foreach name, sources : c_tests
   test(
@@ -53,18 +61,31 @@ if with_cli
     'TILEKEY_CC': ' '.join(compiler),
     'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;',
   }
-  foreach script : run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT/tests" && ls */*_test.lua', check: true).stdout().split()
-    test(
-      script.replace('_test.lua', '').replace('/', '-'),
-      tilekey_cli,
-      args: ['script', files(script)],
-      env: script_env,
-      workdir: meson.project_source_root(),
-      suite: fs.parent(script),
-      timeout: 900,
-    )
+  # Folder: the names of its NAME_test.lua files.
+  scripts = {
+    'cli': [
+      'bench', 'builtins', 'check', 'diagnostics', 'diff', 'emit', 'eval', 'inspect', 'keys', 'main', 'ops',
+      'plan', 'prove', 'run', 'script', 'smt', 'sweep',
+    ],
+    'docs': ['limits', 'manual'],
+    'examples': ['examples'],
+    'lua': [
+      'binding', 'core', 'expr', 'kernel', 'op', 'platform', 'rules', 'source', 'strain', 'struct',
+      'template', 'tensor', 'types', 'vector',
+    ],
+  }
+  foreach folder, names : scripts
+    foreach name : names
+      test(
+        folder + '-' + name,
+        tilekey_cli,
+        args: ['script', files(folder / name + '_test.lua')],
+        env: script_env,
+        workdir: meson.project_source_root(),
+        suite: folder,
+        timeout: 900,
+      )
+    endforeach
   endforeach
-  if fs.exists('numpy/meson.build')
-    subdir('numpy')
-  endif
+  subdir('numpy')
 endif

@@ -1,4 +1,4 @@
-foreach name : run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT/tests/fuzz"; ls | sed -n "s/_fuzz.c$//p"', check: true).stdout().split()
+foreach name : ['dump', 'expr', 'list_desc', 'npy', 'source']
   executable(
     name,
     name + '_fuzz.c',

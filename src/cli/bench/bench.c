@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "call.h"
-#include "loader.h"
+#include "operator/call.h"
+#include "source/loader.h"
 
 enum { KEYS = 1 << 16, BATCH = 1024 };
 

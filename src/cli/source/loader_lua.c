@@ -7,13 +7,13 @@
 
 #include <tilekey/builtins.h>
 
-#include "../../lua/op.h"
-#include "../../lua/rules.h"
-#include "../../lua/struct.h"
-#include "../../lua/template.h"
 #include "loader.h"
+#include "lua/op.h"
+#include "lua/rules.h"
+#include "lua/struct.h"
+#include "lua/template.h"
 #include "meaning.h"
-#include "operators.h"
+#include "operator/operators.h"
 
 /* An operator, with its template if it has one, or a template alone. */
 typedef struct offer {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "bench.h"
-#include "call.h"
-#include "operators.h"
+#include "operator/call.h"
+#include "operator/operators.h"
 
 typedef struct operator_work {
     const tk_op *op;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../lua/op.h"
-#include "../../lua/tensor.h"
+#include "lua/op.h"
+#include "lua/tensor.h"
 #include "sweep.h"
 
 typedef struct trial {
