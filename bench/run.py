@@ -2,7 +2,6 @@
 
 usage: run.py BUILD [FILTER]
 """
-import itertools
 import json
 import os
 import re
@@ -15,17 +14,20 @@ from chart import draw
 from report import Row, describe, mean_speedups, rounded
 
 
-def measure(build: Path, wanted: str) -> Iterator[Row]:
+def measure(build: Path, wanted: str) -> Iterator[list[Row]]:
+    """The rows of each group."""
     programs = [[str(path)] for path in sorted(build.glob("bench/**/*_bench")) if path.is_file()]
     programs.append([sys.executable, str(Path(__file__).with_name("kernels.py")), str(build)])
     # These two pin OpenBLAS to an older kernel, which would be unfair to NumPy.
     environment = {name: value for name, value in os.environ.items()
                    if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
     for program in programs:
-        with subprocess.Popen([*program, wanted], stdout=subprocess.PIPE, text=True, env=environment) as running:
-            yield from map(Row.parse, running.stdout or [])
-        if running.returncode != 0:
+        done = subprocess.run([*program, wanted], stdout=subprocess.PIPE, text=True, env=environment)
+        if done.returncode != 0:
             sys.exit(f"{' '.join(program)} failed")
+        rows = [Row.parse(line) for line in done.stdout.splitlines()]
+        for group in dict.fromkeys(row.group for row in rows):
+            yield [row for row in rows if row.group == group]
 
 
 def machine(build: Path) -> dict[str, str]:
@@ -37,14 +39,11 @@ def machine(build: Path) -> dict[str, str]:
 def main(build: Path, wanted: str = "") -> None:
     print("Medians of interleaved rounds, ± half the interquartile range; × is the peer's time over tilekey's.")
     rows: list[Row] = []
-    for group, members in itertools.groupby(measure(build, wanted), lambda row: row.group):
-        print(f"\n{group}")
-        first = len(rows)
-        for row in members:
-            print(describe(row), flush=True)
-            rows.append(row)
-        means = mean_speedups(rows[first:])
-        if means and len(rows) - first > 1:
+    for group in measure(build, wanted):
+        print(f"\n{group[0].group}", *map(describe, group), sep="\n", flush=True)
+        rows += group
+        means = mean_speedups(group)
+        if means and len(group) > 1:
             print("  geometric means: " + ", ".join(f"{peer} {rounded(mean)}×" for peer, mean in means.items()))
     if not rows:
         sys.exit(f"no benchmark's group/case contains '{wanted}'")

@@ -1,7 +1,8 @@
 local t = require "harness"
 
+local headers = t.shell("cat include/tilekey/*.h").out:gsub("\\\n", "")
 local limits = {}
-for name, value in t.shell("cat include/tilekey/*.h").out:gsub("\\\n", ""):gmatch "#define (TK_[%u_]+_MAX_[%u_]+) +([^\n/]+)" do
+for name, value in headers:gmatch "#define (TK_[%u_]+_MAX_[%u_]+) +([^\n/]+)" do
   limits[name] = assert(load("return " .. value))()
 end
 

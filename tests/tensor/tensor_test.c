@@ -68,7 +68,7 @@ TEST(a_hosts_buffer_is_released_once_after_the_last_view) {
 TEST(elements_past_two_to_the_32_are_reached) {
     size_t bytes = (size_t)3 << 30;
     unsigned char *data =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     ck_assert_ptr_ne(data, MAP_FAILED);
     tk_tensor_info info = info_of(TK_INT4, "6442450944");
     tk_tensor *tensor;
