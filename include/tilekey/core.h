@@ -185,26 +185,63 @@ TK_API void tk_pipe_barrier(tk_core *core, tk_pipe pipe);
 TK_API void tk_sync_all(tk_core *core);
 
 #ifndef TK_NO_POSITIONS
+/* Defines what a call's macro expands to. It is a function, so that the position is recorded after any calls
+ * among the arguments have recorded theirs. */
+#define TK_LOCATED(result, name, arguments, ...)                                                             \
+    static inline result name##_located(const char *file, uint32_t line, __VA_ARGS__) {                      \
+        tk_core_at(core, file, line);                                                                        \
+        TK_RETURN_##result name arguments;                                                                   \
+    }
+#define TK_RETURN_void
+#define TK_RETURN_size_t return
+#define TK_RETURN_tk_scalar return
+#define TK_RETURN_tk_view return
+#define TK_RETURN_tk_queue return
+
+TK_LOCATED(tk_scalar, tk_get_value, (core, view, index), tk_core *core, tk_view view, size_t index)
+TK_LOCATED(void, tk_set_value, (core, view, index, value), tk_core *core, tk_view view, size_t index,
+           tk_scalar value)
+TK_LOCATED(tk_view, tk_init_buffer, (core, dtype, count), tk_core *core, tk_dtype dtype, size_t count)
+TK_LOCATED(tk_queue, tk_init_queue, (core, kind, dtype, count, buffers), tk_core *core, tk_queue_kind kind,
+           tk_dtype dtype, size_t count, uint32_t buffers)
+TK_LOCATED(void, tk_queue_set_depth, (core, queue, depth), tk_core *core, tk_queue queue, uint32_t depth)
+TK_LOCATED(tk_view, tk_queue_alloc, (core, queue), tk_core *core, tk_queue queue)
+TK_LOCATED(void, tk_queue_enque, (core, queue, buffer), tk_core *core, tk_queue queue, tk_view buffer)
+TK_LOCATED(tk_view, tk_queue_deque, (core, queue), tk_core *core, tk_queue queue)
+TK_LOCATED(void, tk_queue_free, (core, queue, buffer), tk_core *core, tk_queue queue, tk_view buffer)
+TK_LOCATED(void, tk_data_copy, (core, dst, src, count), tk_core *core, tk_view dst, tk_view src, size_t count)
+TK_LOCATED(void, tk_data_copy_rows, (core, dst, src, rows), tk_core *core, tk_view dst, tk_view src,
+           tk_rows rows)
+TK_LOCATED(void, tk_data_copy_pad, (core, dst, src, count), tk_core *core, tk_view dst, tk_view src,
+           size_t count)
+TK_LOCATED(void, tk_data_copy_pad_rows, (core, dst, src, rows, padding), tk_core *core, tk_view dst,
+           tk_view src, tk_rows rows, const tk_padding *padding)
+TK_LOCATED(void, tk_set_atomic, (core, mode), tk_core *core, tk_atomic mode)
+TK_LOCATED(void, tk_set_flag, (core, from, to, id), tk_core *core, tk_pipe from, tk_pipe to, uint32_t id)
+TK_LOCATED(void, tk_wait_flag, (core, from, to, id), tk_core *core, tk_pipe from, tk_pipe to, uint32_t id)
+TK_LOCATED(void, tk_pipe_barrier, (core, pipe), tk_core *core, tk_pipe pipe)
+TK_LOCATED(void, tk_sync_all, (core), tk_core *core)
+
+#define tk_get_value(...) tk_get_value_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_value(...) tk_set_value_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_init_buffer(...) tk_init_buffer_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_init_queue(...) tk_init_queue_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_set_depth(...) tk_queue_set_depth_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_alloc(...) tk_queue_alloc_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_enque(...) tk_queue_enque_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_deque(...) tk_queue_deque_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_free(...) tk_queue_free_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy(...) tk_data_copy_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy_rows(...) tk_data_copy_rows_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy_pad(...) tk_data_copy_pad_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy_pad_rows(...) tk_data_copy_pad_rows_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_atomic(...) tk_set_atomic_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_flag(...) tk_set_flag_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_wait_flag(...) tk_wait_flag_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_pipe_barrier(...) tk_pipe_barrier_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_sync_all(...) tk_sync_all_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_core_fail(core, ...) tk_core_fail(TK_HERE(core), __VA_ARGS__)
 #define tk_core_warn(core, ...) tk_core_warn(TK_HERE(core), __VA_ARGS__)
-#define tk_get_value(core, ...) tk_get_value(TK_HERE(core), __VA_ARGS__)
-#define tk_set_value(core, ...) tk_set_value(TK_HERE(core), __VA_ARGS__)
-#define tk_init_buffer(core, ...) tk_init_buffer(TK_HERE(core), __VA_ARGS__)
-#define tk_init_queue(core, ...) tk_init_queue(TK_HERE(core), __VA_ARGS__)
-#define tk_queue_set_depth(core, ...) tk_queue_set_depth(TK_HERE(core), __VA_ARGS__)
-#define tk_queue_alloc(core, ...) tk_queue_alloc(TK_HERE(core), __VA_ARGS__)
-#define tk_queue_enque(core, ...) tk_queue_enque(TK_HERE(core), __VA_ARGS__)
-#define tk_queue_deque(core, ...) tk_queue_deque(TK_HERE(core), __VA_ARGS__)
-#define tk_queue_free(core, ...) tk_queue_free(TK_HERE(core), __VA_ARGS__)
-#define tk_data_copy(core, ...) tk_data_copy(TK_HERE(core), __VA_ARGS__)
-#define tk_data_copy_rows(core, ...) tk_data_copy_rows(TK_HERE(core), __VA_ARGS__)
-#define tk_data_copy_pad(core, ...) tk_data_copy_pad(TK_HERE(core), __VA_ARGS__)
-#define tk_data_copy_pad_rows(core, ...) tk_data_copy_pad_rows(TK_HERE(core), __VA_ARGS__)
-#define tk_set_atomic(core, ...) tk_set_atomic(TK_HERE(core), __VA_ARGS__)
-#define tk_set_flag(core, ...) tk_set_flag(TK_HERE(core), __VA_ARGS__)
-#define tk_wait_flag(core, ...) tk_wait_flag(TK_HERE(core), __VA_ARGS__)
-#define tk_pipe_barrier(core, ...) tk_pipe_barrier(TK_HERE(core), __VA_ARGS__)
-#define tk_sync_all(core) tk_sync_all(TK_HERE(core))
 #endif
 
 TK_END_DECLS

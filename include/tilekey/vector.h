@@ -366,11 +366,19 @@ TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.sca
 #undef TK_COUNT_FORM
 
 #ifndef TK_NO_POSITIONS
-#define tk_set_vector_mask(core, ...) tk_set_vector_mask(TK_HERE(core), __VA_ARGS__)
-#define tk_set_deq_scale(core, ...) tk_set_deq_scale(TK_HERE(core), __VA_ARGS__)
-#define tk_set_saturation(core, ...) tk_set_saturation(TK_HERE(core), __VA_ARGS__)
-#define tk_vector_run(core, ...) tk_vector_run(TK_HERE(core), __VA_ARGS__)
-#define tk_trans_data_to_5hd(core, ...) tk_trans_data_to_5hd(TK_HERE(core), __VA_ARGS__)
+TK_LOCATED(void, tk_set_vector_mask, (core, mask), tk_core *core, tk_mask mask)
+TK_LOCATED(void, tk_set_deq_scale, (core, scale), tk_core *core, double scale)
+TK_LOCATED(void, tk_set_saturation, (core, on), tk_core *core, bool on)
+TK_LOCATED(size_t, tk_vector_run, (core, op, args), tk_core *core, tk_vector_op op,
+           const tk_vector_args *args)
+TK_LOCATED(void, tk_trans_data_to_5hd, (core, dst, src, how), tk_core *core, const tk_view *dst,
+           const tk_view *src, tk_transposition how)
+
+#define tk_set_vector_mask(...) tk_set_vector_mask_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_deq_scale(...) tk_set_deq_scale_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_saturation(...) tk_set_saturation_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_vector_run(...) tk_vector_run_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_trans_data_to_5hd(...) tk_trans_data_to_5hd_located(__FILE__, __LINE__, __VA_ARGS__)
 #endif
 
 TK_END_DECLS

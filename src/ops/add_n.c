@@ -26,7 +26,7 @@ static tk_status tile(tk_tiling *tiling, tk_error *error) {
 
 typedef struct list_sum {
     tk_row_sum sum;
-    const tk_sum_loop *loop;
+    void (*add_rows)(void *y, const void *const *x, size_t rows, size_t length);
     tk_list_desc list;
     size_t offset; /* in bytes, into each input */
 } list_sum;
@@ -36,7 +36,7 @@ static void add_inputs(tk_row_sum *sum, void *out, size_t first, size_t count) {
     const void *x[TK_LEAF_ROWS];
     for (size_t k = 0; k < count; k++)
         x[k] = (const char *)tk_list_desc_data(&inputs->list, first + k) + inputs->offset;
-    inputs->loop->add_rows(out, x, count, sum->width);
+    inputs->add_rows(out, x, count, sum->width);
 }
 
 static void add_in_chunks(list_sum *inputs, const tk_view *output, tk_dtype part, tk_range share) {
@@ -60,7 +60,8 @@ static tk_status run(tk_core *core, const tk_args *args) {
     tk_dtype dtype = tk_builtin_dtype(args), part = tk_part_dtype(dtype);
     uint64_t count = ((const tk_dense_data *)args->data)->count;
     const tk_view *y = &args->outputs[0];
-    list_sum inputs = {.loop = &TK_LOOPS(tk_sum_loops)->loops[part]};
+    const tk_sum_loop *loop = &TK_LOOPS(tk_sum_loops)->loops[part];
+    list_sum inputs = {.add_rows = loop->add_rows};
     bool fits = tk_list_desc_read(args->inputs[0].data, args->inputs[0].size, &inputs.list, NULL) == TK_OK;
     for (size_t k = 0; fits && k < inputs.list.count; k++) {
         tk_view x = tk_args_member(args, 0, k);
@@ -70,12 +71,15 @@ static tk_status run(tk_core *core, const tk_args *args) {
         return tk_builtin_misfit(core);
 
     tk_range share = tk_block_share(core, part == dtype ? count : 2 * count, 64);
-    inputs.sum = (tk_row_sum){add_inputs, inputs.loop->accumulator, share.end - share.begin};
+    inputs.sum = (tk_row_sum){add_inputs, loop->accumulator, share.end - share.begin};
     inputs.offset = share.begin * tk_dtype_size(part);
-    if (inputs.list.count <= TK_LEAF_ROWS && part == inputs.sum.accumulator && y->size < TK_STREAM_BYTES)
-        add_inputs(&inputs.sum, (char *)y->data + inputs.offset, 0, inputs.list.count);
-    else
+    if (inputs.list.count > TK_LEAF_ROWS || part != loop->accumulator) {
         add_in_chunks(&inputs, y, part, share);
+        return TK_OK;
+    }
+    if (y->size >= TK_STREAM_BYTES && (uintptr_t)y->data % tk_dtype_size(part) == 0)
+        inputs.add_rows = loop->stream_rows;
+    add_inputs(&inputs.sum, (char *)y->data + inputs.offset, 0, inputs.list.count);
     return TK_OK;
 }
 

@@ -164,6 +164,11 @@ TEST_EACH(sums_match, TK_LOOP_DTYPES) {
         }
         compare(0, portable->total, rows, isa, "sum_rows", dtype);
         compare(1, portable->accumulator, length, isa, "add_rows", dtype);
+        if (portable->stream_rows) {
+            const tk_sum_loop *loop = &TK_VARIANT_FOR(tk_sum_loops, isa)->loops[dtype];
+            loop->stream_rows(fresh_output(1, 1, dtype, length), x, 1 + length % INPUTS, length);
+            compare(1, dtype, length, isa, "stream_rows", dtype);
+        }
     }
 }
 

@@ -94,6 +94,10 @@ typedef struct tk_sum_loop {
     /* Adds `rows` rows, at least one, from the left, into elements of `accumulator`. */
     void (*add_rows)(void *y, const void *const *x, size_t rows, size_t length);
     tk_dtype accumulator;
+
+    /* add_rows past the caches, into a `y` that is aligned for its elements. NULL if `accumulator` is wider.
+     */
+    void (*stream_rows)(void *y, const void *const *x, size_t rows, size_t length);
 } tk_sum_loop;
 
 typedef struct tk_sum_table {

@@ -27,13 +27,17 @@ enum { RUN = 32 };
 
 /* Four vectors at a time, so that each row's pointer is fetched once for all four. */
 #define ADD_ROWS(T, wide)                                                                                    \
-    TK_INLINE void add_vectors_##T(void *y, const void *const *x, size_t rows, size_t i, size_t n,           \
+    TK_INLINE void sum_vectors_##T(T##_vector *sums, const void *const *x, size_t rows, size_t i, size_t n,  \
                                    size_t vectors) {                                                         \
-        T##_vector sums[4];                                                                                  \
         UNROLLED for (size_t k = 0; k < vectors; k++) sums[k] = T##_load(x[0], i + k * n, n);                \
         for (size_t row = 1; row < rows; row++) {                                                            \
             UNROLLED for (size_t k = 0; k < vectors; k++) sums[k] += T##_load(x[row], i + k * n, n);         \
         }                                                                                                    \
+    }                                                                                                        \
+    TK_INLINE void add_vectors_##T(void *y, const void *const *x, size_t rows, size_t i, size_t n,           \
+                                   size_t vectors) {                                                         \
+        T##_vector sums[4];                                                                                  \
+        sum_vectors_##T(sums, x, rows, i, n, vectors);                                                       \
         UNROLLED for (size_t k = 0; k < vectors; k++) wide##_store(y, i + k * n, sums[k], n);                \
     }                                                                                                        \
     static void add_rows_##T(void *y, const void *const *x, size_t rows, size_t length) {                    \
@@ -43,7 +47,28 @@ enum { RUN = 32 };
         TK_EACH_VECTOR(i, n, length - done, T##_lanes, add_vectors_##T(y, x, rows, done + i, n, 1));         \
     }
 
-#define INTEGERS(T) SUM_ROWS(T, T##_element) ADD_ROWS(T, T)
+/* A cache line at a time, so that reading and streaming overlap; through a chunk they would take turns. */
+enum { LINE = 64, PREFETCH_BYTES = 512 };
+
+#define STREAM_ROWS(T)                                                                                       \
+    static void stream_rows_##T(void *y, const void *const *x, size_t rows, size_t length) {                 \
+        enum { SIZE = sizeof(T##_element), VECTORS = LINE / TK_VECTOR_BYTES };                               \
+        size_t done = TK_MIN(length, -(uintptr_t)y % LINE / SIZE);                                           \
+        add_rows_##T(y, x, rows, done);                                                                      \
+        for (; length - done >= LINE / SIZE; done += LINE / SIZE) {                                          \
+            T##_vector sums[VECTORS];                                                                        \
+            for (size_t row = 0; row < rows; row++)                                                          \
+                __builtin_prefetch((const char *)x[row] +                                                    \
+                                   TK_MIN(done * SIZE + PREFETCH_BYTES, length * SIZE));                     \
+            sum_vectors_##T(sums, x, rows, done, T##_lanes, VECTORS);                                        \
+            UNROLLED for (size_t k = 0; k < VECTORS; k++)                                                    \
+                tk_vstream((T##_element *)y + done + k * T##_lanes, (tk_vu8)sums[k], TK_VECTOR_BYTES);       \
+        }                                                                                                    \
+        TK_EACH_VECTOR(i, n, length - done, T##_lanes, add_vectors_##T(y, x, rows, done + i, n, 1));         \
+        tk_vstream_end();                                                                                    \
+    }
+
+#define INTEGERS(T) SUM_ROWS(T, T##_element) ADD_ROWS(T, T) STREAM_ROWS(T)
 #define FLOATS(T, wide) SUM_ROWS(T, double) ADD_ROWS(T, wide)
 
 INTEGERS(u8)
@@ -54,9 +79,12 @@ FLOATS(f16, f32)
 FLOATS(bf16, f32)
 FLOATS(f32, f32)
 FLOATS(f64, f64)
+STREAM_ROWS(f32)
+STREAM_ROWS(f64)
 
-#define INTEGER(dtype, T) [dtype] = {sum_rows_##T, dtype, add_rows_##T, dtype}
-#define FLOAT(dtype, T, accumulator) [dtype] = {sum_rows_##T, TK_FLOAT64, add_rows_##T, accumulator}
+#define INTEGER(dtype, T) [dtype] = {sum_rows_##T, dtype, add_rows_##T, dtype, stream_rows_##T}
+#define FLOAT(dtype, T) [dtype] = {sum_rows_##T, TK_FLOAT64, add_rows_##T, dtype, stream_rows_##T}
+#define HALF(dtype, T) [dtype] = {sum_rows_##T, TK_FLOAT64, add_rows_##T, TK_FLOAT32, NULL}
 
 const tk_sum_table TK_VARIANT(tk_sum_loops) = {{
     INTEGER(TK_INT8, u8),
@@ -67,8 +95,8 @@ const tk_sum_table TK_VARIANT(tk_sum_loops) = {{
     INTEGER(TK_UINT32, u32),
     INTEGER(TK_INT64, u64),
     INTEGER(TK_UINT64, u64),
-    FLOAT(TK_FLOAT16, f16, TK_FLOAT32),
-    FLOAT(TK_BFLOAT16, bf16, TK_FLOAT32),
-    FLOAT(TK_FLOAT32, f32, TK_FLOAT32),
-    FLOAT(TK_FLOAT64, f64, TK_FLOAT64),
+    HALF(TK_FLOAT16, f16),
+    HALF(TK_BFLOAT16, bf16),
+    FLOAT(TK_FLOAT32, f32),
+    FLOAT(TK_FLOAT64, f64),
 }};
