@@ -58,8 +58,7 @@ enum { LINE = 64, PREFETCH_BYTES = 512 };
         for (; length - done >= LINE / SIZE; done += LINE / SIZE) {                                          \
             T##_vector sums[VECTORS];                                                                        \
             for (size_t row = 0; row < rows; row++)                                                          \
-                __builtin_prefetch((const char *)x[row] +                                                    \
-                                   TK_MIN(done * SIZE + PREFETCH_BYTES, length * SIZE));                     \
+                prefetch((uintptr_t)x[row] + done * SIZE + PREFETCH_BYTES);                                  \
             sum_vectors_##T(sums, x, rows, done, T##_lanes, VECTORS);                                        \
             UNROLLED for (size_t k = 0; k < VECTORS; k++)                                                    \
                 tk_vstream((T##_element *)y + done + k * T##_lanes, (tk_vu8)sums[k], TK_VECTOR_BYTES);       \
