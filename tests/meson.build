@@ -50,6 +50,19 @@ if get_option('lua')
     suite: 'lua',
     timeout: 900,
   )
+
+  # A sanitized module cannot be loaded by an interpreter that is not.
+  stock_lua = find_program('lua5.4', required: false)
+  if stock_lua.found() and get_option('b_sanitize') == 'none'
+    test(
+      'lua-stock',
+      stock_lua,
+      args: files('lua/tour.lua'),
+      env: {'LUA_CPATH': meson.project_build_root() / 'lua/?.so'},
+      depends: lua_module,
+      suite: 'lua',
+    )
+  endif
 endif
 
 if with_cli
