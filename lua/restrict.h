@@ -13,7 +13,7 @@ void tk_lua_budget_drop(tk_lua_budget *budget);
 
 /* The budget as an allocator, for the library and for Lua. */
 tk_allocator tk_lua_budget_allocator(tk_lua_budget *budget);
-void *tk_lua_budget_alloc(void *budget, void *block, size_t old_size, size_t size);
+void *tk_lua_budget_alloc(void *context, void *block, size_t old_size, size_t size);
 
 /* NULL for a state that the host made itself. */
 tk_lua_budget *tk_lua_budget_of(lua_State *L);

@@ -19,10 +19,6 @@ static bool is_list(tk_attr_kind kind) {
     return kind >= TK_ATTR_LIST_INT && kind <= TK_ATTR_LIST_LIST_INT;
 }
 
-size_t tk_attr_item_count(const tk_attr *attr) {
-    return is_list(attr->kind) ? attr->count : 1;
-}
-
 tk_attr tk_attr_item(const tk_attr *attr, size_t index) {
     switch (attr->kind) {
     case TK_ATTR_LIST_INT: return (tk_attr)TK_INT_ATTR(attr->name, attr->integers[index]);

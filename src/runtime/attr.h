@@ -16,8 +16,7 @@ tk_status tk_attr_accept(const tk_attr_desc *desc, const tk_attr *given, tk_aren
 /* Reads `text` as the kind that `value` has. A list goes into `arena`; a string is `text` itself. */
 tk_status tk_attr_parse(const char *text, tk_arena *arena, tk_attr *value, tk_error *error);
 
-/* Of an attribute that is not a list of lists: its numbers or truth values, a lone one counting as one. */
-size_t tk_attr_item_count(const tk_attr *attr);
+/* One item of a list, as an attribute of its own. A lone value is its own item. */
 tk_attr tk_attr_item(const tk_attr *attr, size_t index);
 
 #endif

@@ -9,7 +9,10 @@ import sys
 import unittest
 import zlib
 
-import numpy as np
+try:
+    import numpy as np
+except ModuleNotFoundError:
+    sys.exit(77)  # skipped; decided here, since NumPy may be installed after the build is configured
 
 from libtilekey import Library, Plan, Refused, dtype_name
 from values import COMPLEXES, EVERY, FLOATS, INTEGERS, NUMBERS, REALS, differences, load, sample, store

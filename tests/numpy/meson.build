@@ -1,5 +1,5 @@
 # Debian's NumPy is installed for Debian's Python, whichever other comes first on the path.
-python = import('python').find_installation('/usr/bin/python3', modules: ['numpy'], required: false, disabler: true)
+python = find_program('/usr/bin/python3', 'python3')
 
 numpy_env = {'PYTHONDONTWRITEBYTECODE': '1'}
 if get_option('b_sanitize').contains('address')

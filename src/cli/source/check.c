@@ -243,7 +243,7 @@ static const cli_flag flags[] = {
 const cli_command cli_check = {
     .name = "check",
     .operands = "PATH...",
-    .summary = "Find faults in the templates, rules and structs of files and trees",
+    .summary = "find faults in the templates, rules and structs of files and trees",
     .details =
         "Diagnostics go to stderr, and the summary to stdout. The exit status is 1 if there are errors.\n"
         "In a tree only C++ files are read; a Lua file is run only if it is named.\n"
