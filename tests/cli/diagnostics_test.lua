@@ -23,7 +23,7 @@ local function write_files(example)
   return count == 1 and folder .. "/" .. path or folder
 end
 
-local has_z3 = t.shell("command -v z3").status == 0
+local has_z3 = t.has "z3"
 local sections = 0
 
 for name, severity in t.tilekey(0, "check", "--list"):gmatch "(%S+) +(%a+)[^\n]*\n" do

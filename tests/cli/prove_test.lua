@@ -1,5 +1,7 @@
 -- How `check --prove` deals with z3, and with programs that only pretend to be it.
 local t = require "harness"
+t.needs "z3"
+
 local folder = t.folder()
 
 local function rules(first, second)

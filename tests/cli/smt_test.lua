@@ -1,5 +1,7 @@
 -- The SMT-LIB export against our own evaluation, judged by z3.
 local t = require "harness"
+t.needs "z3"
+
 local tk = require "tilekey"
 
 local expressions = {

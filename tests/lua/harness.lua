@@ -84,6 +84,15 @@ function t.shell(command)
   return { status = how == "signal" and 128 + code or code, out = out, err = err }
 end
 
+function t.has(program)
+  return t.shell("command -v " .. t.quote(program)).status == 0
+end
+
+-- Ends the file, as one that was skipped, unless an optional program is installed.
+function t.needs(program)
+  if not t.has(program) then os.exit(77, true) end
+end
+
 -- Runs the command with these arguments, and checks its exit status. Returns stdout and stderr.
 function t.tilekey(status, ...)
   local words = {}
