@@ -21,6 +21,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('assertions')
+  add_project_arguments('-DTK_ASSERTIONS', language: 'c')
+endif
+
 public_includes = include_directories('include')
 private_includes = include_directories('include', 'src')
 system_deps = [dependency('threads'), cc.find_library('m', required: false)]

@@ -5,16 +5,18 @@ variant_sources = []
 subdir('base')
 subdir('types')
 subdir('simd')
+subdir('loops')
 subdir('expr')
 subdir('template')
 subdir('layout')
 subdir('rules')
 subdir('tensor')
 subdir('core')
-subdir('core/vector')
 subdir('runtime')
 subdir('ops')
 subdir('source')
+subdir('analysis')
+subdir('sweep')
 
 library_args = ['-ffunction-sections', '-fdata-sections']
 isa_args = {'portable': []}

@@ -22,6 +22,7 @@ threaded_tests = []
 subdir('base')
 subdir('types')
 subdir('simd')
+subdir('loops')
 subdir('expr')
 subdir('template')
 subdir('layout')
@@ -32,6 +33,7 @@ subdir('vector')
 subdir('runtime')
 subdir('ops')
 subdir('source')
+subdir('analysis')
 
 foreach name, sources : c_tests
   test(
@@ -72,6 +74,7 @@ if with_cli
   script_env = {
     'TILEKEY': tilekey_cli.full_path(),
     'TILEKEY_CC': ' '.join(compiler),
+    'TILEKEY_CFLAGS': '-I' + lua_dep.get_variable('includedir') / 'lua5.4',
     'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;',
   }
   # Folder: the names of its NAME_test.lua files.
@@ -81,9 +84,10 @@ if with_cli
       'plan', 'prove', 'run', 'script', 'smt', 'sweep',
     ],
     'docs': ['limits', 'manual'],
+    'layers': ['layers'],
     'examples': ['examples'],
     'lua': [
-      'binding', 'core', 'expr', 'kernel', 'op', 'platform', 'rules', 'source', 'strain', 'struct',
+      'analysis', 'binding', 'core', 'expr', 'kernel', 'op', 'platform', 'rules', 'source', 'strain', 'struct',
       'template', 'tensor', 'types', 'vector',
     ],
   }

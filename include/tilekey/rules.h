@@ -112,6 +112,9 @@ typedef struct tk_rule_pair {
  * It keeps the first TK_RULES_MAX_UNDECIDED, and its last warning says if there are more. */
 TK_API const tk_rule_pair *tk_rules_undecided(const tk_rules *rules, size_t *count);
 
+/* Whether there were too many such pairs to look at or to keep. */
+TK_API bool tk_rules_has_more_undecided(const tk_rules *rules);
+
 #define TK_RULES_MAX_UNDECIDED 4096
 
 /* Writes an SMT-LIB script that is satisfiable exactly if both rules hold, without a fault, at some value

@@ -6,7 +6,7 @@
 #ifndef TILEKEY_SOURCE_H
 #define TILEKEY_SOURCE_H
 
-#include <tilekey/base.h>
+#include <tilekey/findings.h>
 
 TK_BEGIN_DECLS
 
@@ -47,6 +47,7 @@ TK_API tk_status tk_source_load(const char *path, const tk_source_options *optio
 TK_API tk_status tk_source_parse(const char *path, const char *text, size_t length,
                                  const tk_source_options *options, tk_source **out, tk_error *error);
 
+TK_API tk_source *tk_source_retain(const tk_source *source);
 TK_API void tk_source_free(tk_source *source);
 
 /* ---- Parts ----
@@ -126,16 +127,6 @@ typedef struct tk_data_class {
 TK_API const tk_data_class *tk_source_data_class(const tk_source *source, size_t index);
 
 /* ---- Checking ---- */
-
-/* A kind of finding. */
-typedef struct tk_lint {
-    const char *name; /* that of its diagnostics */
-    tk_severity severity;
-    const char *summary;
-} tk_lint;
-
-/* Every kind that reading or checking can report, by name; NULL past the end. */
-TK_API const tk_lint *tk_lint_at(size_t index);
 
 typedef struct tk_check_hooks {
     size_t struct_size;

@@ -148,6 +148,11 @@ TK_API bool tk_template_kernel_type(const tk_template *tpl, uint64_t key, tk_ker
  * returns how many. Each selection offers its one nearest key. */
 TK_API size_t tk_template_nearest(const tk_template *tpl, uint64_t key, uint64_t *keys, size_t capacity);
 
+/* Writes "T = float16, TILES = 8" for the parameters whose fields have a bit of `mask`, cut to `size` bytes,
+ * and returns `out`. A value that is not declared is "?". */
+TK_API const char *tk_template_values_text(const tk_template *tpl, uint64_t key, uint64_t mask, char *out,
+                                           size_t size);
+
 /* ---- Listing and filtering ---- */
 
 #define TK_KEYS_MAX_PIECES 65536 /* into which filters with several choices may cut the selections */

@@ -109,7 +109,7 @@ TK_API void tk_set_saturation(tk_core *core, bool on);
 
 /* ---- The table of calls ---- */
 
-/* Later releases add calls at the end. */
+/* Later releases add calls at the end. A number says nothing of its call: its tk_vector_call does. */
 typedef enum tk_vector_op {
     TK_VECTOR_ADD,
     TK_VECTOR_SUB,
@@ -163,7 +163,6 @@ typedef enum tk_vector_op {
     TK_VECTOR_GATHER_MASK,
     TK_VECTOR_GATHER_MASK_BITS,
     TK_VECTOR_SORT,
-    /* These are not for tk_vector_run. Each has a function of its own, here or in core.h. */
     TK_VECTOR_TRANS_DATA_TO_5HD,
     TK_VECTOR_SET_VECTOR_MASK,
     TK_VECTOR_SET_DEQ_SCALE,
@@ -199,17 +198,19 @@ enum {
     TK_CALL_COUNTS = 1 << 6        /* returns how many elements it wrote */
 };
 
+/* Only the library makes one, and later releases may add fields. */
 typedef struct tk_vector_call {
     const char *name;        /* in Lua, and after "tk_" in C */
     const char *device_name; /* in Ascend C */
     const char *summary;
-    unsigned operands;        /* TK_OPERAND_*; 0 if it is not for tk_vector_run */
+    unsigned operands;        /* TK_OPERAND_*; 0 if it has a function of its own, here or in core.h */
     unsigned rules;           /* TK_CALL_* */
     const char *const *modes; /* the name of each value of `mode`; NULL for one that the call lacks */
     unsigned mode_count;
     unsigned uses_reserve;         /* bit n: on tk_family n it overwrites the top of the unified buffer */
     tk_dtype_set dtypes;           /* of `src0`, or else of `dst`, on the host; 0 if it has no operands */
     tk_dtype_set device_dtypes[8]; /* in checked mode, by tk_family */
+    const char *mode_type;         /* what its modes are, such as "Rounding"; NULL if it has none */
 } tk_vector_call;
 
 /* Static data. NULL past the last call, so that counting from 0 lists them. */

@@ -1,10 +1,5 @@
 ---@meta
 
----@alias tilekey.Rounding "none"|"rint"|"floor"|"ceil"|"round"|"trunc"|"odd"
----@alias tilekey.Relation "lt"|"gt"|"eq"|"le"|"ge"|"ne"
----@alias tilekey.Order "value"|"value_index"|"index_value"|"index"
----@alias tilekey.Pattern "even"|"odd"|"first"|"second"|"third"|"fourth"|"all"|1|2|3|4|5|6|7
-
 ---The first n lanes of each repeat, `{ low bits, high bits }`, or `{ count = n }` elements in all.
 ---@alias tilekey.Mask integer|integer[]|{ count: integer }|"all"|"sticky"
 
@@ -46,6 +41,8 @@ function Core:set_saturation(on) end
 ---@param src tilekey.View[]
 ---@param how? tilekey.Transposition
 function Core:trans_data_to_5hd(dst, src, how) end
+
+-- The rest is generated: build/tests/vector/vector-reference lua/meta/vector.lua --write
 
 ---Add: src0 + src1.
 ---@param dst tilekey.View
@@ -244,12 +241,16 @@ function Core:copy(dst, src0, count) end
 ---@param count tilekey.Extent
 function Core:duplicate(dst, scalar, count) end
 
+---@alias tilekey.Rounding "none"|"rint"|"floor"|"ceil"|"round"|"trunc"|"odd"
+
 ---Cast: src0 in the dtype of dst.
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param mode tilekey.Rounding
 ---@param count tilekey.Extent
 function Core:cast(dst, src0, mode, count) end
+
+---@alias tilekey.Relation "lt"|"gt"|"eq"|"le"|"ge"|"ne"
 
 ---Compare: a bit for each element of the whole repeats; 0 with a NaN.
 ---@param dst tilekey.View
@@ -302,7 +303,7 @@ function Core:reduce_sum(dst, src0, scratch, count) end
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param scratch tilekey.View?
----@param mode "value"|"value_index"
+---@param mode tilekey.Order
 ---@param count tilekey.Extent
 function Core:reduce_max(dst, src0, scratch, mode, count) end
 
@@ -310,7 +311,7 @@ function Core:reduce_max(dst, src0, scratch, mode, count) end
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param scratch tilekey.View?
----@param mode "value"|"value_index"
+---@param mode tilekey.Order
 ---@param count tilekey.Extent
 function Core:reduce_min(dst, src0, scratch, mode, count) end
 
@@ -319,6 +320,8 @@ function Core:reduce_min(dst, src0, scratch, mode, count) end
 ---@param src0 tilekey.View
 ---@param count tilekey.Extent
 function Core:whole_reduce_sum(dst, src0, count) end
+
+---@alias tilekey.Order "value"|"value_index"|"index_value"|"index"
 
 ---WholeReduceMax: ReduceMax of each repeat, with the lane as index.
 ---@param dst tilekey.View
@@ -378,6 +381,8 @@ function Core:brcb(dst, src0, count) end
 ---@param scalar number
 ---@param count integer
 function Core:gather(dst, src0, src1, scalar, count) end
+
+---@alias tilekey.Pattern "even"|"odd"|"first"|"second"|"third"|"fourth"|"all"|1|2|3|4|5|6|7
 
 ---GatherMask: the elements that a pattern keeps, packed.
 ---@param dst tilekey.View

@@ -1,6 +1,7 @@
 #include "base/diagnostic.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -65,6 +66,14 @@ size_t tk_diagnostic_format(const tk_diagnostic *diagnostic, char *out, size_t s
         tk_text_add(&text, " [%s]", diagnostic->name);
     add_details(&text, diagnostic);
     return tk_printable(out, size, out, text.length);
+}
+
+tk_diagnostic tk_diagnose(tk_message *room, const tk_lint *kind, tk_position position, const char *format,
+                          va_list arguments) {
+    vsnprintf(room->text, sizeof room->text, format, arguments);
+    tk_diagnostic diagnostic = tk_diagnostic_of(kind, room->text, NULL);
+    diagnostic.position = position;
+    return diagnostic;
 }
 
 tk_status tk_report_failure(const tk_reporter *reporter, const tk_diagnostic *diagnostic, tk_status status,

@@ -1,8 +1,9 @@
-/* Building text: into a fixed buffer for messages, or through a caller's writer for documents. */
+/* Building text: into a fixed buffer for messages, or into memory that grows or through a caller's writer for
+ * documents. */
 #ifndef TK_BASE_TEXT_H
 #define TK_BASE_TEXT_H
 
-#include <tilekey/base.h>
+#include "base/memory.h"
 
 /* A string that grows inside a buffer and is cut at its end. Always terminated. */
 typedef struct tk_text {
@@ -18,6 +19,19 @@ static inline tk_text tk_text_in(char *buffer, size_t size) {
 }
 
 void tk_text_add(tk_text *text, const char *format, ...) TK_PRINTF(2, 3);
+
+/* A string that grows without limit. It starts zeroed but for `allocator`, and remembers a failure. */
+typedef struct tk_string {
+    const tk_allocator *allocator;
+    TK_ARRAY(char) bytes; /* terminated, once anything has been added */
+    bool failed;
+} tk_string;
+
+void tk_string_add(tk_string *string, const char *format, ...) TK_PRINTF(2, 3);
+
+/* Empties the string, and gives a copy in `arena`. NULL if memory ran out, now or before. */
+struct tk_arena;
+char *tk_string_take(tk_string *string, struct tk_arena *arena);
 
 /* A caller's writer. It remembers a failure, so that only tk_output_status needs checking. */
 typedef struct tk_output {

@@ -55,16 +55,8 @@ void cli_print_key_meaning(const tk_template *tpl, uint64_t key, int indent) {
 }
 
 char *cli_values_text(const tk_template *tpl, uint64_t key, uint64_t mask) {
-    char *text = cli_format("%s", "");
-    const tk_param *param;
-    for (size_t i = 0; (param = tk_template_param(tpl, i)); i++) {
-        if (!cli_field_of(param, mask))
-            continue;
-        char *value = cli_param_text(tpl, i, key);
-        cli_append(&text, ", ", "%s = %s", param->name, value);
-        free(value);
-    }
-    return text;
+    char text[8192];
+    return cli_format("%s", tk_template_values_text(tpl, key, mask, text, sizeof text));
 }
 
 json_t *cli_json_values(const tk_template *tpl, uint64_t key) {

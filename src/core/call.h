@@ -45,17 +45,17 @@ struct tk_core {
 };
 
 /* Where a call stood. In a checked launch `file` lasts until the launch ends. */
-typedef struct tk_site {
+typedef struct tk_call_site {
     const char *call;
     tk_position position;
-} tk_site;
+} tk_call_site;
 
-static inline tk_site tk_call_site(const tk_core *core) {
-    return (tk_site){core->call, core->position};
+static inline tk_call_site tk_call_here(const tk_core *core) {
+    return (tk_call_site){core->call, core->position};
 }
 
 /* Makes the next finding one about an earlier call. */
-static inline void tk_call_recall(tk_core *core, tk_site site) {
+static inline void tk_call_recall(tk_core *core, tk_call_site site) {
     core->call = site.call;
     core->position = site.position;
 }
@@ -63,12 +63,12 @@ static inline void tk_call_recall(tk_core *core, tk_site site) {
 /* ---- Findings ---- */
 
 /* Fails the block with TK_KERNEL_FAULT, and gives false. The message gets the position, block and call put
- * before it. `name` is the finding's stable name, and `remedy` says what to do. */
-bool tk_call_fault(tk_core *core, const char *name, const char *remedy, const char *format, ...)
+ * before it. `remedy` says what to do. */
+bool tk_call_fault(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...)
     TK_PRINTF(4, 5) __attribute__((cold));
 
-/* Only in checked mode, and once for each name and line. */
-void tk_call_warn(tk_core *core, const char *name, const char *remedy, const char *format, ...)
+/* Only in checked mode, and once for each kind and line. */
+void tk_call_warn(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...)
     TK_PRINTF(4, 5) __attribute__((cold));
 
 /* Fails the block with TK_NO_MEMORY, and gives false. */

@@ -2,8 +2,8 @@
 #include "core/transfer.h"
 
 #include "base/memory.h"
-#include "core/pipes.h"
-#include "core/vector/combine.h"
+#include "core/calls.h"
+#include "core/check/pipes.h"
 
 enum { MOST_ROWS = 4095, MOST_BLOCKS = 65535, MOST_PADDED_BYTES = 2097151, WIDEST_ELEMENT = 16 };
 
@@ -29,23 +29,23 @@ static bool begin(tk_core *core, const char *call, const tk_view *dst, const tk_
     if (!tk_call_begin(core, call, !is_local(dst) ? TK_PIPE_MTE3 : is_local(src) ? TK_PIPE_V : TK_PIPE_MTE2))
         return false;
     if (tk_dtype_bits(dst->dtype) == 0 || (dst->dtype != src->dtype && tk_dtype_bits(src->dtype) == 0))
-        return tk_call_fault(core, "bad-argument", "view it as a dtype of fixed size",
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "view it as a dtype of fixed size",
                              "a view's dtype has no fixed size");
     return dst->dtype == src->dtype ||
-           tk_call_fault(core, "dtype-mismatch",
+           tk_call_fault(core, TK_FINDING(DTYPE_MISMATCH),
                          "a copy does not convert: Cast, or view one as the other's dtype",
                          "dst is %s and src is %s", tk_dtype_name(dst->dtype), tk_dtype_name(src->dtype));
 }
 
 static bool check_at_most(tk_core *core, const char *what, size_t value, size_t limit, const char *unit) {
     return value <= limit ||
-           tk_call_fault(core, "parameter-range", "split it into several copies",
+           tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "split it into several copies",
                          "%s %zu %s; the device takes at most %zu", what, value, unit, limit);
 }
 
 static bool check_operands(tk_core *core, const tk_view *dst, const tk_view *src, size_t rows) {
     if (!is_local(dst) && !is_local(src))
-        return tk_call_fault(core, "global-operand", "copy it through the unified buffer",
+        return tk_call_fault(core, TK_FINDING(GLOBAL_OPERAND), "copy it through the unified buffer",
                              "dst and src are both in global memory");
     return tk_call_aligned(core, dst, "dst", TK_BLOCK_BYTES) &&
            tk_call_aligned(core, src, "src", TK_BLOCK_BYTES) &&
@@ -56,9 +56,10 @@ static bool check_operands(tk_core *core, const tk_view *dst, const tk_view *src
 static bool check_blocks(tk_core *core, const char *what, const tk_view *view, size_t count) {
     size_t bytes = bytes_in(view, count);
     if (bytes % TK_BLOCK_BYTES != 0 && bytes != SIZE_MAX)
-        return tk_call_fault(
-            core, "partial-block", "DataCopyPad takes any length, and any gap on the side of global memory",
-            "%s %zu elements, or %zu bytes, which is not a multiple of 32", what, count, bytes);
+        return tk_call_fault(core, TK_FINDING(PARTIAL_BLOCK),
+                             "DataCopyPad takes any length, and any gap on the side of global memory",
+                             "%s %zu elements, or %zu bytes, which is not a multiple of 32", what, count,
+                             bytes);
     return check_at_most(core, what, bytes / TK_BLOCK_BYTES, MOST_BLOCKS, "blocks");
 }
 
@@ -67,7 +68,7 @@ static bool check_blocks(tk_core *core, const char *what, const tk_view *view, s
 static bool check_global_address(tk_core *core, const tk_view *view, const char *operand) {
     size_t size = TK_MAX(tk_dtype_size(view->dtype), 1), excess = (uintptr_t)view->data % size;
     return excess == 0 ||
-           tk_call_fault(core, "misaligned", "DataCopyPad takes any address in global memory",
+           tk_call_fault(core, TK_FINDING(MISALIGNED), "DataCopyPad takes any address in global memory",
                          "%s starts %zu bytes past a multiple of its element's %zu", operand, excess, size);
 }
 
@@ -75,13 +76,13 @@ static bool check_remainder(tk_core *core, const tk_view *view, size_t count) {
     size_t bytes = bytes_in(view, count);
     return bytes % TK_BLOCK_BYTES == 0 || bytes == SIZE_MAX ||
            tk_call_fault(
-               core, "dropped-remainder", "use DataCopyPad, or round the count up to 32 bytes",
+               core, TK_FINDING(DROPPED_REMAINDER), "use DataCopyPad, or round the count up to 32 bytes",
                "%zu elements are %zu bytes, so the device copies %zu and silently drops the last %zu", count,
                bytes, rounded_down(bytes), bytes % TK_BLOCK_BYTES);
 }
 
 static bool check_whole_blocks(tk_core *core, const tk_view *dst, const tk_view *src, const tk_rows *rows) {
-    return tk_vector_offered(core, TK_VECTOR_DATA_COPY, dst->dtype) &&
+    return tk_call_offered(core, tk_core_call_at(TK_VECTOR_DATA_COPY), dst->dtype) &&
            check_operands(core, dst, src, rows->count) && check_global_address(core, dst, "dst") &&
            check_global_address(core, src, "src") && check_blocks(core, "a row is", dst, rows->length) &&
            check_blocks(core, "src_gap is", src, rows->src_gap) &&
@@ -119,13 +120,13 @@ static bool check_gap(tk_core *core, const char *what, const tk_view *view, size
 
 static bool check_padded(tk_core *core, const tk_view *dst, const tk_view *src, const tk_rows *rows,
                          const tk_padding *padding) {
-    if (!tk_vector_offered(core, TK_VECTOR_DATA_COPY_PAD, dst->dtype))
+    if (!tk_call_offered(core, tk_core_call_at(TK_VECTOR_DATA_COPY_PAD), dst->dtype))
         return false;
     if (is_local(dst) && is_local(src))
-        return tk_call_fault(core, "unsupported", "use DataCopy or Copy",
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "use DataCopy or Copy",
                              "dst and src are both in the unified buffer");
     if (padding->fill && tk_dtype_size(dst->dtype) == 8 && tk_scalar_to_double(padding->value) != 0)
-        return tk_call_fault(core, "parameter-range", "pad with 0",
+        return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "pad with 0",
                              "64-bit elements can be padded only with 0");
     return check_operands(core, dst, src, rows->count) &&
            check_at_most(core, "a row is", bytes_in(dst, rows->length), MOST_PADDED_BYTES, "bytes") &&
@@ -144,13 +145,13 @@ static size_t stride_in(const tk_view *view, size_t length, size_t gap) {
 
 static bool read_padding(tk_core *core, const tk_view *dst, const tk_padding *padding, void *filler) {
     if (tk_dtype_size(dst->dtype) == 0)
-        return tk_call_fault(core, "unsupported", "view both as uint8", "%s is narrower than a byte",
-                             tk_dtype_name(dst->dtype));
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "view both as uint8",
+                             "%s is narrower than a byte", tk_dtype_name(dst->dtype));
     if (!is_local(dst) && (padding->left > 0 || padding->right > 0))
-        return tk_call_fault(core, "bad-argument", "pad when copying into the unified buffer",
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "pad when copying into the unified buffer",
                              "rows in global memory take no padding");
     if (padding->fill && tk_scalar_store(dst->dtype, filler, 0, padding->value, &core->error) != TK_OK)
-        return tk_call_fault(core, "bad-argument", "pad with a value that the dtype can hold", "%s",
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "pad with a value that the dtype can hold", "%s",
                              core->error.message);
     return true;
 }
@@ -193,7 +194,8 @@ void tk_set_atomic(tk_core *core, tk_atomic mode) {
     if (!tk_call_begin(core, known ? calls[mode] : "SetAtomic", TK_PIPE_S))
         return;
     if (!known) {
-        tk_call_fault(core, "bad-argument", "use TK_ATOMIC_ADD, _MAX, _MIN or _NONE", "%d is no mode", mode);
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "use TK_ATOMIC_ADD, _MAX, _MIN or _NONE",
+                      "%d is no mode", mode);
         return;
     }
     core->atomic = mode;

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "core/checker.h"
+#include "core/check/checker.h"
+#include "core/check/pipes.h"
 #include "core/local.h"
-#include "core/pipes.h"
 #include "core/trace.h"
 
 /* ---- Grids ---- */

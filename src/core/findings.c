@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "core/checker.h"
+#include "core/check/checker.h"
 
 enum { MESSAGE_SIZE = 1024 };
 
@@ -42,7 +42,7 @@ static tk_diagnostic describe(const tk_core *core, const char *call, char messag
     return (tk_diagnostic){.severity = TK_ERROR, .message = message, .position = core->position};
 }
 
-bool tk_call_fault(tk_core *core, const char *name, const char *remedy, const char *format, ...) {
+bool tk_call_fault(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...) {
     if (core->status != TK_OK)
         return false;
     char message[MESSAGE_SIZE];
@@ -50,7 +50,7 @@ bool tk_call_fault(tk_core *core, const char *name, const char *remedy, const ch
     va_start(arguments, format);
     tk_diagnostic finding = describe(core, core->call, message, format, arguments);
     va_end(arguments);
-    finding.name = name;
+    finding.name = kind->name;
     finding.note = remedy;
     core->status = tk_grid_fault(core->grid, &finding, &core->error);
     return false;
@@ -86,10 +86,10 @@ static void warn(tk_core *core, const char *call, const char *name, const char *
     tk_report(&core->grid->reporter, &finding);
 }
 
-void tk_call_warn(tk_core *core, const char *name, const char *remedy, const char *format, ...) {
+void tk_call_warn(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    warn(core, core->call, name, remedy, format, arguments);
+    warn(core, core->call, kind->name, remedy, format, arguments);
     va_end(arguments);
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "core/checker.h"
+#include "core/check/checker.h"
 
 static void free_bytes(tk_core *core) {
     tk_local_memory *local = core->local;
@@ -48,12 +48,13 @@ static bool prepare(tk_core *core) {
 static bool check_room(tk_core *core, size_t size, uint32_t buffers) {
     const tk_local_memory *local = core->local;
     if (buffers > TK_CORE_MAX_BUFFERS - local->buffer_count)
-        return tk_call_fault(core, "buffer-count", "take slices of fewer, larger buffers",
+        return tk_call_fault(core, TK_FINDING(BUFFER_COUNT), "take slices of fewer, larger buffers",
                              "%" PRIu32 " more buffers after %" PRIu32 " pass the limit of %d", buffers,
                              local->buffer_count, TK_CORE_MAX_BUFFERS);
     size_t capacity = core->platform->ub_capacity;
     if (size > capacity || size * buffers > capacity - local->used)
-        return tk_call_fault(core, "buffer-capacity", "derive the tile size from the platform's ub_size",
+        return tk_call_fault(core, TK_FINDING(BUFFER_CAPACITY),
+                             "derive the tile size from the platform's ub_size",
                              "%" PRIu32 " x %zu bytes do not fit: %zu of the %zu that %s has are taken",
                              buffers, size, local->used, capacity, core->platform->name);
     return true;
@@ -75,7 +76,8 @@ tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uin
     unsigned bits = tk_dtype_bits(dtype);
     size_t size = tk_round_up(TK_MIN(tk_bytes_of(count, bits), SIZE_MAX / 2), TK_BLOCK_BYTES);
     if (bits == 0)
-        tk_call_fault(core, "bad-argument", "use a dtype of fixed size", "dtype %d has no fixed size", dtype);
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "use a dtype of fixed size",
+                      "dtype %d has no fixed size", dtype);
     else if (!core->uses_local && !prepare(core))
         tk_call_out_of_memory(core);
     if (core->status != TK_OK || !check_room(core, size, buffers))
@@ -89,7 +91,7 @@ tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uin
     tk_local_buffer *first = &local->buffers[local->buffer_count];
     for (uint32_t i = 0; i < buffers; i++, local->used += size) {
         tk_view view = {local->bytes + local->used, size, dtype, TK_SPACE_LOCAL, local->buffer_count++, 0};
-        first[i] = (tk_local_buffer){.view = view, .state = state, .last_use = tk_call_site(core)};
+        first[i] = (tk_local_buffer){.view = view, .state = state, .last_use = tk_call_here(core)};
     }
     return first;
 }
@@ -119,14 +121,14 @@ tk_marks tk_local_marks(const tk_core *core, const tk_view *view) {
 bool tk_local_check_held(tk_core *core, const tk_view *view, const char *operand) {
     const tk_local_buffer *buffer = tk_buffer_of(core, view);
     if (!buffer)
-        return tk_call_fault(core, "use-after-free", "make the buffers anew in each block",
+        return tk_call_fault(core, TK_FINDING(USE_AFTER_FREE), "make the buffers anew in each block",
                              "%s is a buffer of another block", operand);
     if (buffer->state == TK_BUFFER_FREE || buffer->view.lease != view->lease)
-        return tk_call_fault(core, "use-after-free", "free a buffer after its last use",
+        return tk_call_fault(core, TK_FINDING(USE_AFTER_FREE), "free a buffer after its last use",
                              "%s has been freed; its buffer last went through the %s of line %" PRIu32,
                              operand, buffer->last_use.call, buffer->last_use.position.line);
     if (buffer->state == TK_BUFFER_QUEUED)
-        return tk_call_fault(core, "queue-misuse", "take it out with DeQue first",
+        return tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "take it out with DeQue first",
                              "%s has been in its queue since the EnQue of line %" PRIu32, operand,
                              buffer->last_use.position.line);
     return true;
@@ -137,7 +139,7 @@ bool tk_local_check_leaks(tk_core *core) {
         const tk_local_buffer *buffer = &core->local->buffers[i];
         if (buffer->state == TK_BUFFER_HELD || buffer->state == TK_BUFFER_QUEUED) {
             tk_call_recall(core, buffer->last_use);
-            return tk_call_fault(core, "queue-leak", "end each buffer's round with FreeTensor",
+            return tk_call_fault(core, TK_FINDING(QUEUE_LEAK), "end each buffer's round with FreeTensor",
                                  "this buffer of %zu bytes is never %s", buffer->view.size,
                                  buffer->state == TK_BUFFER_HELD ? "freed" : "dequeued");
         }
@@ -155,7 +157,7 @@ bool tk_call_uses_scratch(tk_core *core) {
         size_t data = tk_marks_find((tk_marks){core->local->written, 0}, TK_MAX(start, top), end, true);
         if (data < end && buffer->state != TK_BUFFER_FREE)
             return tk_call_fault(
-                core, "reserved-top", "leave the platform's ub_scratch bytes out of the tiling",
+                core, TK_FINDING(RESERVED_TOP), "leave the platform's ub_scratch bytes out of the tiling",
                 "this call overwrites the unified buffer from byte %zu on, but byte %zu holds "
                 "data, in the buffer from the %s of line %" PRIu32,
                 top, data, buffer->last_use.call, buffer->last_use.position.line);

@@ -4,8 +4,8 @@
 
 #include "core/call.h"
 
-#include "core/marks.h"
-#include "core/pipes.h"
+#include "core/check/marks.h"
+#include "core/check/pipes.h"
 
 typedef enum tk_buffer_state {
     TK_BUFFER_FIXED, /* in no queue */
@@ -17,9 +17,9 @@ typedef enum tk_buffer_state {
 typedef struct tk_local_buffer {
     tk_view view; /* in checked mode, each allocation has a new lease */
     tk_buffer_state state;
-    uint64_t ticket;  /* its place in the queue */
-    tk_site last_use; /* the call that gave it its state */
-    tk_clock signal;  /* what the pipe that takes it next may count on */
+    uint64_t ticket;       /* its place in the queue */
+    tk_call_site last_use; /* the call that gave it its state */
+    tk_clock signal;       /* what the pipe that takes it next may count on */
 } tk_local_buffer;
 
 typedef struct tk_queue_state {

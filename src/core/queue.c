@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "base/assert.h"
+
 enum { MOST_BUFFERS_AT_A_POSITION = 8 };
 
 static tk_pipe filler(const tk_queue_state *queue) {
@@ -21,7 +23,7 @@ static bool check_position(tk_core *core, const tk_queue_state *added) {
         if (filler(&core->local->queues[i]) == filler(added))
             total += core->local->queues[i].count;
     return total <= MOST_BUFFERS_AT_A_POSITION ||
-           tk_call_fault(core, "buffer-count",
+           tk_call_fault(core, TK_FINDING(BUFFER_COUNT),
                          "give up double buffering, or put several operands in one buffer",
                          "the %s queues have %" PRIu32 " buffers together; the device allows %d",
                          added->kind == TK_QUEUE_OUT ? "output" : "input", total, MOST_BUFFERS_AT_A_POSITION);
@@ -29,10 +31,11 @@ static bool check_position(tk_core *core, const tk_queue_state *added) {
 
 static bool check_declaration(tk_core *core, tk_queue_kind kind, uint32_t buffers) {
     if ((unsigned)kind > TK_QUEUE_THROUGH)
-        return tk_call_fault(core, "bad-argument", "use TK_QUEUE_IN, TK_QUEUE_OUT or TK_QUEUE_THROUGH",
-                             "%d is no kind of queue", kind);
-    return buffers > 0 || tk_call_fault(core, "bad-argument", "give it 1, or 2 for double buffering",
-                                        "a queue of 0 buffers");
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT),
+                             "use TK_QUEUE_IN, TK_QUEUE_OUT or TK_QUEUE_THROUGH", "%d is no kind of queue",
+                             kind);
+    return buffers > 0 || tk_call_fault(core, TK_FINDING(BAD_ARGUMENT),
+                                        "give it 1, or 2 for double buffering", "a queue of 0 buffers");
 }
 
 tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype, size_t count, uint32_t buffers) {
@@ -41,6 +44,7 @@ tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype, size_t
     tk_local_buffer *first = tk_local_carve(core, dtype, count, buffers, TK_BUFFER_FREE);
     if (!first)
         return (tk_queue){0};
+    TK_ASSERT(core->local->queue_count < TK_CORE_MAX_BUFFERS); /* each queue has a buffer of its own */
     tk_queue_state *queue = &core->local->queues[core->local->queue_count++];
     *queue = (tk_queue_state){.kind = kind, .buffers = first, .count = buffers, .depth = buffers};
     if (core->checked)
@@ -54,31 +58,34 @@ static tk_queue_state *begin(tk_core *core, const char *call, tk_queue queue) {
         return NULL;
     if (core->uses_local && queue.id - 1 < core->local->queue_count)
         return &core->local->queues[queue.id - 1];
-    tk_call_fault(core, "queue-misuse", "make the queues anew in each block", "this block has no such queue");
+    tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "make the queues anew in each block",
+                  "this block has no such queue");
     return NULL;
 }
 
 void tk_queue_set_depth(tk_core *core, tk_queue queue, uint32_t depth) {
     tk_queue_state *state = begin(core, "TQue", queue);
     if (state && depth == 0)
-        tk_call_fault(core, "bad-argument", "give it a depth of at least 1", "a queue of depth 0");
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "give it a depth of at least 1", "a queue of depth 0");
     else if (state)
         state->depth = depth;
 }
 
 static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
+    TK_ASSERT(buffer->state != TK_BUFFER_HELD);
     buffer->state = TK_BUFFER_HELD;
     if (core->checked) {
-        buffer->last_use = tk_call_site(core);
+        buffer->last_use = tk_call_here(core);
         tk_pipes_await(core, pipe, &buffer->signal);
     }
     return buffer->view;
 }
 
 static void give_up(tk_core *core, tk_local_buffer *buffer, tk_buffer_state state, tk_pipe pipe) {
+    TK_ASSERT(buffer->state == TK_BUFFER_HELD);
     buffer->state = state;
     if (core->checked) {
-        buffer->last_use = tk_call_site(core);
+        buffer->last_use = tk_call_here(core);
         buffer->signal = tk_pipes_signal(core, pipe);
     }
 }
@@ -87,12 +94,13 @@ static void give_up(tk_core *core, tk_local_buffer *buffer, tk_buffer_state stat
 static tk_local_buffer *held_buffer(tk_core *core, const tk_queue_state *queue, const tk_view *view) {
     tk_local_buffer *buffer = tk_buffer_of(core, view);
     if (!buffer || buffer < queue->buffers || buffer >= queue->buffers + queue->count)
-        tk_call_fault(core, "queue-misuse", "give a buffer back to the queue that it came from",
+        tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "give a buffer back to the queue that it came from",
                       "the view is not a buffer of this queue");
     else if (core->checked)
         tk_local_check_held(core, view, "the view");
     else if (buffer->state != TK_BUFFER_HELD)
-        tk_call_fault(core, "queue-misuse", "take a buffer through AllocTensor, EnQue, DeQue and FreeTensor",
+        tk_call_fault(core, TK_FINDING(QUEUE_MISUSE),
+                      "take a buffer through AllocTensor, EnQue, DeQue and FreeTensor",
                       "the buffer is %s already", buffer->state == TK_BUFFER_FREE ? "free" : "queued");
     return core->status == TK_OK ? buffer : NULL;
 }
@@ -112,7 +120,8 @@ tk_view tk_queue_alloc(tk_core *core, tk_queue queue) {
         }
         return take(core, buffer, filler(state));
     }
-    tk_call_fault(core, "queue-misuse", "free each buffer after its last use, or give the queue more",
+    tk_call_fault(core, TK_FINDING(QUEUE_MISUSE),
+                  "free each buffer after its last use, or give the queue more",
                   "all %" PRIu32 " of the queue's buffers are in use", state->count);
     return (tk_view){0};
 }
@@ -123,7 +132,7 @@ void tk_queue_enque(tk_core *core, tk_queue queue, tk_view buffer) {
     if (!held)
         return;
     if (state->waiting >= state->depth) {
-        tk_call_fault(core, "queue-misuse", "DeQue first, or make the queue deeper",
+        tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "DeQue first, or make the queue deeper",
                       "the queue is full at its depth of %" PRIu32, state->depth);
         return;
     }
@@ -141,7 +150,8 @@ tk_view tk_queue_deque(tk_core *core, tk_queue queue) {
             state->waiting--;
             return take(core, buffer, drainer(state));
         }
-    tk_call_fault(core, "queue-misuse", "EnQue a buffer first", "the queue is empty");
+    TK_ASSERT(state->waiting == 0); /* the queued buffers hold the last tickets, with none missing */
+    tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "EnQue a buffer first", "the queue is empty");
     return (tk_view){0};
 }
 

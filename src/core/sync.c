@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "core/pipes.h"
+#include "core/check/pipes.h"
 #include "core/sync.h"
 #include "core/trace.h"
 
@@ -21,10 +21,10 @@ static tk_pipe shown_on(tk_pipe pipe) {
 
 static bool check_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
     if (shown_on(from) != from || shown_on(to) != to)
-        return tk_call_fault(core, "bad-argument", "name two of S, V, MTE2 and MTE3",
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name two of S, V, MTE2 and MTE3",
                              "a flag goes from one single pipe to another");
     return id <= TK_CORE_MAX_FLAG_ID ||
-           tk_call_fault(core, "parameter-range", "use an id again once it has been waited for",
+           tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use an id again once it has been waited for",
                          "the id is %" PRIu32 ", but ids are 0 to %d", id, TK_CORE_MAX_FLAG_ID);
 }
 
@@ -42,7 +42,7 @@ void tk_pipe_barrier(tk_core *core, tk_pipe pipe) {
     if (!tk_call_begin(core, "PipeBarrier", shown_on(pipe)))
         return;
     if (!tk_pipe_name(pipe))
-        tk_call_fault(core, "bad-argument", "name S, V, MTE2, MTE3 or ALL", "%d is no pipe", pipe);
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name S, V, MTE2, MTE3 or ALL", "%d is no pipe", pipe);
     else if (core->checked)
         tk_pipes_barrier(core, pipe);
 }
@@ -65,7 +65,8 @@ void tk_core_arrive(tk_core *core) {
 void tk_sync_all(tk_core *core) {
     tk_core_arrive(core);
     if (!core->grid->barrier)
-        tk_call_fault(core, "undeclared-sync-all", "say that the kernel uses SyncAll where it is registered",
+        tk_call_fault(core, TK_FINDING(UNDECLARED_SYNC_ALL),
+                      "say that the kernel uses SyncAll where it is registered",
                       "the kernel was given no stack to wait on");
     else if (core->status == TK_OK)
         tk_core_wait(core, core->grid->barrier);

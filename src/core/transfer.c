@@ -3,11 +3,12 @@
 #include <sched.h>
 #include <string.h>
 
-#include "core/access.h"
-#include "core/checker.h"
-#include "core/spans.h"
+#include "core/calls.h"
+#include "core/check/access.h"
+#include "core/check/checker.h"
+#include "core/check/spans.h"
 #include "core/sync.h"
-#include "core/vector/combine.h"
+#include "loops/loops.h"
 
 /* One row. Of its bytes, `dst` has room for `length` and `src` has `available`: the rest are in the slack of
  * a tensor, which takes any write and reads as zeros. */
@@ -68,7 +69,7 @@ static void move_marks(tk_core *core, const tk_transfer *transfer) {
     }
     tk_shadow *shadow = tk_shadow_of(core, transfer->dst);
     if (shadow && !all_written) {
-        shadow->garbage_copy = tk_call_site(core);
+        shadow->garbage_copy = tk_call_here(core);
         shadow->garbage_block = core->block;
     }
 }
@@ -78,15 +79,17 @@ static void move_marks(tk_core *core, const tk_transfer *transfer) {
 static bool check_combinable(tk_core *core, tk_dtype dtype) {
     tk_family family = core->platform->family;
     if (core->checked && core->atomic != TK_ATOMIC_ADD && family != TK_FAMILY_910B && family != TK_FAMILY_950)
-        return tk_call_fault(core, "unsupported", "combine the blocks' results after a SyncAll",
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "combine the blocks' results after a SyncAll",
                              "%s has no atomic max or min", core->platform->name);
-    if (!tk_vector_combine(core->atomic, dtype, NULL, NULL, 0))
-        return tk_call_fault(core, "unsupported", "accumulate in a float or an integer dtype",
+    if (!tk_dtype_set_has(tk_core_call_at(TK_VECTOR_SET_ATOMIC)->dtypes, dtype))
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "accumulate in a float or an integer dtype",
                              "%s has no arithmetic", tk_dtype_name(dtype));
-    return tk_vector_offered(core, TK_VECTOR_SET_ATOMIC, dtype);
+    return tk_call_offered(core, tk_core_call_at(TK_VECTOR_SET_ATOMIC), dtype);
 }
 
 static void combine_rows(tk_core *core, const tk_transfer *transfer) {
+    static const tk_loop_kind loops[] = {
+        [TK_ATOMIC_ADD] = TK_LOOP_ADD, [TK_ATOMIC_MAX] = TK_LOOP_MAX, [TK_ATOMIC_MIN] = TK_LOOP_MIN};
     tk_grid *grid = core->grid;
     if (grid->wait_turn && !tk_core_wait(core, grid->wait_turn))
         return;
@@ -96,8 +99,9 @@ static void combine_rows(tk_core *core, const tk_transfer *transfer) {
     for (size_t i = 0; i < transfer->rows; i++) {
         row moved = row_at(transfer, i);
         if (moved.available > 0)
-            tk_vector_combine(core->atomic, dtype, byte_at(transfer->dst, moved.to),
-                              byte_at(transfer->src, moved.from), moved.available / tk_dtype_size(dtype));
+            tk_loop_run(loops[core->atomic], dtype, byte_at(transfer->dst, moved.to),
+                        byte_at(transfer->dst, moved.to), byte_at(transfer->src, moved.from),
+                        moved.available / tk_dtype_size(dtype));
     }
     atomic_store_explicit(&grid->combining, false, memory_order_release);
 }
@@ -110,7 +114,7 @@ static bool check_overlap(tk_core *core, const tk_transfer *transfer, tk_span to
     to = tk_span_in(transfer->dst, tk_span_simplified(to));
     from = tk_span_in(transfer->src, tk_span_simplified(from));
     return !tk_spans_overlap(to, from) || tk_span_covers(to, from) ||
-           tk_call_fault(core, "overlap", "copy through another buffer",
+           tk_call_fault(core, TK_FINDING(OVERLAP), "copy through another buffer",
                          "dst and src overlap, and start %zu bytes apart",
                          TK_MAX(to.offset, from.offset) - TK_MIN(to.offset, from.offset));
 }

@@ -38,7 +38,7 @@ tk_view tk_view_as(tk_view view, tk_dtype dtype) {
 static bool reach_element(tk_core *core, const tk_view *view, size_t index, tk_access access) {
     unsigned bits = tk_dtype_bits(view->dtype);
     if (bits == 0)
-        return tk_call_fault(core, "bad-argument", "view it as a dtype of fixed size",
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "view it as a dtype of fixed size",
                              "the view's dtype has no fixed size");
     size_t first = TK_MIN(index, FARTHEST_OFFSET) * bits;
     tk_span span = {.offset = first / 8, .length = tk_bytes_of(first % 8 + bits, 1), .rows = 1};
@@ -54,6 +54,6 @@ tk_scalar tk_get_value(tk_core *core, tk_view view, size_t index) {
 void tk_set_value(tk_core *core, tk_view view, size_t index, tk_scalar value) {
     if (tk_call_begin(core, "SetValue", TK_PIPE_S) && reach_element(core, &view, index, TK_ACCESS_WRITE) &&
         tk_scalar_store(view.dtype, view.data, index, value, &core->error) != TK_OK)
-        tk_call_fault(core, "bad-argument", "store a value that the dtype can hold", "%s",
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "store a value that the dtype can hold", "%s",
                       core->error.message);
 }

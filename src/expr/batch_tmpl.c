@@ -116,7 +116,7 @@ static void execute(const tk_instruction *instruction, const block *rows, word *
 
     /* What the other VM does at once takes two passes here: the operand goes in the row above. */
     if (opcode >= TK_OP_FUNCTIONS) {
-        tk_mode mode = tk_opcode_mode(opcode);
+        tk_operand_mode mode = tk_opcode_mode(opcode);
         apply(tk_opcode_function(opcode), instruction, mode == TK_MODE_APPLY ? row : rows->keys,
               mode < TK_MODE_ADD ? out : row + length, length);
         if (mode < TK_MODE_ADD)

@@ -124,7 +124,7 @@ static tk_instruction encode_function(const tk_term *term) {
     }
 }
 
-static void emit_function(generator *g, const tk_term *term, tk_mode mode, place at) {
+static void emit_function(generator *g, const tk_term *term, tk_operand_mode mode, place at) {
     tk_instruction instruction = encode_function(term);
     emit(g, TK_OP_FUNCTION(instruction.opcode, mode), at, instruction);
 }

@@ -73,7 +73,7 @@ static void add_function(tk_text *text, tk_function function, const char *x,
 static void add_instruction(tk_text *text, const tk_instruction *instruction) {
     if (instruction->opcode >= TK_OP_FUNCTIONS) {
         tk_function function = tk_opcode_function(instruction->opcode);
-        tk_mode mode = tk_opcode_mode(instruction->opcode);
+        tk_operand_mode mode = tk_opcode_mode(instruction->opcode);
         tk_text_add(text, "%-6s %-11s ", mode_names[mode], function_names[function]);
         add_function(text, function, mode == TK_MODE_APPLY ? "acc" : "key", instruction);
         return;

@@ -84,7 +84,7 @@ static tk_status fold_syntax(const tk_syntax *syntax, tk_expr_value *value, tk_e
     const tk_node *fault = syntax->root->fault;
     if (fault) {
         tk_status status = tk_symbol_is_shift(fault->symbol) ? TK_BAD_SHIFT : TK_DIVISION_BY_ZERO;
-        tk_diagnostic diagnostic = tk_syntax_diagnostic(syntax, TK_ERROR, "expression-fault", fault->at,
+        tk_diagnostic diagnostic = tk_syntax_diagnostic(syntax, TK_FINDING(EXPRESSION_FAULT), fault->at,
                                                         tk_status_text(status), NULL);
         return tk_report_failure(&syntax->reporter, &diagnostic, status, error);
     }

@@ -75,7 +75,7 @@
 #define TK_ENUM_OPCODE(name, ...) TK_OP_##name,
 
 typedef enum tk_function { TK_FUNCTIONS(TK_ENUM_FUNCTION, ) TK_FUNCTION_COUNT } tk_function;
-typedef enum tk_mode { TK_MODES(TK_ENUM_MODE, ) TK_MODE_COUNT } tk_mode;
+typedef enum tk_operand_mode { TK_MODES(TK_ENUM_MODE, ) TK_MODE_COUNT } tk_operand_mode;
 
 typedef enum tk_opcode {
     TK_OPERATORS(TK_ENUM_OPCODE)
@@ -100,7 +100,7 @@ static inline tk_function tk_opcode_function(tk_opcode opcode) {
     return (opcode - TK_OP_FUNCTIONS) / TK_MODE_COUNT;
 }
 
-static inline tk_mode tk_opcode_mode(tk_opcode opcode) {
+static inline tk_operand_mode tk_opcode_mode(tk_opcode opcode) {
     return (opcode - TK_OP_FUNCTIONS) % TK_MODE_COUNT;
 }
 

@@ -40,7 +40,7 @@ static void advance(parser *p) {
 #define TOKEN_TEXT(p) TK_QUOTE((p)->syntax, (p)->token.start, (p)->token.end)
 
 TK_PRINTF(5, 6)
-static tk_node *fail(parser *p, tk_status status, const char *name, const char *note, const char *format,
+static tk_node *fail(parser *p, tk_status status, const tk_lint *kind, const char *note, const char *format,
                      ...) {
     char message[TK_EXPR_MESSAGE_SIZE];
     va_list arguments;
@@ -48,7 +48,7 @@ static tk_node *fail(parser *p, tk_status status, const char *name, const char *
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    tk_diagnostic diagnostic = tk_syntax_diagnostic(p->syntax, TK_ERROR, name, p->token.start, message, note);
+    tk_diagnostic diagnostic = tk_syntax_diagnostic(p->syntax, kind, p->token.start, message, note);
     p->status = tk_report_failure(&p->syntax->reporter, &diagnostic, status, p->error);
     return NULL;
 }
@@ -69,7 +69,7 @@ TK_COMPACT static tk_node *fail_lone_equals(parser *p) {
         snprintf(note, sizeof note, "write (%.*s) == %.*s; '==' binds tighter than '%s'",
                  TK_QUOTE(p->syntax, left->start, left->end), TK_QUOTE(p->syntax, right.start, right.end),
                  tk_expr_spelling(left->symbol));
-    return fail(p, TK_SYNTAX, "lone-equals", note, "'=' is not an operator here");
+    return fail(p, TK_SYNTAX, TK_FINDING(LONE_EQUALS), note, "'=' is not an operator here");
 }
 
 static const char *advice_on_stray(char c) {
@@ -82,14 +82,15 @@ TK_COMPACT static tk_node *fail_expecting(parser *p, const char *expected) {
     switch (p->token.symbol) {
     case TK_SYMBOL_ASSIGN: return fail_lone_equals(p);
     case TK_SYMBOL_BAD_NUMBER:
-        return fail(p, TK_SYNTAX, "bad-number", p->token.problem, "'%.*s' is not a valid number",
+        return fail(p, TK_SYNTAX, TK_FINDING(BAD_NUMBER), p->token.problem, "'%.*s' is not a valid number",
                     TOKEN_TEXT(p));
     case TK_SYMBOL_END:
-        return fail(p, TK_SYNTAX, "expression-syntax", NULL, "expected %s, but the expression ends",
+        return fail(p, TK_SYNTAX, TK_FINDING(EXPRESSION_SYNTAX), NULL, "expected %s, but the expression ends",
                     expected);
     default:
-        return fail(p, TK_SYNTAX, "expression-syntax", advice_on_stray(p->syntax->text[p->token.start]),
-                    "expected %s, not '%.*s'", expected, TOKEN_TEXT(p));
+        return fail(p, TK_SYNTAX, TK_FINDING(EXPRESSION_SYNTAX),
+                    advice_on_stray(p->syntax->text[p->token.start]), "expected %s, not '%.*s'", expected,
+                    TOKEN_TEXT(p));
     }
 }
 
@@ -107,7 +108,7 @@ TK_COMPACT static tk_node *fail_unknown_name(parser *p) {
         nearest = tk_nearer_name(name, nearest, syntax->names.constants[i].name);
     if (nearest)
         snprintf(note, sizeof note, "did you mean '%s'?", nearest);
-    return fail(p, TK_NOT_FOUND, "unknown-name", nearest || syntax->has_key ? note : NULL,
+    return fail(p, TK_NOT_FOUND, TK_FINDING(UNKNOWN_NAME), nearest || syntax->has_key ? note : NULL,
                 "unknown name '%s'", name);
 }
 
@@ -118,7 +119,7 @@ static tk_node *add_node(parser *p, tk_node_kind kind) {
     if (p->status != TK_OK)
         return NULL;
     if (p->node_count == MOST_NODES)
-        return fail(p, TK_LIMIT, "expression-limit", NULL,
+        return fail(p, TK_LIMIT, TK_FINDING(EXPRESSION_LIMIT), NULL,
                     "the parameters that this expression names have too many separate values");
     tk_node *node = tk_arena_alloc(p->arena, 1, sizeof *node);
     if (!node) {
@@ -248,7 +249,7 @@ static tk_node *parse_from(parser *p, unsigned precedence);
 /* Steps over the operator or bracket, and parses what it waits for. */
 static tk_node *parse_nested(parser *p, unsigned precedence) {
     if (p->nesting == TK_EXPR_MAX_NESTING)
-        return fail(p, TK_LIMIT, "expression-limit", NULL, "the expression nests more than %d deep",
+        return fail(p, TK_LIMIT, TK_FINDING(EXPRESSION_LIMIT), NULL, "the expression nests more than %d deep",
                     TK_EXPR_MAX_NESTING);
     advance(p);
     p->nesting++;
@@ -322,7 +323,7 @@ tk_status tk_syntax_parse(tk_syntax *syntax, tk_arena *arena, tk_error *error) {
     TK_TRY(tk_expr_names_check(&syntax->names, error));
     parser p = {.syntax = syntax, .arena = arena, .error = error};
     if (syntax->length > TK_EXPR_MAX_LENGTH) {
-        fail(&p, TK_LIMIT, "expression-limit", NULL, "the expression is longer than %d bytes",
+        fail(&p, TK_LIMIT, TK_FINDING(EXPRESSION_LIMIT), NULL, "the expression is longer than %d bytes",
              TK_EXPR_MAX_LENGTH);
         return p.status;
     }

@@ -91,10 +91,10 @@ enum { TK_EXPR_MESSAGE_SIZE = 400, TK_EXPR_LONGEST_QUOTE = 120 };
 #define TK_QUOTE(syntax, start, end)                                                                         \
     (int)TK_MIN((end) - (start), (uint32_t)TK_EXPR_LONGEST_QUOTE), (syntax)->text + (start)
 
-static inline tk_diagnostic tk_syntax_diagnostic(const tk_syntax *syntax, tk_severity severity,
-                                                 const char *name, uint32_t at, const char *message,
-                                                 const char *note) {
-    return (tk_diagnostic){severity, name, message, note, {NULL, 1, at + 1}, syntax->text, syntax->length};
+static inline tk_diagnostic tk_syntax_diagnostic(const tk_syntax *syntax, const tk_lint *kind, uint32_t at,
+                                                 const char *message, const char *note) {
+    return (tk_diagnostic){kind->severity,    kind->name,   message,       note,
+                           {NULL, 1, at + 1}, syntax->text, syntax->length};
 }
 
 /* An arena that starts in `buffer`, which is aligned for anything, so that short text needs no allocation.

@@ -1,5 +1,6 @@
 /* The VM for one key. Each handler jumps straight to the next, so that the processor learns a program's
  * sequence of handlers; and since programs have no branches, keys cannot spoil that. */
+#include "base/assert.h"
 #include "expr/arithmetic.h"
 #include "expr/program.h"
 
@@ -22,6 +23,7 @@
 #define FUNCTION_HANDLER(mode, argument, result, name, formula)                                              \
     name##_##mode : {                                                                                        \
         TK_UNPACK_CONSTANTS(pc);                                                                             \
+        TK_ASSERT(pc->depth < TK_VM_SLOTS);                                                                  \
         if (TK_MODE_##mode == TK_MODE_PUSH)                                                                  \
             stack[pc->depth] = acc;                                                                          \
         word x = (argument), y = (formula);                                                                  \
@@ -80,6 +82,7 @@ SELECT:
     acc ^= (acc ^ stack[pc->depth + 2]) & -stack[pc->depth + 1];
     NEXT();
 GUARD:
+    TK_ASSERT(pc->a + 1 < TK_VM_SLOTS);
     guards[pc->a] = guards[pc->guard] & acc;
     guards[pc->a + 1] = guards[pc->guard] & ~acc;
     NEXT();

@@ -6,7 +6,7 @@
 #include "expr/term.h"
 
 typedef struct warning {
-    const char *name;
+    const tk_lint *kind;
     char message[TK_EXPR_MESSAGE_SIZE];
     char note[2 * TK_EXPR_MESSAGE_SIZE];
 } warning;
@@ -42,7 +42,7 @@ static bool check_precedence(const tk_syntax *syntax, const tk_node *node, warni
     } else {
         return false;
     }
-    found->name = "precedence";
+    found->kind = TK_FINDING(PRECEDENCE);
     WRITE(found->message, "'%s' binds tighter than '%s', so '%.*s' is evaluated first",
           tk_expr_spelling(comparison->symbol), bitwise, NODE_TEXT(comparison));
     return true;
@@ -54,7 +54,7 @@ static bool check_chain(const tk_syntax *syntax, const tk_node *node, warning *f
     if (!tk_symbol_is_comparison(node->symbol) || !is_bare_comparison(left) ||
         tk_symbol_is_ordering(node->symbol) != tk_symbol_is_ordering(left->symbol))
         return false;
-    found->name = "chained-comparison";
+    found->kind = TK_FINDING(CHAINED_COMPARISON);
     WRITE(found->message, "comparisons do not chain: this compares the 0 or 1 of '%.*s'", NODE_TEXT(left));
     WRITE(found->note, "write %.*s && %.*s", NODE_TEXT(left),
           TK_QUOTE(syntax, left->operands[1]->start, node->operands[1]->end));
@@ -77,7 +77,7 @@ static bool check_mask(const tk_node *node, warning *found) {
     const tk_node *mask = masked->symbol == TK_SYMBOL_AMPERSAND ? constant_operand(masked) : NULL;
     if (!mask || !masked->uses_key || !(value->term->value & ~mask->term->value))
         return false;
-    found->name = "outside-mask";
+    found->kind = TK_FINDING(OUTSIDE_MASK);
     WRITE(found->message, "0x%" PRIX64 " has bits outside the mask 0x%" PRIX64 ", so this is always %s",
           value->term->value, mask->term->value, node->symbol == TK_SYMBOL_EQUAL ? "false" : "true");
     WRITE(found->note, "the mask clears 0x%" PRIX64 ": widen it, or change the value",
@@ -99,7 +99,7 @@ static bool is_switched_by_name(const tk_node *node) {
 static bool check_constant(const tk_syntax *syntax, const tk_node *node, warning *found) {
     if (!is_condition(node) || !node->uses_key || !tk_term_is_constant(node->term))
         return false;
-    found->name = "constant-condition";
+    found->kind = TK_FINDING(CONSTANT_CONDITION);
     WRITE(found->message, "'%.*s' is always %s", NODE_TEXT(node), node->term->value ? "true" : "false");
     if (tk_symbol_is_comparison(node->symbol) && tk_node_operates_unsigned(node) &&
         (is_negative_constant(node->operands[0]) || is_negative_constant(node->operands[1])))
@@ -121,8 +121,8 @@ TK_COMPACT void tk_syntax_warn(const tk_syntax *syntax) {
         found.note[0] = '\0';
         if (check_precedence(syntax, node, &found) || check_chain(syntax, node, &found) ||
             check_mask(node, &found) || (!node->is_explained && check_constant(syntax, node, &found))) {
-            tk_diagnostic diagnostic = tk_syntax_diagnostic(syntax, TK_WARNING, found.name, node->at,
-                                                            found.message, found.note[0] ? found.note : NULL);
+            tk_diagnostic diagnostic = tk_syntax_diagnostic(syntax, found.kind, node->at, found.message,
+                                                            found.note[0] ? found.note : NULL);
             tk_report(&syntax->reporter, &diagnostic);
             node->is_explained = true;
         }

@@ -1,34 +1,30 @@
 /* What a struct's description must get right before it is laid out. */
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "layout/struct.h"
 
-tk_status tk_struct_fault(const tk_struct_judge *judge, tk_status status, const char *name,
+tk_status tk_struct_fault(const tk_struct_judge *judge, tk_status status, const tk_lint *kind,
                           tk_position position, const char *format, ...) {
-    char message[1024];
+    tk_message room;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    tk_diagnostic diagnostic =
+        tk_diagnose(&room, kind, position.file ? position : judge->desc->position, format, arguments);
     va_end(arguments);
-    tk_diagnostic diagnostic = {.severity = TK_ERROR,
-                                .name = name,
-                                .message = message,
-                                .position = position.file ? position : judge->desc->position};
     return tk_report_failure(&judge->reporter, &diagnostic, status, judge->error);
 }
 
 static tk_status check_alignment(const tk_struct_judge *judge, uint32_t bytes, const char *what,
                                  const char *owner, tk_position position) {
     if (bytes && judge->desc->style == TK_STRUCT_TILING_DEF)
-        return tk_struct_fault(judge, TK_INVALID, "bad-alignment", position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_ALIGNMENT), position,
                                "%s has a %s, which the style tiling_def does not take; use plain", owner,
                                what);
     if ((bytes & (bytes - 1)) != 0 || bytes > TK_STRUCT_MAX_ALIGN)
-        return tk_struct_fault(judge, TK_INVALID, "bad-alignment", position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_ALIGNMENT), position,
                                "%s has a %s of %" PRIu32 ", which must be a power of two up to %d", owner,
                                what, bytes, TK_STRUCT_MAX_ALIGN);
     return TK_OK;
@@ -37,7 +33,7 @@ static tk_status check_alignment(const tk_struct_judge *judge, uint32_t bytes, c
 static tk_status check_depth(const tk_struct_judge *judge, const tk_struct *inner, tk_position position) {
     if (inner->depth < TK_STRUCT_MAX_DEPTH)
         return TK_OK;
-    return tk_struct_fault(judge, TK_LIMIT, "struct-limit", position,
+    return tk_struct_fault(judge, TK_LIMIT, TK_FINDING(STRUCT_LIMIT), position,
                            "%s nests structs deeper than the limit of %d", judge->desc->name,
                            TK_STRUCT_MAX_DEPTH);
 }
@@ -45,7 +41,7 @@ static tk_status check_depth(const tk_struct_judge *judge, const tk_struct *inne
 static tk_status check_field(const tk_struct_judge *judge, size_t index) {
     const tk_field *field = &judge->desc->fields[index];
     if (!field->name || !field->name[0] || strpbrk(field->name, ".[]"))
-        return tk_struct_fault(judge, TK_INVALID, "bad-field", field->position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_FIELD), field->position,
                                "field %zu of %s needs a name, with no dot or bracket in it", index + 1,
                                judge->desc->name);
 
@@ -53,7 +49,7 @@ static tk_status check_field(const tk_struct_judge *judge, size_t index) {
     snprintf(owner, sizeof owner, "field %.100s of %.100s", field->name, judge->desc->name);
     bool is_struct = field->type == TK_FIELD_STRUCT;
     if (is_struct ? !field->nested : field->nested || !tk_field_type_name(field->type))
-        return tk_struct_fault(judge, TK_INVALID, "bad-field", field->position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_FIELD), field->position,
                                "%s needs either a scalar type or a nested struct", owner);
     TK_TRY(check_alignment(judge, field->align, "stated alignment", owner, field->position));
     TK_TRY(check_alignment(judge, field->packed, "packing", owner, field->position));
@@ -64,7 +60,7 @@ static tk_status check_base(const tk_struct_judge *judge, size_t index) {
     const tk_struct_desc *desc = judge->desc;
     const tk_struct *base = desc->bases ? desc->bases[index] : NULL;
     if (!base || base->desc.style != TK_STRUCT_PLAIN || desc->style != TK_STRUCT_PLAIN)
-        return tk_struct_fault(judge, TK_INVALID, "bad-field", desc->position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_FIELD), desc->position,
                                "%s has a base, so both must be structs of the style plain", desc->name);
     return check_depth(judge, base, desc->position);
 }
@@ -72,10 +68,10 @@ static tk_status check_base(const tk_struct_judge *judge, size_t index) {
 tk_status tk_struct_check(const tk_struct_judge *judge) {
     const tk_struct_desc *desc = judge->desc;
     if (!desc->name || !desc->name[0] || !tk_struct_style_name(desc->style))
-        return tk_struct_fault(judge, TK_INVALID, "bad-name", desc->position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_NAME), desc->position,
                                "a struct needs a name, and the style plain or tiling_def");
     if (desc->field_count && !desc->fields)
-        return tk_struct_fault(judge, TK_INVALID, "bad-field", desc->position,
+        return tk_struct_fault(judge, TK_INVALID, TK_FINDING(BAD_FIELD), desc->position,
                                "%s counts %zu fields, but gives none", desc->name, desc->field_count);
     TK_TRY(check_alignment(judge, desc->pack, "packing", desc->name, desc->position));
     TK_TRY(check_alignment(judge, desc->align, "stated alignment", desc->name, desc->position));
@@ -87,7 +83,7 @@ tk_status tk_struct_check(const tk_struct_judge *judge) {
         field_count += TK_MAX(desc->bases[i]->field_count, 1);
     }
     if (field_count > TK_STRUCT_MAX_FIELDS)
-        return tk_struct_fault(judge, TK_LIMIT, "struct-limit", desc->position,
+        return tk_struct_fault(judge, TK_LIMIT, TK_FINDING(STRUCT_LIMIT), desc->position,
                                "%s has more fields than the limit of %d", desc->name, TK_STRUCT_MAX_FIELDS);
     for (size_t i = 0; i < desc->field_count; i++)
         TK_TRY(check_field(judge, i));

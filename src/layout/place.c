@@ -115,15 +115,15 @@ tk_status tk_struct_place(tk_struct *layout, const tk_struct_judge *judge) {
         add_at_start(&placing, layout);
 
     if (placing.too_many_empty)
-        return tk_struct_fault(judge, TK_LIMIT, "struct-limit", layout->desc.position,
+        return tk_struct_fault(judge, TK_LIMIT, TK_FINDING(STRUCT_LIMIT), layout->desc.position,
                                "%s starts with more empty structs than the limit of %d", layout->desc.name,
                                TK_STRUCT_MAX_DEPTH);
     if (layout->size > TK_STRUCT_MAX_SIZE)
-        return tk_struct_fault(judge, TK_LIMIT, "struct-limit", layout->desc.position,
+        return tk_struct_fault(judge, TK_LIMIT, TK_FINDING(STRUCT_LIMIT), layout->desc.position,
                                "%s is larger than the limit of %d bytes", layout->desc.name,
                                TK_STRUCT_MAX_SIZE);
     if (layout->members > TK_STRUCT_MAX_MEMBERS)
-        return tk_struct_fault(judge, TK_LIMIT, "struct-limit", layout->desc.position,
+        return tk_struct_fault(judge, TK_LIMIT, TK_FINDING(STRUCT_LIMIT), layout->desc.position,
                                "%s has more fields and elements than the limit of %d", layout->desc.name,
                                TK_STRUCT_MAX_MEMBERS);
     return TK_OK;

@@ -65,7 +65,7 @@ static tk_status enter_names(tk_struct *layout, const tk_struct_judge *judge) {
         if (!entry)
             return TK_FAIL_NO_MEMORY(judge->error);
         if (entry->value && (tk_field *)entry->value >= own_fields(layout))
-            return tk_struct_fault(judge, TK_INVALID, "duplicate-field", field->position,
+            return tk_struct_fault(judge, TK_INVALID, TK_FINDING(DUPLICATE_FIELD), field->position,
                                    "%s has two fields named %s; rename one", layout->desc.name, field->name);
         entry->value = field;
     }

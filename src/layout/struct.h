@@ -36,7 +36,7 @@ typedef struct tk_struct_judge {
 } tk_struct_judge;
 
 /* Reports a fault, at the struct's own position if `position` is unknown, and returns `status`. */
-tk_status tk_struct_fault(const tk_struct_judge *judge, tk_status status, const char *name,
+tk_status tk_struct_fault(const tk_struct_judge *judge, tk_status status, const tk_lint *kind,
                           tk_position position, const char *format, ...) TK_PRINTF(5, 6);
 
 /* Checks all that does not depend on where the fields fall. */

@@ -3,7 +3,7 @@
 
 #include <tilekey/tensor_list.h>
 
-#include "ops/convert.h"
+#include "ops/chunks.h"
 #include "ops/elementwise.h"
 #include "ops/pairwise.h"
 
@@ -91,7 +91,7 @@ static const tk_builtin members[] = {{
              .infer = check_inputs,
              .tiling = tile},
     .dtypes = TK_NUMBERS,
-    .modes = TK_ITEMS(tk_mode, {.name = "DENSE", .data = &tk_dense_struct, .run = run}),
+    .modes = TK_ITEMS(tk_builtin_mode, {.name = "DENSE", .data = &tk_dense_struct, .run = run}),
 }};
 
 const tk_builtin_family tk_add_n_family = {TK_ALL(members)};

@@ -2,11 +2,11 @@
 #include "ops/elementwise.h"
 
 static tk_status run(tk_core *core, const tk_args *args, const tk_broadcast *plan) {
-    tk_binary function = (tk_binary)tk_builtin_variant(args->context);
-    const tk_map map = {.loops = TK_LOOPS(tk_binary_loops)->loops[function],
-                        .inputs = function == TK_BINARY_SELECT ? 3 : 2,
-                        .has_condition = function == TK_BINARY_SELECT,
-                        .gives_bool = function == TK_BINARY_EQUAL || function == TK_BINARY_LESS,
+    tk_loop_kind function = (tk_loop_kind)tk_builtin_variant(args->context);
+    const tk_map map = {.kind = function,
+                        .inputs = function == TK_LOOP_SELECT_BY_BOOLS ? 3 : 2,
+                        .has_condition = function == TK_LOOP_SELECT_BY_BOOLS,
+                        .gives_bool = function == TK_LOOP_EQUAL || function == TK_LOOP_LESS,
                         .plan = plan};
     return tk_run_map(core, args, &map);
 }
@@ -19,7 +19,7 @@ static tk_status run_broadcast(tk_core *core, const tk_args *args) {
     return run(core, args, &((const tk_broadcast_data *)args->data)->plan);
 }
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [TK_MODE_DENSE] = {.name = "DENSE", .data = &tk_dense_struct, .run = run_dense},
     [TK_MODE_BROADCAST] = {.name = "BROADCAST", .data = &tk_broadcast_struct, .run = run_broadcast},
 };
@@ -46,16 +46,15 @@ static const tk_operand bool_output[] = {{.name = "y", .dtype_set = TK_BOOLS}};
 #define COMPARISON(label, function, set, text) OPERATOR(label, function, set, bool_output, text, PAIR(set))
 
 static const tk_builtin members[] = {
-    BINARY("Add", TK_BINARY_ADD, TK_NUMBERS | TK_BOOLS, "x1 + x2; for bools, or"),
-    BINARY("Sub", TK_BINARY_SUB, TK_NUMBERS, "x1 - x2"),
-    BINARY("Mul", TK_BINARY_MUL, TK_NUMBERS | TK_BOOLS, "x1 * x2; for bools, and"),
-    BINARY("Div", TK_BINARY_DIV, TK_FLOATS | TK_COMPLEXES, "x1 / x2; cast integers to a float first"),
-    BINARY("Maximum", TK_BINARY_MAXIMUM, TK_REALS | TK_BOOLS, "The larger of x1 and x2, or NaN if either is"),
-    BINARY("Minimum", TK_BINARY_MINIMUM, TK_REALS | TK_BOOLS,
-           "The smaller of x1 and x2, or NaN if either is"),
-    COMPARISON("Equal", TK_BINARY_EQUAL, TK_NUMBERS | TK_BOOLS, "x1 == x2"),
-    COMPARISON("Less", TK_BINARY_LESS, TK_REALS | TK_BOOLS, "x1 < x2"),
-    OPERATOR("Select", TK_BINARY_SELECT, TK_NUMBERS | TK_BOOLS, promoted_output,
+    BINARY("Add", TK_LOOP_ADD, TK_NUMBERS | TK_BOOLS, "x1 + x2; for bools, or"),
+    BINARY("Sub", TK_LOOP_SUB, TK_NUMBERS, "x1 - x2"),
+    BINARY("Mul", TK_LOOP_MUL, TK_NUMBERS | TK_BOOLS, "x1 * x2; for bools, and"),
+    BINARY("Div", TK_LOOP_DIV, TK_FLOATS | TK_COMPLEXES, "x1 / x2; cast integers to a float first"),
+    BINARY("Maximum", TK_LOOP_MAX, TK_REALS | TK_BOOLS, "The larger of x1 and x2, or NaN if either is"),
+    BINARY("Minimum", TK_LOOP_MIN, TK_REALS | TK_BOOLS, "The smaller of x1 and x2, or NaN if either is"),
+    COMPARISON("Equal", TK_LOOP_EQUAL, TK_NUMBERS | TK_BOOLS, "x1 == x2"),
+    COMPARISON("Less", TK_LOOP_LESS, TK_REALS | TK_BOOLS, "x1 < x2"),
+    OPERATOR("Select", TK_LOOP_SELECT_BY_BOOLS, TK_NUMBERS | TK_BOOLS, promoted_output,
              "x1 where the condition holds, and x2 elsewhere", {.name = "condition", .dtype_set = TK_BOOLS},
              PAIR(TK_NUMBERS | TK_BOOLS)),
 };

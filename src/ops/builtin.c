@@ -22,7 +22,7 @@ typedef struct selection_list {
 } selection_list;
 
 static void add_selection(selection_list *list, const tk_builtin *builtin, size_t mode, bool deterministic) {
-    const tk_mode *described = &builtin->modes[mode];
+    const tk_builtin_mode *described = &builtin->modes[mode];
     tk_dtype_set dtypes = builtin->dtypes & (described->dtypes ? described->dtypes : builtin->dtypes);
     dtypes &= deterministic ? described->deterministic : ~described->deterministic;
     if (dtypes == 0)

@@ -15,18 +15,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "types/sets.h"
 
 /* ---- Dtypes ---- */
-
-#define TK_SET2(a, b) (TK_DTYPE_BIT(a) | TK_DTYPE_BIT(b))
-#define TK_BOOLS TK_DTYPE_BIT(TK_BOOL)
-#define TK_INTEGERS                                                                                          \
-    (TK_SET2(TK_INT8, TK_UINT8) | TK_SET2(TK_INT16, TK_UINT16) | TK_SET2(TK_INT32, TK_UINT32) |              \
-     TK_SET2(TK_INT64, TK_UINT64))
-#define TK_FLOATS (TK_SET2(TK_FLOAT16, TK_BFLOAT16) | TK_SET2(TK_FLOAT32, TK_FLOAT64))
-#define TK_COMPLEXES (TK_DTYPE_BIT(TK_COMPLEX32) | TK_SET2(TK_COMPLEX64, TK_COMPLEX128))
-#define TK_REALS (TK_INTEGERS | TK_FLOATS)
-#define TK_NUMBERS (TK_REALS | TK_COMPLEXES)
 
 /* tk_dtype_size without the call, which a tiny launch and a short row would feel. 0 if it does not compute.
  */
@@ -53,14 +44,14 @@ typedef struct tk_builtin_struct {
 #define TK_WORDS(label, length)                                                                              \
     { .name = (label), .type = TK_FIELD_UINT64, .count = (length) }
 
-typedef struct tk_mode {
+typedef struct tk_builtin_mode {
     const char *name;
     const tk_builtin_struct *data;
     tk_kernel_fn *run;
     tk_dtype_set dtypes; /* 0: all that the operator has */
     bool uses_sync_all;
     tk_dtype_set deterministic; /* the dtypes for which only the deterministic switch selects this mode */
-} tk_mode;
+} tk_builtin_mode;
 
 #define TK_MAX_MODES 4
 
@@ -68,7 +59,7 @@ typedef struct tk_mode {
 typedef struct tk_builtin {
     tk_op_desc desc;     /* all but the template, structs and kernels */
     tk_dtype_set dtypes; /* of T */
-    const tk_mode *modes;
+    const tk_builtin_mode *modes;
     size_t mode_count;
     int variant; /* which of its family it is */
 } tk_builtin;

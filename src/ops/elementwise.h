@@ -2,9 +2,9 @@
 #ifndef TK_OPS_ELEMENTWISE_H
 #define TK_OPS_ELEMENTWISE_H
 
+#include "loops/loops.h"
 #include "ops/broadcast.h"
 #include "ops/builtin.h"
-#include "ops/loops/loops.h"
 
 /* Every input has the output's elements. */
 typedef struct tk_dense_data {
@@ -26,7 +26,7 @@ enum { TK_MODE_DENSE, TK_MODE_BROADCAST };
 tk_tiling_fn tk_infer_broadcast, tk_tile_broadcast;
 
 typedef struct tk_map {
-    tk_map_fn *const *loops; /* by dtype; NULL only converts the input */
+    tk_loop_kind kind; /* TK_LOOP_NONE only converts the input */
     size_t inputs;
     bool has_condition; /* the first input is bool, whatever the others are */
     bool gives_bool;

@@ -5,7 +5,7 @@
  * loop computes in a wider dtype. */
 #include <string.h>
 
-#include "ops/convert.h"
+#include "ops/chunks.h"
 #include "ops/elementwise.h"
 
 /* Shorter rows are gathered, many to a chunk, rather than given a call of the loop each. */
@@ -24,8 +24,8 @@ typedef struct reader {
 
 typedef struct job {
     const tk_map *map;
-    const tk_convert_table *moves;
-    tk_map_fn *loop;
+    const tk_move_table *moves;
+    tk_loop *loop;
     tk_dtype result; /* what the loop gives */
     size_t room;     /* elements in a chunk */
     bool short_rows;
@@ -35,7 +35,7 @@ typedef struct job {
 
 /* Promotion rounds, so it cannot be skipped on the way to a wider dtype. */
 static void convert_input(const reader *in, void *to, const void *from, size_t count) {
-    tk_scratch promoted;
+    tk_chunk_space promoted;
     if (in->promoted == in->stored || in->promoted == in->computed) {
         tk_cast_elements(to, in->computed, from, in->stored, count);
     } else {
@@ -72,7 +72,7 @@ static size_t neighbouring_rows(const tk_broadcast *plan, const reader *in, size
 /* Lays out `count` elements, from `column` of the cursor's row on, and moves the cursor past them. */
 static void gather(const job *work, reader *in, size_t column, size_t count) {
     const tk_broadcast *plan = work->map->plan;
-    tk_scratch raw;
+    tk_chunk_space raw;
     char *next = in->converts ? raw.bytes : in->chunk.scratch.bytes;
     for (size_t left = count; left > 0; column = 0) {
         size_t length = TK_MIN(left, plan->extents[0] - column);
@@ -110,9 +110,14 @@ static const void *read_short_rows(const job *work, reader *in, size_t count) {
     return in->chunk.scratch.bytes + work->column * tk_number_size(in->computed);
 }
 
+static inline void run_loop(tk_loop *loop, const tk_map *map, void *y, const void *const *x, size_t count) {
+    const void *const *values = x + map->has_condition;
+    loop(&(tk_lanes){.dst = y, .a = values[0], .b = values[1], .choices = x[0], .count = count});
+}
+
 static inline void apply(const job *work, void *result, const void *const *x, size_t count) {
     if (work->loop)
-        work->loop(result, x, count);
+        run_loop(work->loop, work->map, result, x, count);
     else
         tk_cast_elements(result, work->result, x[0], work->readers[0].computed, count);
 }
@@ -189,12 +194,14 @@ static tk_dtype wanted_dtype(const tk_map *map, size_t input, tk_dtype dtype) {
 /* Apart from its caller, which then needs no large stack frame for a tiny tensor. */
 __attribute__((noinline)) static void run_general(const tk_args *args, const tk_map *map, tk_range share) {
     tk_dtype promoted = tk_builtin_dtype(args), output = args->outputs[0].dtype;
-    tk_dtype computed = !map->loops || map->loops[promoted] ? promoted : tk_wider_dtype(promoted);
+    tk_isa isa = tk_cpu_isa();
+    bool widens = map->kind != TK_LOOP_NONE && !tk_loop_for(isa, map->kind, promoted);
+    tk_dtype computed = widens ? tk_wider_dtype(promoted) : promoted;
     job work;
     work.map = map;
-    work.moves = TK_LOOPS(tk_convert_loops);
-    work.loop = map->loops ? map->loops[computed] : NULL;
-    work.result = !map->loops ? output : map->gives_bool ? TK_BOOL : computed;
+    work.moves = TK_LOOPS(tk_move_loops);
+    work.loop = tk_loop_for(isa, map->kind, computed);
+    work.result = !work.loop ? output : map->gives_bool ? TK_BOOL : computed;
     work.short_rows = false;
     work.column = 0;
     size_t widest = TK_MAX(tk_number_size(computed), tk_number_size(output));
@@ -216,12 +223,12 @@ __attribute__((noinline)) static void run_general(const tk_args *args, const tk_
     run_chunks(&work, &args->outputs[0], share);
 }
 
-static void call_loop(const tk_args *args, const tk_map *map, size_t begin, size_t end) {
-    const void *x[TK_BROADCAST_OPERANDS];
+static void call_loop(tk_loop *loop, const tk_args *args, const tk_map *map, size_t begin, size_t end) {
+    const void *x[TK_BROADCAST_OPERANDS] = {0};
     for (size_t k = 0; k < map->inputs; k++)
         x[k] = (const char *)args->inputs[k].data + begin * tk_number_size(args->inputs[k].dtype);
     char *y = (char *)args->outputs[0].data + begin * tk_number_size(args->outputs[0].dtype);
-    map->loops[tk_builtin_dtype(args)](y, x, end - begin);
+    run_loop(loop, map, y, x, end - begin);
 }
 
 /* The loop needs no help if nothing has to be laid out, converted or streamed. A comparison writes too little
@@ -229,8 +236,7 @@ static void call_loop(const tk_args *args, const tk_map *map, size_t begin, size
 static bool is_direct(const tk_args *args, const tk_map *map) {
     tk_dtype dtype = tk_builtin_dtype(args);
     const tk_view *y = &args->outputs[0];
-    bool direct = !map->plan && map->loops && map->loops[dtype] &&
-                  (map->gives_bool || y->size < TK_STREAM_BYTES) &&
+    bool direct = !map->plan && (map->gives_bool || y->size < TK_STREAM_BYTES) &&
                   y->dtype == (map->gives_bool ? TK_BOOL : dtype);
     for (size_t k = 0; k < map->inputs; k++)
         direct &= args->inputs[k].dtype == wanted_dtype(map, k, dtype);
@@ -238,14 +244,14 @@ static bool is_direct(const tk_args *args, const tk_map *map) {
 }
 
 /* A host's arrays often start 16 bytes into a cache line, where vectors would straddle two. */
-static void run_direct(const tk_args *args, const tk_map *map, tk_range share) {
+static void run_direct(tk_loop *loop, const tk_args *args, const tk_map *map, tk_range share) {
     const tk_view *widest = map->gives_bool ? &args->inputs[0] : &args->outputs[0];
     if ((uintptr_t)widest->data % 64 != 0 && share.end - share.begin > TK_CHUNK_BYTES) {
         size_t head = -(uintptr_t)widest->data % 64 / tk_number_size(widest->dtype);
-        call_loop(args, map, share.begin, share.begin + head);
+        call_loop(loop, args, map, share.begin, share.begin + head);
         share.begin += head;
     }
-    call_loop(args, map, share.begin, share.end);
+    call_loop(loop, args, map, share.begin, share.end);
 }
 
 tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
@@ -258,8 +264,9 @@ tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
     if (!fits)
         return tk_builtin_misfit(core);
     tk_range share = tk_block_share(core, count, 64);
-    if (is_direct(args, map))
-        run_direct(args, map, share);
+    tk_loop *loop = tk_loop_for(tk_cpu_isa(), map->kind, tk_builtin_dtype(args));
+    if (loop && is_direct(args, map))
+        run_direct(loop, args, map, share);
     else if (share.begin < share.end)
         run_general(args, map, share);
     return TK_OK;

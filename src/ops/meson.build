@@ -5,7 +5,7 @@ library_sources += files(
   'broadcast.c',
   'builtin.c',
   'builtins.c',
-  'convert.c',
+  'chunks.c',
   'convolution.c',
   'elementwise.c',
   'map.c',
@@ -18,13 +18,4 @@ library_sources += files(
   'softmax.c',
   'trans_data.c',
   'unary.c',
-)
-
-variant_sources += files(
-  'loops/binary_tmpl.c',
-  'loops/convert_tmpl.c',
-  'loops/extreme_tmpl.c',
-  'loops/row_tmpl.c',
-  'loops/sum_tmpl.c',
-  'loops/unary_tmpl.c',
 )

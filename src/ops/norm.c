@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "ops/builtin.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 #include "ops/pairwise.h"
 
 enum { RMS, LAYER };
@@ -131,7 +131,7 @@ static tk_status run(tk_core *core, const tk_args *args) {
     return TK_OK;
 }
 
-static const tk_mode modes[] = {{.name = "ROWS", .data = &norm_struct, .run = run}};
+static const tk_builtin_mode modes[] = {{.name = "ROWS", .data = &norm_struct, .run = run}};
 
 static const tk_operand inputs[] = {
     [X] = {.name = "x", .dtype_set = TK_FLOATS},

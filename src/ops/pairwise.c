@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 
 /* One row for each level of the tree. */
 enum { SCRATCH_BYTES = 12 * TK_CHUNK_BYTES };
@@ -16,7 +16,7 @@ size_t tk_row_sum_room(size_t rows, tk_dtype accumulator) {
 }
 
 void tk_accumulate(void *y, const void *x, tk_dtype accumulator, size_t count) {
-    TK_LOOPS(tk_binary_loops)->loops[TK_BINARY_ADD][accumulator](y, (const void *[]){y, x}, count);
+    tk_loop_run(TK_LOOP_ADD, accumulator, y, y, x, count);
 }
 
 /* Only the right half needs a row of scratch, and it is never the larger. */

@@ -3,7 +3,7 @@
 #ifndef TK_OPS_PAIRWISE_H
 #define TK_OPS_PAIRWISE_H
 
-#include "ops/loops/loops.h"
+#include "loops/loops.h"
 
 /* ---- Numbers, one at a time ---- */
 

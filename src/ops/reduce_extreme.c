@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "ops/axis.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 
 /* Every index must fit an int32. */
 #define MAX_LENGTH ((uint64_t)INT32_MAX + 1)
@@ -119,7 +119,7 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
     tk_tiles tiles = tk_block_tiles(core, &job.data, TK_CHUNK_BYTES / wide_size);
     /* Wide rows are read eight side by side, and narrow ones a chunk of them at a time. */
     size_t batch = TK_MAX(8, TK_CHUNK_BYTES / TK_MAX(inner * job.size, 1));
-    tk_scratch values, indices;
+    tk_chunk_space values, indices;
     for (tk_tile at; tk_tiles_next(&tiles, &at);) {
         for (size_t row = 0; row < length; row += batch) {
             const char *x = job.x + ((at.outer * length + row) * inner + at.column) * job.size;
@@ -134,7 +134,7 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
     return TK_OK;
 }
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [TK_MODE_ROWS] = {.name = "ROWS", .data = &tk_axis_struct, .run = run_rows},
     [TK_MODE_COLUMNS] = {.name = "COLUMNS", .data = &tk_axis_struct, .run = run_columns},
     [TK_MODE_PIECES] = {.name = "PIECES", .data = &tk_axis_struct, .run = run_pieces, .uses_sync_all = true},

@@ -4,7 +4,7 @@
  * the blocks finish. The deterministic switch selects instead the mode that the other dtypes always use: the
  * pieces meet in the workspace, and one block adds them in order. */
 #include "ops/axis.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 #include "ops/pairwise.h"
 
 enum { SUM, MEAN };
@@ -49,11 +49,10 @@ static bool start(summation *job, const tk_args *args) {
 /* Writes sums, which it may change, as elements of the output's dtype. */
 static void finish(const summation *job, void *y, void *sums, tk_dtype dtype, size_t count) {
     if (job->divides) {
-        tk_scratch lengths;
+        tk_chunk_space lengths;
         tk_cast_elements(lengths.bytes, dtype, &job->data.length, TK_UINT64, 1);
-        TK_LOOPS(tk_convert_loops)->fill(lengths.bytes, lengths.bytes, tk_dtype_size(dtype), 1, count);
-        TK_LOOPS(tk_binary_loops)
-            ->loops[TK_BINARY_DIV][dtype](sums, (const void *[]){sums, lengths.bytes}, count);
+        TK_LOOPS(tk_move_loops)->fill(lengths.bytes, lengths.bytes, tk_dtype_size(dtype), 1, count);
+        tk_loop_run(TK_LOOP_DIV, dtype, sums, sums, lengths.bytes, count);
     }
     tk_cast_elements(y, job->dtype, sums, dtype, count);
 }
@@ -61,7 +60,7 @@ static void finish(const summation *job, void *y, void *sums, tk_dtype dtype, si
 /* Sums rows of `length` elements, of the dtype that `loop` takes, into the same rows of the output. */
 static void sum_rows(const summation *job, const tk_sum_loop *loop, const char *x, size_t size, size_t length,
                      tk_range rows) {
-    tk_scratch totals;
+    tk_chunk_space totals;
     for (size_t row = rows.begin, count; row < rows.end; row += count) {
         count = TK_MIN(rows.end - row, TK_CHUNK_BYTES / sizeof(double));
         loop->sum_rows(totals.bytes, x + row * length * size, count, length);
@@ -145,7 +144,7 @@ static void sum_tile(const summation *job, const char *x, size_t width, size_t r
         {add_rows, accumulator, fold * width}, job->loop, x, fold * job->data.inner * job->size};
     tk_row_sum_run(&columns.sum, sums, length / fold);
     if (length % fold != 0) {
-        tk_scratch rest;
+        tk_chunk_space rest;
         columns.sum.width = length % fold * width;
         add_rows(&columns.sum, rest.bytes, length / fold, 1);
         tk_accumulate(sums, rest.bytes, accumulator, columns.sum.width);
@@ -159,7 +158,7 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
     if (!start(&job, args))
         return tk_builtin_misfit(core);
     tk_tiles tiles = tk_block_tiles(core, &job.data, tk_row_sum_room(job.data.length, job.loop->accumulator));
-    tk_scratch sums;
+    tk_chunk_space sums;
     for (tk_tile at; tk_tiles_next(&tiles, &at);) {
         size_t plane = at.outer * job.data.inner;
         sum_tile(&job, job.x + (plane * job.data.length + at.column) * job.size, at.width, tiles.room,
@@ -169,7 +168,7 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
     return TK_OK;
 }
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [TK_MODE_ROWS] = {.name = "ROWS", .data = &tk_axis_struct, .run = run_rows, .dtypes = TK_REALS},
     [TK_MODE_COLUMNS] = {.name = "COLUMNS", .data = &tk_axis_struct, .run = run_columns},
     [TK_MODE_PIECES] = {.name = "PIECES",

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "ops/builtin.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 
 enum { X, INDICES, UPDATES };
 enum { MODE_SERIAL, MODE_ATOMIC };
@@ -98,11 +98,12 @@ static tk_status run_serial(tk_core *core, const tk_args *args) {
         return tk_builtin_misfit(core);
     const scatter_data *data = args->data;
     tk_dtype dtype = tk_builtin_dtype(args), part = tk_part_dtype(dtype);
-    tk_map_fn *add = TK_LOOPS(tk_binary_loops)->loops[TK_BINARY_ADD][part];
+    tk_loop *add = tk_loop_for(tk_cpu_isa(), TK_LOOP_ADD, part);
     size_t row_bytes = data->width * tk_dtype_size(dtype), parts = row_bytes / tk_dtype_size(part), row;
     for (size_t update = 0; update < data->updates && find_row(core, args, update, &row); update++) {
         char *y = (char *)args->outputs[0].data + row * row_bytes;
-        add(y, (const void *[]){y, (const char *)args->inputs[UPDATES].data + update * row_bytes}, parts);
+        const char *x = (const char *)args->inputs[UPDATES].data + update * row_bytes;
+        add(&(tk_lanes){.dst = y, .a = y, .b = x, .count = parts});
     }
     return tk_core_status(core);
 }
@@ -128,7 +129,7 @@ static tk_status run_atomic(tk_core *core, const tk_args *args) {
     return tk_core_status(core);
 }
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [MODE_SERIAL] = {.name = "SERIAL", .data = &scatter_struct, .run = run_serial},
     [MODE_ATOMIC] = {.name = "ATOMIC",
                      .data = &scatter_struct,

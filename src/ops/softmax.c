@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "ops/axis.h"
-#include "ops/convert.h"
+#include "ops/chunks.h"
 #include "ops/pairwise.h"
 
 static tk_status tile(tk_tiling *tiling, tk_error *error) {
@@ -23,7 +23,7 @@ typedef struct softmax {
     const char *x; /* the current row, or the top of the current tile */
     char *y;
     tk_chunk input;
-    tk_scratch powers, largest;
+    tk_chunk_space powers, largest;
 } softmax;
 
 static bool start(softmax *job, const tk_args *args) {
@@ -102,16 +102,15 @@ static tk_status run_rows(tk_core *core, const tk_args *args) {
 
 /* ---- Columns ---- */
 
-static void combine(const softmax *job, tk_binary function, void *y, const void *x1, const void *x2) {
-    TK_LOOPS(tk_binary_loops)->loops[function][job->computed](y, (const void *[]){x1, x2}, job->sum.width);
+static void combine(const softmax *job, tk_loop_kind kind, void *y, const void *x1, const void *x2) {
+    tk_loop_run(kind, job->computed, y, x1, x2, job->sum.width);
 }
 
 static void *exponentiate_row(softmax *job, size_t row) {
     size_t offset = row * job->data.inner;
     void *powers = powers_at(job, offset);
-    combine(job, TK_BINARY_SUB, powers, read_input(job, offset, job->sum.width), job->largest.bytes);
-    TK_LOOPS(tk_unary_loops)
-        ->loops[TK_UNARY_EXP][job->computed](powers, (const void *[]){powers}, job->sum.width);
+    combine(job, TK_LOOP_SUB, powers, read_input(job, offset, job->sum.width), job->largest.bytes);
+    combine(job, TK_LOOP_EXP, powers, powers, NULL);
     return powers;
 }
 
@@ -126,13 +125,13 @@ static void run_tile(softmax *job) {
     size_t width = job->sum.width, inner = job->data.inner;
     tk_cast_elements(job->largest.bytes, job->computed, job->x, job->dtype, width);
     for (size_t row = 1; row < job->data.length; row++)
-        combine(job, TK_BINARY_MAXIMUM, job->largest.bytes, job->largest.bytes,
+        combine(job, TK_LOOP_MAX, job->largest.bytes, job->largest.bytes,
                 read_input(job, row * inner, width));
-    tk_scratch totals;
+    tk_chunk_space totals;
     tk_row_sum_run(&job->sum, totals.bytes, job->data.length);
     for (size_t row = 0; row < job->data.length; row++) {
         void *powers = job->dtype == job->computed ? powers_at(job, row * inner) : exponentiate_row(job, row);
-        combine(job, TK_BINARY_DIV, powers, powers, totals.bytes);
+        combine(job, TK_LOOP_DIV, powers, powers, totals.bytes);
         write_output(job, row * inner, width);
     }
 }
@@ -150,7 +149,7 @@ static tk_status run_columns(tk_core *core, const tk_args *args) {
     return TK_OK;
 }
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [TK_MODE_ROWS] = {.name = "ROWS", .data = &tk_axis_struct, .run = run_rows},
     [TK_MODE_COLUMNS] = {.name = "COLUMNS", .data = &tk_axis_struct, .run = run_columns},
 };

@@ -143,7 +143,7 @@ static const tk_attr_desc attrs[] = {
                 .min = TK_INT_BOUND(1)},
 };
 
-static const tk_mode modes[] = {
+static const tk_builtin_mode modes[] = {
     [MODE_PACK] = {.name = "PACK", .data = &tk_relayout_struct, .run = tk_relayout_pack},
     [MODE_UNPACK] = {.name = "UNPACK", .data = &tk_relayout_struct, .run = tk_relayout_unpack},
 };

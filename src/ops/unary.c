@@ -7,18 +7,22 @@ static tk_status tile(tk_tiling *tiling, tk_error *error) {
     return tk_tile_dense(tiling, 0, error);
 }
 
-/* An operator's modes are consecutive functions. */
 static tk_status run(tk_core *core, const tk_args *args) {
-    uint64_t function = (uint64_t)tk_builtin_variant(args->context) + args->params[1];
-    return tk_run_map(core, args, &(tk_map){.loops = TK_LOOPS(tk_unary_loops)->loops[function], .inputs = 1});
+    return tk_run_map(core, args,
+                      &(tk_map){.kind = (tk_loop_kind)tk_builtin_variant(args->context), .inputs = 1});
 }
 
-static const tk_mode modes[] = {{.name = "DENSE", .data = &tk_dense_struct, .run = run}};
+static const tk_builtin_mode modes[] = {{.name = "DENSE", .data = &tk_dense_struct, .run = run}};
 
 /* ---- Gelu ---- */
 
-static const tk_mode gelu_modes[] = {{.name = "ERF", .data = &tk_dense_struct, .run = run},
-                                     {.name = "TANH", .data = &tk_dense_struct, .run = run}};
+static tk_status run_gelu_tanh(tk_core *core, const tk_args *args) {
+    return tk_run_map(core, args, &(tk_map){.kind = TK_LOOP_GELU_TANH, .inputs = 1});
+}
+
+static const tk_builtin_mode gelu_modes[] = {
+    {.name = "ERF", .data = &tk_dense_struct, .run = run},
+    {.name = "TANH", .data = &tk_dense_struct, .run = run_gelu_tanh}};
 
 static const char *const approximations[] = {"none", "tanh"};
 
@@ -41,12 +45,6 @@ static tk_status infer_cast(tk_tiling *tiling, tk_error *error) {
     tk_tiling_infer_output(tiling, 0)->dtype = dtype;
     return TK_OK;
 }
-
-static tk_status run_cast(tk_core *core, const tk_args *args) {
-    return tk_run_map(core, args, &(tk_map){.inputs = 1});
-}
-
-static const tk_mode cast_modes[] = {{.name = "DENSE", .data = &tk_dense_struct, .run = run_cast}};
 
 /* ---- The family ---- */
 
@@ -84,19 +82,19 @@ static const tk_operand angle_output[] = {
     }
 
 static const tk_builtin members[] = {
-    UNARY("Abs", TK_UNARY_ABS, TK_REALS, "The magnitude of x"),
-    UNARY("Neg", TK_UNARY_NEG, TK_NUMBERS, "-x"),
-    UNARY("Square", TK_UNARY_SQUARE, TK_NUMBERS, "x * x"),
-    UNARY("Relu", TK_UNARY_RELU, TK_REALS, "The larger of x and 0"),
-    UNARY("Sqrt", TK_UNARY_SQRT, TK_FLOATS, "The square root of x"),
-    UNARY("Rsqrt", TK_UNARY_RSQRT, TK_FLOATS, "1 / sqrt(x)"),
-    UNARY("Exp", TK_UNARY_EXP, TK_FLOATS, "e to the power of x"),
-    UNARY("Log", TK_UNARY_LOG, TK_FLOATS, "The natural logarithm of x"),
-    UNARY("Tanh", TK_UNARY_TANH, TK_FLOATS, "The hyperbolic tangent of x"),
-    UNARY("Sigmoid", TK_UNARY_SIGMOID, TK_FLOATS, "1 / (1 + exp(-x))"),
-    OF_ANGLE("Sin", TK_UNARY_SIN, "The sine of x"),
-    OF_ANGLE("Cos", TK_UNARY_COS, "The cosine of x"),
-    OF_ANGLE("Tan", TK_UNARY_TAN, "The tangent of x"),
+    UNARY("Abs", TK_LOOP_ABS, TK_REALS, "The magnitude of x"),
+    UNARY("Neg", TK_LOOP_NEG, TK_NUMBERS, "-x"),
+    UNARY("Square", TK_LOOP_SQUARE, TK_NUMBERS, "x * x"),
+    UNARY("Relu", TK_LOOP_RELU, TK_REALS, "The larger of x and 0"),
+    UNARY("Sqrt", TK_LOOP_SQRT, TK_FLOATS, "The square root of x"),
+    UNARY("Rsqrt", TK_LOOP_RSQRT, TK_FLOATS, "1 / sqrt(x)"),
+    UNARY("Exp", TK_LOOP_EXP, TK_FLOATS, "e to the power of x"),
+    UNARY("Log", TK_LOOP_LOG, TK_FLOATS, "The natural logarithm of x"),
+    UNARY("Tanh", TK_LOOP_TANH, TK_FLOATS, "The hyperbolic tangent of x"),
+    UNARY("Sigmoid", TK_LOOP_SIGMOID, TK_FLOATS, "1 / (1 + exp(-x))"),
+    OF_ANGLE("Sin", TK_LOOP_SIN, "The sine of x"),
+    OF_ANGLE("Cos", TK_LOOP_COS, "The cosine of x"),
+    OF_ANGLE("Tan", TK_LOOP_TAN, "The tangent of x"),
     {.desc = {.name = "Gelu",
               .summary = "x * (1 + erf(x / sqrt(2))) / 2",
               .inputs = INPUT(TK_FLOATS),
@@ -105,7 +103,7 @@ static const tk_builtin members[] = {
               .tiling = tile_gelu},
      .dtypes = TK_FLOATS,
      .modes = TK_ALL(gelu_modes),
-     .variant = TK_UNARY_GELU},
+     .variant = TK_LOOP_GELU},
     {.desc = {.name = "Cast",
               .summary = "x as another dtype; an integer one truncates and saturates, and has 0 for NaN",
               .inputs = INPUT(TK_NUMBERS | TK_BOOLS),
@@ -117,7 +115,8 @@ static const tk_builtin members[] = {
               .infer = infer_cast,
               .tiling = tile},
      .dtypes = TK_NUMBERS | TK_BOOLS,
-     .modes = TK_ALL(cast_modes)},
+     .modes = TK_ALL(modes),
+     .variant = TK_LOOP_NONE},
 };
 
 const tk_builtin_family tk_unary_family = {TK_ALL(members)};

@@ -15,7 +15,7 @@ enum { MOST_LONE_TESTS = 8 };
 typedef struct entry {
     int kind;
     tk_probe probe;
-    tk_span span;
+    tk_probe_range span;
     const tk_compiled_rule *rule;
 } entry;
 
@@ -44,9 +44,9 @@ static void add_entries(entry_list *entries, const tk_piece *piece, const tk_com
     if (!piece->is_exact) {
         added.kind = TK_TABLE_FILTER;
     } else if (test->negated) {
-        added.span = (tk_span){0, test->low - 1};
+        added.span = (tk_probe_range){0, test->low - 1};
         entries->items[entries->count++] = added;
-        added.span = (tk_span){test->high + 1, UINT64_MAX};
+        added.span = (tk_probe_range){test->high + 1, UINT64_MAX};
     } else if (test->low == test->high) {
         added.kind = TK_TABLE_HASH;
     }
@@ -90,7 +90,7 @@ static bool is_lone(entry_list group, entry_list entries) {
            group.items->kind == TK_TABLE_HASH && !group.items->probe.modulus;
 }
 
-static bool build_filter(tk_dispatch_table *table, entry_list group, tk_arena *arena) {
+static bool build_filter(tk_lookup_table *table, entry_list group, tk_arena *arena) {
     table->filter.count = group.count;
     table->filter.lows = tk_arena_alloc(arena, group.count, sizeof *table->filter.lows);
     table->filter.gates = tk_arena_alloc(arena, group.count, sizeof *table->filter.gates);
@@ -105,7 +105,7 @@ static bool build_filter(tk_dispatch_table *table, entry_list group, tk_arena *a
     return true;
 }
 
-static bool build_table(tk_rules_builder *builder, tk_dispatch_table *table, entry_list group) {
+static bool build_table(tk_rules_builder *builder, tk_lookup_table *table, entry_list group) {
     tk_arena *arena = &builder->rules->arena;
     table->kind = group.items->kind;
     table->probe = group.items->probe;
@@ -126,13 +126,13 @@ static bool build_table(tk_rules_builder *builder, tk_dispatch_table *table, ent
                                         : tk_range_table_build(&table->ranges, ballots, group.count, arena);
 }
 
-static void add_lone_tests(tk_dispatch *dispatch, entry_list group) {
+static void add_lone_tests(tk_lookup *dispatch, entry_list group) {
     for (const entry *e = group.items; e < group.items + group.count; e++)
         tk_mask_tests_set(dispatch->tests, dispatch->test_count++, e->probe.mask, ballot_of(e));
 }
 
 static bool build_groups(tk_rules_builder *builder, entry_list entries, size_t sizes[]) {
-    tk_dispatch *dispatch = &builder->rules->dispatch;
+    tk_lookup *dispatch = &builder->rules->dispatch;
     size_t tables = 0, tests = 0;
     for (entry_list group = {0}; (group = next_group(entries, group)).count;) {
         tables += !is_lone(group, entries);
@@ -159,12 +159,12 @@ static bool build_groups(tk_rules_builder *builder, entry_list entries, size_t s
 
 /* ---- The whole ---- */
 
-static void choose_shape(tk_dispatch *dispatch, entry_list entries) {
-    const tk_dispatch_table *table = dispatch->tables;
+static void choose_shape(tk_lookup *dispatch, entry_list entries) {
+    const tk_lookup_table *table = dispatch->tables;
     if (dispatch->filter_count || dispatch->program_count)
         return;
     if (dispatch->table_count == 0 && dispatch->test_count <= 2 * MOST_LONE_TESTS)
-        dispatch->shape = TK_DISPATCH_TESTS;
+        dispatch->shape = TK_LOOKUP_TESTS;
     if (dispatch->table_count != 1 || dispatch->test_count || table->probe.modulus)
         return;
     /* Where two spans overlap, one holds the other's start. */
@@ -173,7 +173,7 @@ static void choose_shape(tk_dispatch *dispatch, entry_list entries) {
         if (tk_vote_is_conflict(is_hash ? tk_hash_table_find(&table->hash, e->span.low)
                                         : tk_range_table_find(&table->ranges, e->span.low)))
             return;
-    dispatch->shape = is_hash ? TK_DISPATCH_ONE_HASH : TK_DISPATCH_ONE_SEARCH;
+    dispatch->shape = is_hash ? TK_LOOKUP_ONE_HASH : TK_LOOKUP_ONE_SEARCH;
     dispatch->only_table = *table;
 }
 
@@ -197,7 +197,7 @@ static void describe(tk_text *text, size_t count, const char *before, const char
 
 bool tk_rules_build_dispatch(tk_rules_builder *builder) {
     tk_rules *rules = builder->rules;
-    tk_dispatch *dispatch = &rules->dispatch;
+    tk_lookup *dispatch = &rules->dispatch;
     entry_list entries = {tk_arena_alloc(&builder->scratch, 2 * builder->pieces.count, sizeof(entry)), 0};
     dispatch->programs = tk_arena_alloc(&rules->arena, rules->rule_count, sizeof *dispatch->programs);
     if (!entries.items || !dispatch->programs)
@@ -208,7 +208,7 @@ bool tk_rules_build_dispatch(tk_rules_builder *builder) {
     if (!build_groups(builder, entries, sizes))
         return false;
     choose_shape(dispatch, entries);
-    if (dispatch->shape == TK_DISPATCH_ANY && !answer_listed_keys(builder, &listed))
+    if (dispatch->shape == TK_LOOKUP_ANY && !answer_listed_keys(builder, &listed))
         return false;
 
     char buffer[256];

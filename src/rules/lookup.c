@@ -19,7 +19,7 @@ static tk_status add_vote(const tk_compiled_rule *rule, uint64_t key, tk_vote *v
     return status;
 }
 
-static inline uint64_t probed(const tk_dispatch_table *table, uint64_t key) {
+static inline uint64_t probed(const tk_lookup_table *table, uint64_t key) {
     if (__builtin_expect(!table->probe.modulus, 1))
         return key & table->probe.mask;
     return high_product(fraction(key, table->reciprocal_high, table->reciprocal_low) + TK_FRACTION_SLACK,
@@ -27,7 +27,7 @@ static inline uint64_t probed(const tk_dispatch_table *table, uint64_t key) {
 }
 
 /* The rules behind a filter cannot fault. */
-static tk_vote filter_vote(const tk_dispatch_table *table, uint64_t key) {
+static tk_vote filter_vote(const tk_lookup_table *table, uint64_t key) {
     tk_vote vote = 0;
     uint64_t value = probed(table, key);
     size_t end = tk_search(table->filter.lows, table->filter.count, value) + 1;
@@ -45,8 +45,8 @@ static tk_status settle(tk_vote vote, size_t *index) {
 }
 
 /* Out of line, so that the paths without calls save no registers. */
-__attribute__((noinline)) static tk_status run_programs(const tk_dispatch *dispatch, uint64_t key,
-                                                        tk_vote vote, size_t *index) {
+__attribute__((noinline)) static tk_status run_programs(const tk_lookup *dispatch, uint64_t key, tk_vote vote,
+                                                        size_t *index) {
     for (size_t i = dispatch->table_count; i < dispatch->table_count + dispatch->filter_count; i++)
         vote |= filter_vote(&dispatch->tables[i], key);
     for (size_t i = 0; i < dispatch->program_count; i++)
@@ -65,13 +65,13 @@ __attribute__((noinline)) static tk_status look_everywhere(const tk_rules *rules
                                                            size_t *index) {
     if (rules->key_template)
         return ask_template(rules, key, index);
-    const tk_dispatch *dispatch = &rules->dispatch;
+    const tk_lookup *dispatch = &rules->dispatch;
     tk_vote vote = dispatch->listed.slots ? tk_hash_table_find(&dispatch->listed, key) : 0;
     if (vote)
         return settle(vote, index);
 
     vote = tk_mask_tests_find(dispatch->tests, dispatch->test_count, key);
-    for (const tk_dispatch_table *table = dispatch->tables; table < dispatch->tables + dispatch->table_count;
+    for (const tk_lookup_table *table = dispatch->tables; table < dispatch->tables + dispatch->table_count;
          table++)
         vote |= table->kind == TK_TABLE_HASH ? tk_hash_table_find(&table->hash, probed(table, key))
                                              : tk_range_table_find(&table->ranges, probed(table, key));
@@ -81,12 +81,12 @@ __attribute__((noinline)) static tk_status look_everywhere(const tk_rules *rules
 
 static inline __attribute__((always_inline)) tk_status look_up(const tk_rules *rules, uint64_t key,
                                                                size_t *index) {
-    const tk_dispatch_table *table = &rules->dispatch.only_table;
-    if (__builtin_expect(rules->dispatch.shape == TK_DISPATCH_ONE_HASH, 1))
+    const tk_lookup_table *table = &rules->dispatch.only_table;
+    if (__builtin_expect(rules->dispatch.shape == TK_LOOKUP_ONE_HASH, 1))
         *index = tk_vote_index(tk_hash_table_find(&table->hash, key & table->probe.mask));
-    else if (rules->dispatch.shape == TK_DISPATCH_ONE_SEARCH)
+    else if (rules->dispatch.shape == TK_LOOKUP_ONE_SEARCH)
         *index = tk_vote_index(tk_range_table_find(&table->ranges, key & table->probe.mask));
-    else if (rules->dispatch.shape == TK_DISPATCH_TESTS)
+    else if (rules->dispatch.shape == TK_LOOKUP_TESTS)
         return settle(tk_mask_tests_find(rules->dispatch.tests, rules->dispatch.test_count, key), index);
     else
         return look_everywhere(rules, key, index);
@@ -107,8 +107,8 @@ __attribute__((noinline)) static tk_status look_up_name(const tk_rules *rules, u
 
 /* The commonest shape is repeated here, where it needs no stack frame. */
 tk_status tk_rules_lookup(const tk_rules *rules, uint64_t key, const char **name) {
-    const tk_dispatch_table *table = &rules->dispatch.only_table;
-    if (__builtin_expect(rules->dispatch.shape != TK_DISPATCH_ONE_HASH, 0))
+    const tk_lookup_table *table = &rules->dispatch.only_table;
+    if (__builtin_expect(rules->dispatch.shape != TK_LOOKUP_ONE_HASH, 0))
         return look_up_name(rules, key, name);
     *name = rules->struct_names[tk_vote_index(tk_hash_table_find(&table->hash, key & table->probe.mask))];
     return TK_OK;

@@ -1,5 +1,6 @@
 library_sources += files(
   'bdd.c',
+  'choice.c',
   'circuit.c',
   'dispatch.c',
   'lookup.c',

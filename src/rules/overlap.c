@@ -11,7 +11,7 @@ enum { MOST_KEYS_EXPLAINED = 1000 };
 /* Gives the benefit of the doubt once the effort is spent. */
 static bool holds_at_listed_key(tk_rules_builder *builder, const tk_piece *piece) {
     const tk_rules *rules = builder->rules;
-    tk_span span = tk_piece_span(piece, TK_WHOLE_KEY);
+    tk_probe_range span = tk_piece_range(piece, TK_WHOLE_KEY);
     bool matches = tk_solver_is_spent(&builder->solver);
     for (size_t i = tk_search(rules->keys, rules->key_count, span.low);
          !matches && i < rules->key_count && rules->keys[i] <= span.high; i++, builder->solver.glances++)
@@ -44,7 +44,7 @@ bool tk_rules_check_listed_keys(tk_rules_builder *builder) {
 typedef struct placed_piece {
     uint64_t family;
     tk_probe probe;
-    tk_span span;
+    tk_probe_range span;
     const tk_piece *piece;
     uint32_t struct_index;
     size_t next_struct; /* the next piece for another struct */
@@ -95,7 +95,7 @@ static void sort_into_families(const tk_rules_builder *builder, placed_piece *pl
 static void sort_family(placed_piece *placed, size_t count) {
     tk_probe probe = commonest_probe(placed, count);
     for (size_t i = 0; i < count; i++)
-        placed[i].span = tk_piece_span(placed[i].piece, probe);
+        placed[i].span = tk_piece_range(placed[i].piece, probe);
     qsort(placed, count, sizeof *placed, compare_spans);
     for (size_t i = count; i-- > 0;) {
         bool same_follows = i + 1 < count && placed[i + 1].struct_index == placed[i].struct_index;
@@ -118,7 +118,7 @@ static bool compare_pieces(tk_rules_builder *builder, const tk_piece *a, const t
     if (builder->notes[pair.second].blamed)
         return true;
     uint64_t witness;
-    tk_verdict verdict = tk_solve(&builder->solver, a, b, &witness);
+    tk_overlap_verdict verdict = tk_solve(&builder->solver, a, b, &witness);
     if (verdict == TK_OVERLAP)
         tk_rules_blame_pair(builder, pair, witness);
     return verdict != TK_UNDECIDED || note_undecided(builder, pair, has_more);
@@ -145,17 +145,19 @@ static bool sweep(tk_rules_builder *builder, const placed_piece *placed, size_t 
 static void warn_of_undecided(tk_rules_builder *builder, bool has_more) {
     static const char advice[] =
         "list the operator's keys, or have Z3 decide it with 'tilekey check --prove'";
-    const tk_rules *rules = builder->rules;
+    tk_rules *rules = builder->rules;
+    rules->has_unlisted_pairs = has_more;
     for (size_t i = 0; i < rules->undecided.count; i++) {
         tk_rule_pair pair = rules->undecided.items[i];
         const tk_rule *other = &rules->rules[pair.first].given;
         tk_rules_warn(
-            builder, pair.second, "undecided-overlap", advice,
+            builder, pair.second, TK_FINDING(UNDECIDED_OVERLAP), advice,
             "cannot decide whether a key matches both this rule and \"%.200s\", which is for '%.200s'",
             other->expr, other->struct_name);
     }
     if (has_more)
-        tk_rules_warn(builder, rules->rule_count - 1, "undecided-overlap", "list the operator's keys",
+        tk_rules_warn(builder, rules->rule_count - 1, TK_FINDING(UNDECIDED_OVERLAP),
+                      "list the operator's keys",
                       "too many pairs of rules could overlap to decide or to list them all");
 }
 

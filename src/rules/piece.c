@@ -64,30 +64,30 @@ uint64_t tk_piece_fixed_bits(const tk_piece *piece, uint64_t *values) {
     return fixed;
 }
 
-static tk_span test_span(const tk_range_test *test, tk_probe probe) {
+static tk_probe_range test_span(const tk_range_test *test, tk_probe probe) {
     if (!test->negated && tk_probe_equals(test->probe, probe))
-        return (tk_span){test->low, test->high};
+        return (tk_probe_range){test->low, test->high};
     if (probe.modulus)
-        return (tk_span){0, UINT64_MAX};
+        return (tk_probe_range){0, UINT64_MAX};
     uint64_t fixed = fixed_bits(test), bits = test->low & fixed;
-    tk_span span = {bits & probe.mask, (bits | ~fixed) & probe.mask};
+    tk_probe_range span = {bits & probe.mask, (bits | ~fixed) & probe.mask};
     /* No part of the key is larger than the key. */
     if (!test->negated && probe.mask == UINT64_MAX)
         span.low = test->low;
     return span;
 }
 
-tk_span tk_piece_span(const tk_piece *piece, tk_probe probe) {
-    tk_span span = {0, UINT64_MAX};
+tk_probe_range tk_piece_range(const tk_piece *piece, tk_probe probe) {
+    tk_probe_range span = {0, UINT64_MAX};
     for (size_t i = 0; i < piece->test_count; i++) {
-        tk_span bounds = test_span(&piece->tests[i], probe);
-        span = (tk_span){TK_MAX(span.low, bounds.low), TK_MIN(span.high, bounds.high)};
+        tk_probe_range bounds = test_span(&piece->tests[i], probe);
+        span = (tk_probe_range){TK_MAX(span.low, bounds.low), TK_MIN(span.high, bounds.high)};
     }
     return span;
 }
 
 static bool excludes(const tk_range_test *test, const tk_range_test *other) {
-    tk_span span = test_span(other, test->probe);
+    tk_probe_range span = test_span(other, test->probe);
     return test->negated ? test->low <= span.low && span.high <= test->high
                          : span.high < test->low || test->high < span.low;
 }

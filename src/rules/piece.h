@@ -22,12 +22,12 @@ bool tk_piece_of(tk_piece *piece, const tk_term *condition, tk_arena *arena);
 bool tk_pieces_add(tk_pieces *pieces, const tk_term *condition, uint32_t rule, tk_arena *arena);
 
 /* The values of a probe from `low` to `high`. */
-typedef struct tk_span {
+typedef struct tk_probe_range {
     uint64_t low, high;
-} tk_span;
+} tk_probe_range;
 
 /* Bounds on the probe wherever the piece holds. */
-tk_span tk_piece_span(const tk_piece *piece, tk_probe probe);
+tk_probe_range tk_piece_range(const tk_piece *piece, tk_probe probe);
 
 /* The bits of the key that are the same wherever the piece holds, and their values. */
 uint64_t tk_piece_fixed_bits(const tk_piece *piece, uint64_t *values);

@@ -34,14 +34,15 @@ void tk_rules_report(tk_rules_builder *builder, size_t rule, tk_diagnostic diagn
         tk_report(&builder->reporter, &diagnostic);
 }
 
-void tk_rules_warn(tk_rules_builder *builder, size_t rule, const char *name, const char *note,
+void tk_rules_warn(tk_rules_builder *builder, size_t rule, const tk_lint *kind, const char *note,
                    const char *format, ...) {
-    char message[MESSAGE_SIZE];
+    tk_message room;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    tk_diagnostic diagnostic = tk_diagnose(&room, kind, (tk_position){0}, format, arguments);
     va_end(arguments);
-    tk_rules_report(builder, rule, (tk_diagnostic){TK_WARNING, name, message, .note = note}, TK_OK);
+    diagnostic.note = note;
+    tk_rules_report(builder, rule, diagnostic, TK_OK);
 }
 
 /* ---- Keys that cannot be looked up ---- */
@@ -91,9 +92,10 @@ static void blame(tk_rules_builder *builder, failure found, uint64_t key) {
     char message[MESSAGE_SIZE];
     describe(builder->rules, found, key, message);
     bool is_conflict = found.status == TK_CONFLICT;
-    tk_diagnostic diagnostic = {TK_ERROR, is_conflict ? "rule-conflict" : "rule-fault", message,
-                                .note = is_conflict ? "the first match does not win: narrow one of the rules"
-                                                    : "guard the operation with && or ?:"};
+    tk_diagnostic diagnostic =
+        is_conflict ? tk_diagnostic_of(TK_FINDING(RULE_CONFLICT), message,
+                                       "the first match does not win: narrow one of the rules")
+                    : tk_diagnostic_of(TK_FINDING(RULE_FAULT), message, "guard the operation with && or ?:");
     tk_rules_report(builder, found.pair.second, diagnostic, found.status);
     if (is_conflict && builder->rules->rules[found.pair.first].given.position.line)
         tk_rules_report(builder, found.pair.first,

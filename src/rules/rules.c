@@ -5,6 +5,7 @@
 #include <tilekey/template.h>
 
 #include "base/error.h"
+#include "base/keys.h"
 #include "base/options.h"
 #include "expr/program.h"
 #include "rules/ruleset.h"
@@ -66,18 +67,11 @@ static bool copy_rule(tk_rules_builder *builder, const tk_rule *given, tk_compil
     return rule->given.expr != NULL;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return TK_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static bool copy_keys(tk_rules *rules, const tk_rules_desc *desc) {
     rules->keys = tk_arena_copy(&rules->arena, desc->keys, desc->key_count, sizeof *desc->keys);
     if (!rules->keys)
         return false;
-    qsort(rules->keys, desc->key_count, sizeof *rules->keys, compare_keys);
-    for (size_t i = 0; i < desc->key_count; i++)
-        if (i == 0 || rules->keys[i] != rules->keys[i - 1])
-            rules->keys[rules->key_count++] = rules->keys[i];
+    rules->key_count = tk_sort_keys(rules->keys, desc->key_count);
     return true;
 }
 
@@ -169,8 +163,8 @@ static void warn_of_unreached(tk_rules_builder *builder) {
     for (size_t i = 0; i < rules->rule_count; i++) {
         const tk_rule_notes *notes = &builder->notes[i];
         if (!notes->reached && !notes->warned && !notes->blamed)
-            tk_rules_warn(builder, i, "unreachable-rule", NULL, "no key %smatches this rule for '%s'", keys,
-                          rules->rules[i].given.struct_name);
+            tk_rules_warn(builder, i, TK_FINDING(UNREACHABLE_RULE), NULL,
+                          "no key %smatches this rule for '%s'", keys, rules->rules[i].given.struct_name);
     }
 }
 
@@ -276,6 +270,10 @@ const tk_expr_constant *tk_rules_constants(const tk_rules *rules, size_t *count)
 
 const tk_template *tk_rules_template(const tk_rules *rules) {
     return rules->key_template;
+}
+
+bool tk_rules_has_more_undecided(const tk_rules *rules) {
+    return rules->has_unlisted_pairs;
 }
 
 const tk_rule_pair *tk_rules_undecided(const tk_rules *rules, size_t *count) {

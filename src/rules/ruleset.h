@@ -25,7 +25,7 @@ typedef struct tk_gate {
 } tk_gate;
 
 /* All the tests of one kind that look at the same part of the key. */
-typedef struct tk_dispatch_table {
+typedef struct tk_lookup_table {
     enum { TK_TABLE_HASH, TK_TABLE_RANGES, TK_TABLE_FILTER } kind;
     tk_probe probe;
     uint64_t reciprocal_high, reciprocal_low; /* of the modulus */
@@ -38,22 +38,22 @@ typedef struct tk_dispatch_table {
             tk_gate *gates;
         } filter;
     };
-} tk_dispatch_table;
+} tk_lookup_table;
 
 /* A key's struct is what all of these vote for. */
-typedef struct tk_dispatch {
+typedef struct tk_lookup {
     /* What there is, if that is only a few tests, or one table of masked values that has no conflicts. */
-    enum { TK_DISPATCH_ANY, TK_DISPATCH_TESTS, TK_DISPATCH_ONE_HASH, TK_DISPATCH_ONE_SEARCH } shape;
-    tk_dispatch_table only_table; /* a copy, which saves a load */
-    tk_dispatch_table *tables;    /* and after them the filters */
+    enum { TK_LOOKUP_ANY, TK_LOOKUP_TESTS, TK_LOOKUP_ONE_HASH, TK_LOOKUP_ONE_SEARCH } shape;
+    tk_lookup_table only_table; /* a copy, which saves a load */
+    tk_lookup_table *tables;    /* and after them the filters */
     tk_mask_tests *tests;
     const tk_compiled_rule **programs;
     size_t table_count, filter_count, test_count, program_count;
     tk_hash_table listed; /* if it has slots: answers ready for the operator's own keys */
-} tk_dispatch;
+} tk_lookup;
 
 struct tk_rules {
-    tk_dispatch dispatch;
+    tk_lookup dispatch;
     const char **struct_names;
     size_t struct_count;
 
@@ -65,6 +65,7 @@ struct tk_rules {
     uint32_t *selection_structs;
     TK_ARRAY(tk_expr_constant) constants;
     TK_ARRAY(tk_rule_pair) undecided;
+    bool has_unlisted_pairs;
     const char *strategy;
 
     tk_refcount references;
@@ -116,7 +117,7 @@ bool tk_rules_check_selections(tk_rules_builder *builder);
 /* Moves a diagnostic from a rule's text to the rule's place, and reports it. `status` is for an error. */
 void tk_rules_report(tk_rules_builder *builder, size_t rule, tk_diagnostic diagnostic, tk_status status);
 
-void tk_rules_warn(tk_rules_builder *builder, size_t rule, const char *name, const char *note,
+void tk_rules_warn(tk_rules_builder *builder, size_t rule, const tk_lint *kind, const char *note,
                    const char *format, ...) TK_PRINTF(5, 6);
 
 /* Reports why looking up `key` fails, unless the rule at fault has been blamed before. */

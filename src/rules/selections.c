@@ -99,7 +99,7 @@ static void warn_of_disagreement(tk_rules_builder *builder, size_t rule, size_t 
     const tk_rules *rules = builder->rules;
     bool names_struct = tk_template_selection(rules->key_template, selection)->struct_name != NULL;
     tk_rules_warn(
-        builder, rule, "rule-disagrees",
+        builder, rule, TK_FINDING(RULE_DISAGREES),
         "rules choose nothing in a template operator: use ASCENDC_TPL_TILING_STRUCT_SEL",
         "this rule gives key %" PRIu64 " the struct '%.200s', but it gets '%.200s', %s selection %zu%s", key,
         rules->rules[rule].given.struct_name, rules->struct_names[rules->selection_structs[selection]],
@@ -115,7 +115,7 @@ static bool is_open(const tk_rules_builder *builder, size_t rule, size_t selecti
 static void compare(tk_rules_builder *builder, const tk_piece *piece, const tk_piece *keys,
                     size_t selection) {
     uint64_t key;
-    tk_verdict verdict = tk_solve(&builder->solver, piece, keys, &key);
+    tk_overlap_verdict verdict = tk_solve(&builder->solver, piece, keys, &key);
     tk_rule_notes *notes = &builder->notes[piece->rule];
     notes->reached |= verdict != TK_APART;
     if (verdict == TK_OVERLAP && is_open(builder, piece->rule, selection)) {

@@ -107,8 +107,8 @@ static bool holds(const tk_expr *program, uint64_t key) {
     return tk_expr_eval(program, key, &value) == TK_OK && value;
 }
 
-static tk_verdict walk(tk_solver *solver, tk_bdd candidates, const tk_piece *a, const tk_piece *b,
-                       tk_expr *const programs[2], uint64_t *witness) {
+static tk_overlap_verdict walk(tk_solver *solver, tk_bdd candidates, const tk_piece *a, const tk_piece *b,
+                               tk_expr *const programs[2], uint64_t *witness) {
     uint64_t last = common_period(period_of(a->term), period_of(b->term)) - 1, key = 0;
     uint64_t tries = solver->tries < TRIES_IN_ALL ? MANY_TRIES : FEW_TRIES;
     for (uint64_t limit = solver->tries + tries; solver->tries < limit;) {
@@ -126,7 +126,7 @@ static tk_verdict walk(tk_solver *solver, tk_bdd candidates, const tk_piece *a, 
     return TK_UNDECIDED;
 }
 
-tk_verdict tk_solve(tk_solver *solver, const tk_piece *a, const tk_piece *b, uint64_t *witness) {
+tk_overlap_verdict tk_solve(tk_solver *solver, const tk_piece *a, const tk_piece *b, uint64_t *witness) {
     solver->glances += 1 + a->test_count * b->test_count;
     if (tk_pieces_are_apart(a, b))
         return TK_APART;
@@ -140,7 +140,7 @@ tk_verdict tk_solve(tk_solver *solver, const tk_piece *a, const tk_piece *b, uin
     tk_expr *programs[2] = {0};
     solver->out_of_memory |= tk_generate(a->term, &scratch, &programs[0], NULL) != TK_OK ||
                              tk_generate(b->term, &scratch, &programs[1], NULL) != TK_OK;
-    tk_verdict verdict =
+    tk_overlap_verdict verdict =
         solver->out_of_memory ? TK_UNDECIDED : walk(solver, candidates, a, b, programs, witness);
     tk_expr_free(programs[0]);
     tk_expr_free(programs[1]);

@@ -5,7 +5,7 @@
 #include "rules/bdd.h"
 #include "rules/piece.h"
 
-typedef enum tk_verdict { TK_APART, TK_OVERLAP, TK_UNDECIDED } tk_verdict;
+typedef enum tk_overlap_verdict { TK_APART, TK_OVERLAP, TK_UNDECIDED } tk_overlap_verdict;
 
 /* Starts zeroed but for `allocator`. Its effort is bounded for each question and for all of them together. */
 typedef struct tk_solver {
@@ -18,7 +18,7 @@ typedef struct tk_solver {
 } tk_solver;
 
 /* With TK_OVERLAP, `*witness` is the lowest such key, and the VM has confirmed it. */
-tk_verdict tk_solve(tk_solver *solver, const tk_piece *a, const tk_piece *b, uint64_t *witness);
+tk_overlap_verdict tk_solve(tk_solver *solver, const tk_piece *a, const tk_piece *b, uint64_t *witness);
 
 /* Whether it has spent all its effort, some seconds' worth, and decides only what is plain at a glance. */
 bool tk_solver_is_spent(const tk_solver *solver);

@@ -22,7 +22,7 @@ static inline bool tk_vote_is_conflict(tk_vote vote) {
 
 /* What a table is built from. */
 typedef struct tk_ballot {
-    tk_span span;
+    tk_probe_range span;
     tk_vote vote;
 } tk_ballot;
 

@@ -1,20 +1,12 @@
 /* From a key to what it selects: the template's values, the TilingData struct and the kernel. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/keys.h"
 #include "base/text.h"
+#include "rules/choice.h"
 #include "runtime/op.h"
-
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static bool lists_key(const uint64_t *keys, size_t count, uint64_t key) {
-    return count && bsearch(&key, keys, count, sizeof key, compare_keys);
-}
 
 static const tk_struct *find_struct(const tk_op *op, const char *name) {
     for (size_t i = 0; i < op->struct_count; i++)
@@ -72,7 +64,8 @@ static tk_status check_when(const tk_op *op, const char *when, const tk_options 
 
 static tk_status kernel_takes(const tk_op *op, const tk_kernel *kernel, when_scope *scope, bool *takes,
                               tk_error *error) {
-    *takes = (!kernel->key_count && !kernel->when) || lists_key(kernel->keys, kernel->key_count, scope->key);
+    *takes =
+        (!kernel->key_count && !kernel->when) || tk_keys_hold(kernel->keys, kernel->key_count, scope->key);
     if (*takes || !kernel->when)
         return TK_OK;
     tk_expr_options options = {.allocator = &op->arena.allocator,
@@ -150,7 +143,7 @@ static tk_status add_kernel(tk_op *op, const tk_kernel *given, const tk_options 
     uint64_t *keys = tk_arena_copy(&op->arena, given->keys, given->key_count, sizeof *keys);
     if (!keys || !tk_keep_string(&op->arena, &kernel->name) || !tk_keep_string(&op->arena, &kernel->when))
         return TK_FAIL_NO_MEMORY(error);
-    qsort(keys, given->key_count, sizeof *keys, compare_keys);
+    kernel->key_count = tk_sort_keys(keys, given->key_count);
     kernel->keys = keys;
     return TK_OK;
 }
@@ -182,10 +175,7 @@ static tk_status collect_keys(tk_op *op, tk_error *error) {
     for (const tk_kernel *kernel = op->kernels; kernel < op->kernels + op->kernel_count; kernel++)
         for (size_t i = 0; i < kernel->key_count; i++)
             op->keys[count++] = kernel->keys[i];
-    qsort(op->keys, count, sizeof *op->keys, compare_keys);
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || op->keys[i] != op->keys[op->key_count - 1])
-            op->keys[op->key_count++] = op->keys[i];
+    op->key_count = tk_sort_keys(op->keys, count);
     return TK_OK;
 }
 
@@ -216,39 +206,28 @@ static tk_status fail_no_kernel(const tk_op *op, uint64_t key, tk_error *error) 
     return TK_FAIL(error, TK_NO_KERNEL, "no kernel has the key %" PRIu64 "%s", key, buffer);
 }
 
-static tk_status select_from_template(const tk_op *op, uint64_t key, bool deterministic,
-                                      tk_dispatch *dispatch, tk_error *error) {
-    size_t index;
-    TK_TRY(tk_template_decode(op->key_template, key, dispatch->params, &index, error));
-    const tk_selection *selection = tk_template_selection(op->key_template, index);
-    if (selection->deterministic && !deterministic)
+/* Fails unless the operator has the key. Otherwise gives its template's values, if there is a template. */
+static tk_status admit_key(const tk_op *op, uint64_t key, bool deterministic, uint64_t *params,
+                           tk_error *error) {
+    size_t index, listed = 0;
+    if (!op->key_template) {
+        if (op->rules)
+            tk_rules_keys(op->rules, &listed);
+        return !listed || tk_keys_hold(op->keys, op->key_count, key) ? TK_OK : fail_no_kernel(op, key, error);
+    }
+    TK_TRY(tk_template_decode(op->key_template, key, params, &index, error));
+    if (tk_template_selection(op->key_template, index)->deterministic && !deterministic)
         return TK_FAIL(
             error, TK_NO_KERNEL,
             "the key %" PRIu64 " is of a deterministic selection, and the deterministic switch is off", key);
-    dispatch->struct_name = selection->struct_name;
-    if (!dispatch->struct_name && op->rules)
-        dispatch->struct_name = tk_rules_struct_name(op->rules, 0);
-    return TK_OK;
-}
-
-static tk_status select_from_rules(const tk_op *op, uint64_t key, tk_dispatch *dispatch, tk_error *error) {
-    size_t listed;
-    tk_rules_keys(op->rules, &listed);
-    if (listed && !lists_key(op->keys, op->key_count, key))
-        return fail_no_kernel(op, key, error);
-    if (tk_rules_lookup(op->rules, key, &dispatch->struct_name) != TK_OK)
-        return tk_rules_check_key(op->rules, key, error);
     return TK_OK;
 }
 
 tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_dispatch *dispatch,
                           tk_error *error) {
-    dispatch->struct_name = NULL;
     dispatch->kernel = NULL;
-    if (op->key_template)
-        TK_TRY(select_from_template(op, key, deterministic, dispatch, error));
-    else if (op->rules)
-        TK_TRY(select_from_rules(op, key, dispatch, error));
+    TK_TRY(admit_key(op, key, deterministic, dispatch->params, error));
+    TK_TRY(tk_choose_struct(op->key_template, op->rules, key, &dispatch->struct_name, error));
     if (!dispatch->struct_name && op->struct_count)
         dispatch->struct_name = tk_struct_name(op->structs[0]);
     dispatch->layout = dispatch->struct_name ? find_struct(op, dispatch->struct_name) : NULL;

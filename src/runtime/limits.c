@@ -76,11 +76,9 @@ static void check_magnitudes(const tk_op *op, const char *input, const tk_view *
                  "%s: element %zu of '%s' is %s, and the device is precise only within [-%" PRId64
                  ", %" PRId64 "]",
                  op->name, i, input, tk_scalar_text(values->dtype, value, number), bound, bound);
-        tk_report(reporter,
-                  &(tk_diagnostic){.severity = TK_WARNING,
-                                   .name = "input-range",
-                                   .message = message,
-                                   .note = "compute such inputs on the CPU; the result here is right"});
+        tk_diagnostic warning = tk_diagnostic_of(TK_FINDING(INPUT_RANGE), message,
+                                                 "compute such inputs on the CPU; the result here is right");
+        tk_report(reporter, &warning);
         return;
     }
 }

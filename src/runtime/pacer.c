@@ -1,5 +1,6 @@
 #include "runtime/pacer.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 enum {
@@ -25,8 +26,9 @@ size_t tk_pace_helpers(const tk_pace *pace, size_t remaining) {
 }
 
 void tk_pace_ran_alone(tk_pace *pace, size_t done, size_t blocks, uint64_t elapsed_ns) {
+    TK_ASSERT(done > 0 && done <= blocks);
     uint64_t block_ns = elapsed_ns / done + 1;
-    /* One slow round may only mean that the caller was descheduled, so it takes two. */
+    /* One slow round may only mean that the caller was descheduled, so the estimate rises only after two. */
     pace->block_ns = pace->latest_ns ? TK_MIN(block_ns, pace->latest_ns) : block_ns;
     if (done < blocks)
         return;

@@ -16,11 +16,9 @@ tk_status tk_check_block_count(size_t blocks, const tk_reporter *reporter, tk_er
     char message[128];
     snprintf(message, sizeof message, "the block count is %zu, but must be from 1 to %d", blocks,
              TK_LAUNCH_MAX_BLOCKS);
-    tk_diagnostic finding = {.severity = TK_ERROR,
-                             .name = "block-count",
-                             .message = message,
-                             .note = blocks ? "give each block more of the work"
-                                            : "use one block even when a tensor is empty"};
+    tk_diagnostic finding = tk_diagnostic_of(TK_FINDING(BLOCK_COUNT), message,
+                                             blocks ? "give each block more of the work"
+                                                    : "use one block even when a tensor is empty");
     tk_report(reporter, &finding);
     return TK_FAIL(error, TK_OUT_OF_RANGE, "%s: %s", message, finding.note);
 }
@@ -81,7 +79,8 @@ static void note_ai_cpu(const tk_plan *plan, const tk_reporter *reporter) {
     char message[512];
     snprintf(message, sizeof message, "%s: promotion to %s would make the device fall back to its AI CPU",
              plan->op->name, tk_dtype_name(plan->tiling.promoted));
-    tk_report(reporter, &(tk_diagnostic){.severity = TK_NOTE, .name = "ai-cpu", .message = message});
+    tk_diagnostic note = tk_diagnostic_of(TK_FINDING(AI_CPU), message, NULL);
+    tk_report(reporter, &note);
 }
 
 static tk_status run_stages(tk_plan *plan, const tk_call *call, const tk_reporter *reporter,

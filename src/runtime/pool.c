@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "base/assert.h"
 #include "runtime/clock.h"
 
 static void *serve(void *argument) {
@@ -12,6 +13,7 @@ static void *serve(void *argument) {
             pthread_cond_wait(&pool->offered, &pool->mutex);
             continue;
         }
+        TK_ASSERT(pool->arrived < pool->wanted);
         size_t lane = ++pool->arrived, missing = pool->wanted - lane;
         tk_work_fn *work = pool->work;
         void *context = pool->context;
@@ -40,6 +42,7 @@ void tk_pool_open(tk_pool *pool, pthread_t *threads) {
 
 void tk_pool_close(tk_pool *pool) {
     pthread_mutex_lock(&pool->mutex);
+    TK_ASSERT(pool->working == 0);
     pool->closing = true;
     pthread_mutex_unlock(&pool->mutex);
     pthread_cond_broadcast(&pool->offered);
@@ -69,6 +72,7 @@ void tk_pool_grow(tk_pool *pool, size_t count) {
 
 void tk_pool_offer(tk_pool *pool, tk_work_fn *work, void *context, size_t helpers) {
     pthread_mutex_lock(&pool->mutex);
+    TK_ASSERT(pool->working == 0 && pool->arrived == pool->wanted); /* the last offer was withdrawn */
     pool->work = work;
     pool->context = context;
     pool->wanted = helpers;

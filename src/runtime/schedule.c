@@ -23,7 +23,8 @@ static tk_status park(tk_job *job, tk_slot *slot) {
     if (job->kernel->driver)
         tk_core_arrive(slot->core);
     if (job->grid.blocks > platform->vector_cores)
-        tk_call_fault(slot->core, "sync-all-blocks", "use no more blocks than the platform's vector_cores",
+        tk_call_fault(slot->core, TK_FINDING(SYNC_ALL_BLOCKS),
+                      "use no more blocks than the platform's vector_cores",
                       "%" PRIu32 " blocks cannot all meet on the %" PRIu32 " vector cores of %s",
                       job->grid.blocks, platform->vector_cores, platform->name);
     if (slot->core->status != TK_OK)
@@ -176,7 +177,7 @@ static tk_status fail_early_exit(tk_job *job, tk_error *error) {
         gone++;
     while (!slots[waiting]->live)
         waiting++;
-    tk_call_fault(slots[waiting]->core, "early-exit",
+    tk_call_fault(slots[waiting]->core, TK_FINDING(EARLY_EXIT),
                   "let every block reach every SyncAll, even one with no work",
                   "block %" PRIu32 " has ended without coming here, so the device would wait for ever", gone);
     return tk_core_end(slots[waiting]->core, error);

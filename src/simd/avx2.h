@@ -92,10 +92,6 @@ TK_INLINE tk_vf64 tk_vf64_from_low(tk_vf32 v) {
     return _mm256_cvtps_pd(_mm256_castps256_ps128(v));
 }
 
-TK_INLINE tk_vf64 tk_vf64_from_high(tk_vf32 v) {
-    return _mm256_cvtps_pd(_mm256_extractf128_ps(v, 1));
-}
-
 TK_INLINE tk_vf32 tk_vf32_from_f64(tk_vf64 low, tk_vf64 high) {
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
 }

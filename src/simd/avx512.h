@@ -84,10 +84,6 @@ TK_INLINE tk_vf64 tk_vf64_from_low(tk_vf32 v) {
     return _mm512_cvtps_pd(_mm512_castps512_ps256(v));
 }
 
-TK_INLINE tk_vf64 tk_vf64_from_high(tk_vf32 v) {
-    return _mm512_cvtps_pd((__m256)_mm512_extracti64x4_epi64((__m512i)v, 1));
-}
-
 TK_INLINE tk_vf32 tk_vf32_from_f64(tk_vf64 low, tk_vf64 high) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
 }

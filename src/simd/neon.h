@@ -63,10 +63,6 @@ TK_INLINE tk_vf64 tk_vf64_from_low(tk_vf32 v) {
     return (tk_vf64)vcvt_f64_f32(vget_low_f32((float32x4_t)v));
 }
 
-TK_INLINE tk_vf64 tk_vf64_from_high(tk_vf32 v) {
-    return (tk_vf64)vcvt_high_f64_f32((float32x4_t)v);
-}
-
 TK_INLINE tk_vf32 tk_vf32_from_f64(tk_vf64 low, tk_vf64 high) {
     return (tk_vf32)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)low), (float64x2_t)high);
 }

@@ -74,10 +74,6 @@ TK_INLINE tk_vf64 tk_vf64_from_low(tk_vf32 v) {
     return (tk_vf64){v[0], v[1]};
 }
 
-TK_INLINE tk_vf64 tk_vf64_from_high(tk_vf32 v) {
-    return (tk_vf64){v[2], v[3]};
-}
-
 TK_INLINE tk_vf32 tk_vf32_from_f64(tk_vf64 low, tk_vf64 high) {
     return (tk_vf32){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 }

@@ -96,15 +96,6 @@ TK_INLINE void tk_copy_part(void *to, const void *from, size_t size) {
         return TK_VSELECT(mask, yes, no);                                                                    \
     }
 
-#define TK_DEFINE_INTEGERS(type, scalar, mask_type)                                                          \
-    TK_DEFINE_VECTOR(type, scalar, mask_type)                                                                \
-    TK_INLINE type type##_max(type a, type b) {                                                              \
-        return type##_select((mask_type)(a > b), a, b);                                                      \
-    }                                                                                                        \
-    TK_INLINE type type##_min(type a, type b) {                                                              \
-        return type##_select((mask_type)(a < b), a, b);                                                      \
-    }
-
 /* Here max and min give NaN if either operand is one, and take -0 as less than +0. */
 #define TK_DEFINE_FLOATS(type, scalar, mask_type, bits_type)                                                 \
     TK_DEFINE_VECTOR(type, scalar, mask_type)                                                                \
@@ -128,14 +119,14 @@ TK_INLINE void tk_copy_part(void *to, const void *from, size_t size) {
         return (type)((bits_type)type##_smaller(a, b) | (bits_type)type##_smaller(b, a));                    \
     }
 
-TK_DEFINE_INTEGERS(tk_vi8, int8_t, tk_vi8)
-TK_DEFINE_INTEGERS(tk_vu8, uint8_t, tk_vi8)
-TK_DEFINE_INTEGERS(tk_vi16, int16_t, tk_vi16)
-TK_DEFINE_INTEGERS(tk_vu16, uint16_t, tk_vi16)
-TK_DEFINE_INTEGERS(tk_vi32, int32_t, tk_vi32)
-TK_DEFINE_INTEGERS(tk_vu32, uint32_t, tk_vi32)
-TK_DEFINE_INTEGERS(tk_vi64, int64_t, tk_vi64)
-TK_DEFINE_INTEGERS(tk_vu64, uint64_t, tk_vi64)
+TK_DEFINE_VECTOR(tk_vi8, int8_t, tk_vi8)
+TK_DEFINE_VECTOR(tk_vu8, uint8_t, tk_vi8)
+TK_DEFINE_VECTOR(tk_vi16, int16_t, tk_vi16)
+TK_DEFINE_VECTOR(tk_vu16, uint16_t, tk_vi16)
+TK_DEFINE_VECTOR(tk_vi32, int32_t, tk_vi32)
+TK_DEFINE_VECTOR(tk_vu32, uint32_t, tk_vi32)
+TK_DEFINE_VECTOR(tk_vi64, int64_t, tk_vi64)
+TK_DEFINE_VECTOR(tk_vu64, uint64_t, tk_vi64)
 TK_DEFINE_FLOATS(tk_vf32, float, tk_vi32, tk_vu32)
 TK_DEFINE_FLOATS(tk_vf64, double, tk_vi64, tk_vu64)
 
@@ -174,11 +165,7 @@ TK_INLINE tk_vf32 tk_vf32_load_bf16(const void *from, size_t n) {
     return (tk_vf32)((tk_vu32)tk_vi32_load_u16(from, n) << 16);
 }
 
-/* The nearest float16 and bfloat16, ties to even. The stores round in the same way. */
-TK_INLINE tk_vf32 tk_vf32_round_f16(tk_vf32 v) {
-    return tk_vwiden_f16(tk_vnarrow_f16(v));
-}
-
+/* The nearest bfloat16, ties to even. The stores round in the same way. */
 TK_INLINE tk_vf32 tk_vf32_round_bf16(tk_vf32 v) {
     tk_vu32 bits = (tk_vu32)v;
     tk_vu32 rounded = bits + 0x7FFF + (bits >> 16 & 1);
@@ -237,19 +224,5 @@ TK_INLINE tk_vf32 tk_vf32_evens(tk_vf32 a, tk_vf32 b) {
 TK_INLINE tk_vf32 tk_vf32_odds(tk_vf32 a, tk_vf32 b) {
     return __builtin_shufflevector(a, b, TK_EVEN_LANES(1));
 }
-
-/* Combines neighbours, then neighbouring results, until one is left. */
-#define TK_DEFINE_FOLD(name, combined)                                                                       \
-    TK_INLINE float name(tk_vf32 v) {                                                                        \
-        _Pragma("GCC unroll 4") for (int left = TK_LANES; left > 1; left /= 2) {                             \
-            tk_vf32 a = tk_vf32_evens(v, v), b = tk_vf32_odds(v, v);                                         \
-            v = combined;                                                                                    \
-        }                                                                                                    \
-        return v[0];                                                                                         \
-    }
-
-TK_DEFINE_FOLD(tk_vf32_fold_sum, a + b)
-TK_DEFINE_FOLD(tk_vf32_fold_max, tk_vf32_max(a, b))
-TK_DEFINE_FOLD(tk_vf32_fold_min, tk_vf32_min(a, b))
 
 #endif

@@ -1,6 +1,6 @@
 #include "template/box.h"
 
-tk_box tk_box_of(const tk_grid *grid, const tk_spans *fields) {
+tk_box tk_box_of(const tk_field_grid *grid, const tk_spans *fields) {
     tk_box box = {.fields = fields, .fixed_mask = UINT64_MAX};
     for (size_t i = 0; i < grid->count; i++) {
         uint64_t first = fields[i].items[0].first, last = fields[i].items[fields[i].count - 1].last;
@@ -11,14 +11,14 @@ tk_box tk_box_of(const tk_grid *grid, const tk_spans *fields) {
     return box;
 }
 
-uint64_t tk_box_size(const tk_grid *grid, const tk_box *box) {
+uint64_t tk_box_size(const tk_field_grid *grid, const tk_box *box) {
     uint64_t size = 1;
     for (size_t i = 0; i < grid->count; i++)
         size *= tk_spans_size(box->fields[i]);
     return size;
 }
 
-uint64_t tk_box_rank(const tk_grid *grid, const tk_box *box, uint64_t limit) {
+uint64_t tk_box_rank(const tk_field_grid *grid, const tk_box *box, uint64_t limit) {
     uint64_t rank = 0, keys_per_code = 1;
     for (size_t i = 0; i < grid->count; i++) {
         uint64_t code = tk_grid_code(grid, i, limit);
@@ -32,7 +32,7 @@ uint64_t tk_box_rank(const tk_grid *grid, const tk_box *box, uint64_t limit) {
 
 /* Works like an odometer: the fields that match are kept from the top down, the lowest of them that can
  * rise does, and those below it start again. */
-bool tk_box_seek(const tk_grid *grid, const tk_box *box, uint64_t from, uint64_t *key) {
+bool tk_box_seek(const tk_field_grid *grid, const tk_box *box, uint64_t from, uint64_t *key) {
     bool found = false;
     for (size_t i = grid->count; i-- > 0;) {
         uint64_t code = tk_grid_code(grid, i, from), higher;
@@ -49,7 +49,7 @@ bool tk_box_seek(const tk_grid *grid, const tk_box *box, uint64_t from, uint64_t
     return true;
 }
 
-bool tk_box_meet(const tk_grid *grid, const tk_box *a, const tk_box *b, uint64_t *key) {
+bool tk_box_meet(const tk_field_grid *grid, const tk_box *a, const tk_box *b, uint64_t *key) {
     if ((a->lowest ^ b->lowest) & a->fixed_mask & b->fixed_mask)
         return false;
     *key = 0;
@@ -62,7 +62,7 @@ bool tk_box_meet(const tk_grid *grid, const tk_box *a, const tk_box *b, uint64_t
     return true;
 }
 
-uint64_t tk_box_nearest(const tk_grid *grid, const tk_box *box, uint64_t key) {
+uint64_t tk_box_nearest(const tk_field_grid *grid, const tk_box *box, uint64_t key) {
     uint64_t nearest = 0;
     for (size_t i = 0; i < grid->count; i++)
         nearest |= tk_spans_nearest(box->fields[i], tk_grid_code(grid, i, key)) << grid->shifts[i];

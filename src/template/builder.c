@@ -1,24 +1,18 @@
 #include "template/builder.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 
-tk_status tk_template_fault(tk_template_builder *builder, tk_status status, const char *name,
+tk_status tk_template_fault(tk_template_builder *builder, tk_status status, const tk_lint *kind,
                             tk_position position, const char *format, ...) {
-    char message[1536];
+    tk_message room;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    tk_diagnostic diagnostic =
+        tk_diagnose(&room, kind, position.file ? position : builder->desc->position, format, arguments);
     va_end(arguments);
-
-    tk_diagnostic diagnostic = {.severity = TK_ERROR,
-                                .name = name,
-                                .message = message,
-                                .position = position.file ? position : builder->desc->position};
     bool first = builder->fault_count++ == 0;
     if (first)
         builder->first_fault = status;
@@ -27,7 +21,7 @@ tk_status tk_template_fault(tk_template_builder *builder, tk_status status, cons
 
 tk_status tk_template_spend_values(tk_template_builder *builder, size_t count, tk_position position) {
     if (count > TK_TEMPLATE_MAX_VALUES - builder->value_count)
-        return tk_template_fault(builder, TK_LIMIT, "template-limit", position,
+        return tk_template_fault(builder, TK_LIMIT, TK_FINDING(TEMPLATE_LIMIT), position,
                                  "%s lists more than the limit of %d values; write runs of them as ranges",
                                  builder->desc->name, TK_TEMPLATE_MAX_VALUES);
     builder->value_count += count;
@@ -41,8 +35,8 @@ tk_status tk_template_check_list(tk_template_builder *builder, const tk_value_li
     TK_TRY(tk_template_spend_values(builder, list->value_count, position));
     if (tk_list_length(list) == 0 || (list->range_count && !list->ranges) ||
         (list->value_count && !list->values)) {
-        tk_template_fault(builder, TK_INVALID, "no-values", position, "%s has no values; give at least one",
-                          owner);
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(NO_VALUES), position,
+                          "%s has no values; give at least one", owner);
         return TK_OK;
     }
 
@@ -50,7 +44,7 @@ tk_status tk_template_check_list(tk_template_builder *builder, const tk_value_li
     for (size_t i = 0; i < tk_list_length(list); i++) {
         tk_value_range range = tk_list_range(list, i);
         if (range.first > range.last) {
-            tk_template_fault(builder, TK_INVALID, "reversed-range", position,
+            tk_template_fault(builder, TK_INVALID, TK_FINDING(REVERSED_RANGE), position,
                               "%s has the range %" PRIu64 "..%" PRIu64 "; write its lower end first", owner,
                               range.first, range.last);
             return TK_OK;
@@ -63,7 +57,7 @@ tk_status tk_template_check_list(tk_template_builder *builder, const tk_value_li
     uint64_t repeat;
     tk_spans values = tk_spans_settle(&builder->pile, &repeated, &repeat);
     if (repeated)
-        tk_template_fault(builder, TK_INVALID, "duplicate-value", position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(DUPLICATE_VALUE), position,
                           "%s has the value %" PRIu64 " twice; give each once", owner, repeat);
     else
         *set = values;
@@ -86,7 +80,7 @@ bool tk_template_check_kernel_type(tk_template_builder *builder, uint64_t number
     for (unsigned i = 0; i < TK_CONSTANT_LIMIT; i++)
         if (template_kernel_type_name(i))
             tk_text_add(&text, "%s%u (%s)", text.length ? ", " : "", i, template_kernel_type_name(i));
-    tk_template_fault(builder, TK_INVALID, "unknown-kernel-type", position,
+    tk_template_fault(builder, TK_INVALID, TK_FINDING(UNKNOWN_KERNEL_TYPE), position,
                       "%s has the kernel type %" PRIu64 ", but a template takes only %s", owner, number,
                       known);
     return false;

@@ -21,7 +21,7 @@ typedef struct tk_template_builder {
 } tk_template_builder;
 
 /* Reports a fault, at the template's own position if `position` is unknown, and returns `status`. */
-tk_status tk_template_fault(tk_template_builder *builder, tk_status status, const char *name,
+tk_status tk_template_fault(tk_template_builder *builder, tk_status status, const tk_lint *kind,
                             tk_position position, const char *format, ...) TK_PRINTF(5, 6);
 
 /* Counts values toward the limit, and fails past it. */

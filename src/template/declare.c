@@ -27,11 +27,11 @@ static void settle_width(tk_template_builder *builder, tk_param *param, const ch
     uint32_t stated = param->bits, fixed = kinds[param->kind].bits;
     param->bits = 0;
     if (fixed && stated && stated != fixed)
-        tk_template_fault(builder, TK_INVALID, "bad-width", param->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_WIDTH), param->position,
                           "%s is %" PRIu32 " bits wide, but a %s takes %" PRIu32, owner, stated,
                           kinds[param->kind].name, fixed);
     else if (!fixed && (stated == 0 || stated > KEY_BITS))
-        tk_template_fault(builder, TK_INVALID, "bad-width", param->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_WIDTH), param->position,
                           "%s is %" PRIu32 " bits wide, but a uint needs from 1 to %d bits", owner, stated,
                           KEY_BITS);
     else
@@ -40,10 +40,10 @@ static void settle_width(tk_template_builder *builder, tk_param *param, const ch
 
 static void check_binding(tk_template_builder *builder, const tk_param *param, const char *owner) {
     if ((unsigned)param->binding > TK_FROM_OUTPUT)
-        tk_template_fault(builder, TK_INVALID, "bad-binding", param->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_BINDING), param->position,
                           "%s has the binding %d, which is no tk_param_binding", owner, (int)param->binding);
     else if (param->binding != TK_UNBOUND && !kinds[param->kind].can_be_bound)
-        tk_template_fault(builder, TK_INVALID, "bad-binding", param->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_BINDING), param->position,
                           "%s is a %s, but only a dtype, datatype or format can follow a tensor", owner,
                           kinds[param->kind].name);
 }
@@ -54,7 +54,7 @@ static void check_fit(tk_template_builder *builder, const tk_param *param, tk_sp
     if (param->kind == TK_PARAM_UINT) {
         uint64_t last_index = tk_spans_size(values) - 1;
         if (last_index > largest_code)
-            tk_template_fault(builder, TK_OUT_OF_RANGE, "too-many-values", param->position,
+            tk_template_fault(builder, TK_OUT_OF_RANGE, TK_FINDING(TOO_MANY_VALUES), param->position,
                               "%s has indices up to %" PRIu64
                               ", which need %d bits, but its width is %" PRIu32,
                               owner, last_index, KEY_BITS - __builtin_clzll(last_index), param->bits);
@@ -63,7 +63,7 @@ static void check_fit(tk_template_builder *builder, const tk_param *param, tk_sp
 
     uint64_t largest = values.items[values.count - 1].last;
     if (largest > largest_code) {
-        tk_template_fault(builder, TK_OUT_OF_RANGE, "value-out-of-range", param->position,
+        tk_template_fault(builder, TK_OUT_OF_RANGE, TK_FINDING(VALUE_OUT_OF_RANGE), param->position,
                           "%s has the value %" PRIu64 ", but a %s holds 0..%" PRIu64, owner, largest,
                           kinds[param->kind].name, largest_code);
         return;
@@ -77,7 +77,7 @@ static void check_name_is_new(tk_template_builder *builder, size_t index, const 
     const tk_param *params = builder->desc->params;
     for (size_t i = 0; i < index; i++) {
         if (params[i].name && strcmp(params[i].name, params[index].name) == 0) {
-            tk_template_fault(builder, TK_INVALID, "duplicate-param", params[index].position,
+            tk_template_fault(builder, TK_INVALID, TK_FINDING(DUPLICATE_PARAM), params[index].position,
                               "%s is declared twice; give each parameter its own name", owner);
             return;
         }
@@ -88,7 +88,7 @@ static tk_status check_param(tk_template_builder *builder, size_t index) {
     tk_param *param = &builder->tpl->params[index];
     if (!param->name || !param->name[0] || !tk_param_kind_name(param->kind)) {
         param->bits = 0;
-        tk_template_fault(builder, TK_INVALID, "bad-name", param->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_NAME), param->position,
                           "parameter %zu of %s needs a name and a known kind", index + 1,
                           builder->desc->name);
         return TK_OK;
@@ -117,7 +117,7 @@ static void place_fields(tk_template_builder *builder) {
             first_outside = &tpl->params[i];
     }
     if (first_outside)
-        tk_template_fault(builder, TK_OUT_OF_RANGE, "key-too-wide", first_outside->position,
+        tk_template_fault(builder, TK_OUT_OF_RANGE, TK_FINDING(KEY_TOO_WIDE), first_outside->position,
                           "the parameters of %s take %" PRIu32 " bits, but a key has %d: %s does not fit",
                           builder->desc->name, tpl->bits, KEY_BITS, first_outside->name);
 }
@@ -126,10 +126,10 @@ tk_status tk_template_declare(tk_template_builder *builder) {
     const tk_template_desc *desc = builder->desc;
     tk_template *tpl = builder->tpl;
     if (desc->param_count == 0 || !desc->params)
-        return tk_template_fault(builder, TK_INVALID, "empty-template", desc->position,
+        return tk_template_fault(builder, TK_INVALID, TK_FINDING(EMPTY_TEMPLATE), desc->position,
                                  "%s has no parameters; declare at least one", desc->name);
     if (desc->param_count > TK_TEMPLATE_MAX_PARAMS)
-        return tk_template_fault(builder, TK_LIMIT, "key-too-wide", desc->position,
+        return tk_template_fault(builder, TK_LIMIT, TK_FINDING(KEY_TOO_WIDE), desc->position,
                                  "%s has %zu parameters, but a key has bits for only %d", desc->name,
                                  desc->param_count, TK_TEMPLATE_MAX_PARAMS);
 

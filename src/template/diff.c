@@ -25,7 +25,7 @@ struct tk_diff {
     uint8_t partner[TK_TEMPLATE_MAX_PARAMS];     /* by old parameter */
     uint64_t unpaired_bits;                      /* the fields of parameters, old or new, with no partner */
     tk_spans relabelled[TK_TEMPLATE_MAX_PARAMS]; /* old codes whose value lost or took a name to another */
-    const tk_grid *grid;                         /* that of the version with more parameters */
+    const tk_field_grid *grid;                   /* that of the version with more parameters */
     key_set shared, unchanged;
     tk_arena arena;
 };
@@ -133,7 +133,7 @@ static bool find_steady_codes(tk_diff *diff, size_t field, tk_spans *steady) {
     tk_range_pile codes = {0};
     bool ok = true;
     for (size_t i = 0, j = 0; ok && i < old->run_count && j < new->run_count;) {
-        tk_run a = old->by_code[i], b = new->by_code[j];
+        tk_value_run a = old->by_code[i], b = new->by_code[j];
         uint64_t a_end = a.code + (a.last - a.first), b_end = b.code + (b.last - b.first);
         tk_value_range both = {TK_MAX(a.code, b.code), TK_MIN(a_end, b_end)};
         if (both.first <= both.last && a.first - a.code == b.first - b.code)
@@ -290,7 +290,7 @@ bool tk_diff_partner(const tk_diff *diff, size_t param, size_t *partner) {
 
 /* ---- Counting and listing ---- */
 
-static uint64_t rank_in_boxes(const tk_grid *grid, const tk_box *boxes, size_t count, uint64_t limit) {
+static uint64_t rank_in_boxes(const tk_field_grid *grid, const tk_box *boxes, size_t count, uint64_t limit) {
     uint64_t rank = 0;
     for (size_t i = 0; i < count; i++)
         rank += boxes[i].lowest < limit ? tk_box_rank(grid, &boxes[i], limit) : 0;

@@ -11,11 +11,11 @@ static int compare_numbers(uint64_t a, uint64_t b) {
 }
 
 static int runs_by_value(const void *a, const void *b) {
-    return compare_numbers(((const tk_run *)a)->first, ((const tk_run *)b)->first);
+    return compare_numbers(((const tk_value_run *)a)->first, ((const tk_value_run *)b)->first);
 }
 
 bool tk_domain_build(tk_domain *domain, const tk_param *param, tk_arena *arena) {
-    tk_run *runs = tk_arena_alloc(arena, tk_list_length(&param->list), sizeof *runs);
+    tk_value_run *runs = tk_arena_alloc(arena, tk_list_length(&param->list), sizeof *runs);
     if (!runs)
         return false;
     size_t count = 0;
@@ -26,11 +26,11 @@ bool tk_domain_build(tk_domain *domain, const tk_param *param, tk_arena *arena) 
             runs[count - 1].last = range.last;
         else
             runs[count++] =
-                (tk_run){range.first, range.last, param->kind == TK_PARAM_UINT ? index : range.first};
+                (tk_value_run){range.first, range.last, param->kind == TK_PARAM_UINT ? index : range.first};
         index += range.last - range.first + 1;
     }
 
-    tk_run *sorted = tk_arena_copy(arena, runs, count, sizeof *runs);
+    tk_value_run *sorted = tk_arena_copy(arena, runs, count, sizeof *runs);
     if (!sorted)
         return false;
     qsort(sorted, count, sizeof *sorted, runs_by_value);
@@ -42,12 +42,12 @@ bool tk_domain_build(tk_domain *domain, const tk_param *param, tk_arena *arena) 
 /* ---- Values and codes ---- */
 
 /* The first run that ends at `value` or later, which may be the end of them all. */
-static const tk_run *run_reaching(const tk_domain *domain, uint64_t value) {
+static const tk_value_run *run_reaching(const tk_domain *domain, uint64_t value) {
     return domain->by_value + TK_FIRST_REACHING(domain->by_value, domain->run_count, last, value);
 }
 
 bool tk_domain_code(const tk_domain *domain, uint64_t value, uint64_t *code) {
-    const tk_run *run = run_reaching(domain, value);
+    const tk_value_run *run = run_reaching(domain, value);
     if (run == domain->by_value + domain->run_count || run->first > value)
         return false;
     *code = run->code + (value - run->first);
@@ -55,7 +55,7 @@ bool tk_domain_code(const tk_domain *domain, uint64_t value, uint64_t *code) {
 }
 
 bool tk_domain_value(const tk_domain *domain, uint64_t code, uint64_t *value) {
-    const tk_run *run = domain->by_code;
+    const tk_value_run *run = domain->by_code;
     for (size_t count = domain->run_count; count > 1; count -= count / 2)
         run += run[count / 2].code <= code ? count / 2 : 0;
     if (code < run->code || code - run->code > run->last - run->first)
@@ -65,9 +65,10 @@ bool tk_domain_value(const tk_domain *domain, uint64_t code, uint64_t *value) {
 }
 
 bool tk_domain_lacks(const tk_domain *domain, tk_value_range values, uint64_t *lacking) {
-    const tk_run *end = domain->by_value + domain->run_count;
+    const tk_value_run *end = domain->by_value + domain->run_count;
     *lacking = values.first;
-    for (const tk_run *run = run_reaching(domain, values.first); run < end && run->first <= *lacking; run++) {
+    for (const tk_value_run *run = run_reaching(domain, values.first); run < end && run->first <= *lacking;
+         run++) {
         if (run->last >= values.last)
             return false;
         *lacking = run->last + 1;
@@ -77,8 +78,8 @@ bool tk_domain_lacks(const tk_domain *domain, tk_value_range values, uint64_t *l
 
 bool tk_domain_add_codes(const tk_domain *domain, tk_value_range values, tk_range_pile *codes,
                          const tk_allocator *allocator) {
-    const tk_run *end = domain->by_value + domain->run_count;
-    for (const tk_run *run = run_reaching(domain, values.first); run < end && run->first <= values.last;
+    const tk_value_run *end = domain->by_value + domain->run_count;
+    for (const tk_value_run *run = run_reaching(domain, values.first); run < end && run->first <= values.last;
          run++) {
         tk_value_range part = {run->code + (TK_MAX(values.first, run->first) - run->first),
                                run->code + (TK_MIN(values.last, run->last) - run->first)};

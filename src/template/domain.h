@@ -7,10 +7,10 @@
 #include "template/spans.h"
 
 /* Consecutive values that have consecutive codes. */
-typedef struct tk_run {
+typedef struct tk_value_run {
     uint64_t first, last;
     uint64_t code; /* of `first` */
-} tk_run;
+} tk_value_run;
 
 typedef struct tk_value_label {
     uint64_t value;
@@ -19,7 +19,7 @@ typedef struct tk_value_label {
 } tk_value_label;
 
 typedef struct tk_domain {
-    const tk_run *by_value, *by_code; /* the same runs, ascending in two ways */
+    const tk_value_run *by_value, *by_code; /* the same runs, ascending in two ways */
     size_t run_count;
     const tk_value_label *labels; /* ascending by value */
     size_t label_count;

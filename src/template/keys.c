@@ -139,7 +139,7 @@ static tk_status find_wanted(tk_keys *keys, const tk_choice *choices, size_t cou
 
 /* Each parameter takes its wanted keys from what those before it left, so no key is kept twice. */
 static bool cut_piece(tk_keys *keys, const piece *whole, const tk_spans *wanted, piece_list *kept) {
-    const tk_grid *grid = &keys->tpl->grid;
+    const tk_field_grid *grid = &keys->tpl->grid;
     tk_spans left[TK_TEMPLATE_MAX_PARAMS];
     for (size_t i = 0; i < grid->count; i++)
         left[i] = whole->box.fields[i];

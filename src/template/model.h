@@ -9,8 +9,8 @@
 
 struct tk_template {
     tk_index index;
-    tk_grid grid;  /* its count is that of the parameters */
-    uint32_t bits; /* that the parameters take together */
+    tk_field_grid grid; /* its count is that of the parameters */
+    uint32_t bits;      /* that the parameters take together */
     tk_param *params;
     tk_domain *domains;
 

@@ -23,7 +23,7 @@ static bool check_declared(tk_template_builder *builder, size_t param, tk_spans 
         char declared[1024];
         tk_text text = tk_text_in(declared, sizeof declared);
         tk_domain_add_declared(&text, domain, &builder->tpl->params[param]);
-        tk_template_fault(builder, TK_INVALID, "undeclared-value", position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(UNDECLARED_VALUE), position,
                           "%s has the value %" PRIu64 ", which was not declared; it takes %s", owner, lacking,
                           declared);
         return false;
@@ -48,7 +48,7 @@ static tk_status find_codes(tk_template_builder *builder, size_t param, const tk
 static void report_unknown(tk_template_builder *builder, const selection_draft *draft,
                            const tk_choice *choice) {
     const char *like = tk_template_param_like(builder->tpl, choice->param);
-    tk_template_fault(builder, TK_NOT_FOUND, "unknown-param", choice->position,
+    tk_template_fault(builder, TK_NOT_FOUND, TK_FINDING(UNKNOWN_PARAM), choice->position,
                       "%s names %.100s, which was not declared%s%s%s", draft->owner, choice->param,
                       like ? "; did you mean " : "", like ? like : "", like ? "?" : "");
 }
@@ -63,7 +63,7 @@ static tk_status add_choice(tk_template_builder *builder, selection_draft *draft
         return TK_OK;
     }
     if (draft->choices[param].param) {
-        tk_template_fault(builder, TK_INVALID, "duplicate-param", choice.position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(DUPLICATE_PARAM), choice.position,
                           "%s names %s twice; list all its values in one place", draft->owner, choice.param);
         return TK_OK;
     }
@@ -89,7 +89,7 @@ static void check_complete(tk_template_builder *builder, const selection_draft *
         if (!draft->choices[i].param)
             tk_text_add(&text, "%s%s", text.length ? ", " : "", builder->tpl->params[i].name);
     if (text.length)
-        tk_template_fault(builder, TK_INVALID, "missing-param", draft->selection->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(MISSING_PARAM), draft->selection->position,
                           "%s leaves out %s; a selection names every parameter", draft->owner, missing);
 }
 
@@ -97,7 +97,7 @@ static void check_kernel_type(tk_template_builder *builder, const selection_draf
     const tk_template *tpl = builder->tpl;
     const tk_selection *selection = draft->selection;
     if (selection->has_kernel_type != tpl->selections[0].has_kernel_type)
-        tk_template_fault(builder, TK_INVALID, "mixed-kernel-types", selection->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(MIXED_KERNEL_TYPES), selection->position,
                           "%s has %s kernel type, unlike the first; give one to all selections or to none",
                           draft->owner, selection->has_kernel_type ? "a" : "no");
     if (!selection->has_kernel_type)
@@ -106,7 +106,7 @@ static void check_kernel_type(tk_template_builder *builder, const selection_draf
                                   selection->position);
     for (size_t i = 0; i < tpl->grid.count; i++)
         if (tpl->params[i].kind == TK_PARAM_KERNEL_TYPE)
-            tk_template_fault(builder, TK_INVALID, "mixed-kernel-types", selection->position,
+            tk_template_fault(builder, TK_INVALID, TK_FINDING(MIXED_KERNEL_TYPES), selection->position,
                               "%s has a kernel type beside the shared one, %s; keep one of the two",
                               draft->owner, tpl->params[i].name);
 }
@@ -115,7 +115,7 @@ static void check_keys(tk_template_builder *builder, const selection_draft *draf
     const tk_template *tpl = builder->tpl;
     uint64_t key;
     if (tk_box_seek(&tpl->grid, &tpl->boxes[index], UINT64_MAX, &key))
-        tk_template_fault(builder, TK_INVALID, "invalid-key", draft->selection->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(INVALID_KEY), draft->selection->position,
                           "%s has the key 2^64 - 1, which stands for an invalid key; leave that one out",
                           draft->owner);
 
@@ -128,7 +128,7 @@ static void check_keys(tk_template_builder *builder, const selection_draft *draf
             tk_text_add(&text, " (line %" PRIu32 ")", tpl->selections[i].position.line);
         tk_text_add(&text, ": ");
         tk_template_add_values(&text, tpl, key, UINT64_MAX);
-        tk_template_fault(builder, TK_CONFLICT, "selection-overlap", draft->selection->position,
+        tk_template_fault(builder, TK_CONFLICT, TK_FINDING(SELECTION_OVERLAP), draft->selection->position,
                           "%s shares key %" PRIu64 " with selection %zu%s", draft->owner, key, i + 1, other);
         return;
     }
@@ -147,7 +147,7 @@ static tk_status add_selection(tk_template_builder *builder, size_t index) {
     snprintf(draft.owner, sizeof draft.owner, "selection %zu of %.100s", index + 1, tpl->name);
     check_kernel_type(builder, &draft);
     if (selection->struct_name && !selection->struct_name[0])
-        tk_template_fault(builder, TK_INVALID, "bad-name", selection->position,
+        tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_NAME), selection->position,
                           "%s has an empty struct name; leave it out to mean the default", draft.owner);
 
     size_t faults_before = builder->fault_count;
@@ -169,10 +169,10 @@ tk_status tk_template_select(tk_template_builder *builder) {
     const tk_template_desc *desc = builder->desc;
     tk_template *tpl = builder->tpl;
     if (desc->selection_count == 0 || !desc->selections)
-        return tk_template_fault(builder, TK_INVALID, "empty-template", desc->position,
+        return tk_template_fault(builder, TK_INVALID, TK_FINDING(EMPTY_TEMPLATE), desc->position,
                                  "%s has no selections, and so no kernels; add at least one", desc->name);
     if (desc->selection_count > TK_TEMPLATE_MAX_SELECTIONS)
-        return tk_template_fault(builder, TK_LIMIT, "template-limit", desc->position,
+        return tk_template_fault(builder, TK_LIMIT, TK_FINDING(TEMPLATE_LIMIT), desc->position,
                                  "%s has %zu selections, past the limit of %d", desc->name,
                                  desc->selection_count, TK_TEMPLATE_MAX_SELECTIONS);
 

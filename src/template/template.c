@@ -10,7 +10,7 @@ static tk_status build(tk_template_builder *builder) {
     tpl->name = builder->desc->name;
     tpl->position = builder->desc->position;
     if (!tpl->name || !tpl->name[0])
-        return tk_template_fault(builder, TK_INVALID, "bad-name", tpl->position,
+        return tk_template_fault(builder, TK_INVALID, TK_FINDING(BAD_NAME), tpl->position,
                                  "a template needs a name: its operator's");
     if (!tk_template_own_string(builder, &tpl->name) || !tk_template_own_position(builder, &tpl->position))
         return TK_NO_MEMORY;

@@ -1,8 +1,10 @@
 /* A parameter's values as people write them. */
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "template/model.h"
 
 const char *tk_template_value_name(const tk_template *tpl, size_t param, uint64_t value) {
@@ -67,4 +69,23 @@ tk_status tk_template_parse_value(const tk_template *tpl, size_t param, const ch
     tk_domain_add_declared(&list, domain, &tpl->params[param]);
     return TK_FAIL(error, TK_NOT_FOUND, "parameter %s of %s has no value '%.100s'; it takes %s",
                    tpl->params[param].name, tpl->name, text, declared);
+}
+
+const char *tk_template_values_text(const tk_template *tpl, uint64_t key, uint64_t mask, char *out,
+                                    size_t size) {
+    tk_text text = tk_text_in(out, size);
+    const tk_param *param;
+    for (size_t i = 0; (param = tk_template_param(tpl, i)); i++) {
+        if (!(mask >> param->shift & UINT64_MAX >> (64 - param->bits)))
+            continue;
+        uint64_t value;
+        tk_text_add(&text, "%s%s = ", text.length ? ", " : "", param->name);
+        const char *name =
+            tk_template_value(tpl, i, key, &value) ? tk_template_value_name(tpl, i, value) : "?";
+        if (name)
+            tk_text_add(&text, "%s", name);
+        else
+            tk_text_add(&text, "%" PRIu64, value);
+    }
+    return out;
 }

@@ -43,4 +43,13 @@ t.test("the page has no other sections", function()
   t.equal(select(2, page:gsub("\n### ", "")), sections)
 end)
 
+t.test("the manual explains each finding of a run", function()
+  local manual = t.shell("cat docs/*.md").out
+  local rows = t.read("include/tilekey/findings.h"):match "#define TK_RUN_FINDINGS(.-)\n//"
+  assert(#rows > 1000)
+  for name in rows:gmatch ', "([%l-]+)", %u' do
+    assert(manual:find("`" .. name .. "`", 1, true), name .. " is not in docs/")
+  end
+end)
+
 t.finish()

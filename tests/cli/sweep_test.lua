@@ -74,7 +74,7 @@ end)
 t.test("patterns relate the inputs, and a sweep that tests nothing fails", function()
   t.contains(sweep(0, "RmsNorm", "--in", "x=MxN", "--in", "gamma=N"), "0 failed")
   t.contains(select(2, sweep(1, "RmsNorm", "--in", "x=3", "--in", "gamma=4")), "every case was refused")
-  t.contains(select(2, sweep(1, "AddRight", "--dtype", "int8")), "none of the dtypes of --dtype")
+  t.contains(select(2, sweep(1, "AddRight", "--dtype", "int8")), "none of the dtypes that were asked for")
 end)
 
 t.test("other platforms have other rules", function()

@@ -1,9 +1,9 @@
 /* Checked mode's records, against plain models that keep every byte. */
-#include "core/spans.h"
+#include "core/check/spans.h"
 
 #include <stdlib.h>
 
-#include "core/checker.h"
+#include "core/check/checker.h"
 #include "rig.h"
 
 static uint64_t seed = 1;

@@ -1,5 +1,4 @@
 c_tests += {
-  'ops-loops': files('accuracy_test.c', 'loops_test.c'),
   'ops': files(
     'builtins_test.c',
     'call.c',

@@ -58,7 +58,6 @@ static void halves_convert_as_scalars_do(void) {
             tk_vf32_store_bf16(brain, v, TK_LANES);
             for (int k = 0; k < 3; k++) {
                 CHECK(same(tk_float16_to_float(narrow[k]), tk_float16_to_float(tk_float16_from_float(v[k]))));
-                CHECK(same(tk_vf32_round_f16(v)[k], tk_float16_to_float(narrow[k])));
                 CHECK(brain[k] == tk_bfloat16_from_float(v[k]));
             }
         }
@@ -74,7 +73,9 @@ static void wide_lanes_multiply_and_convert(void) {
             b[k] = ~(test_random(&seed) >> trial % 64);
         }
         tk_vf32 floats = tk_vf32_from_i32((tk_vi32)a);
-        tk_vf64 low = tk_vf64_from_low(floats), high = tk_vf64_from_high(floats);
+        tk_vf64 low = tk_vf64_from_low(floats), high = low;
+        for (int k = 0; k < TK_LANES64; k++)
+            high[k] = floats[TK_LANES64 + k];
         tk_vf32 thirds = tk_vf32_from_f64(low / 3, high / 3);
         for (int k = 0; k < TK_LANES64; k++) {
             CHECK(tk_vu64_mul_high(a, b)[k] == (uint64_t)((unsigned __int128)a[k] * b[k] >> 64));
@@ -85,17 +86,11 @@ static void wide_lanes_multiply_and_convert(void) {
     }
 }
 
-static void masks_and_folds_see_every_lane(void) {
+static void masks_see_every_lane(void) {
     for (uint32_t bits = 0; bits < 1u << TK_LANES; bits++)
         CHECK(tk_vmask_bits(tk_vmask_from_bits(bits)) == bits);
-    for (int k = 0; k < TK_LANES; k++) {
-        tk_vf32 v = tk_vf32_splat(1);
+    for (int k = 0; k < TK_LANES; k++)
         CHECK(tk_vmask_bits(tk_vmask_first(k)) == (1u << k) - 1);
-        v[k] = 5;
-        CHECK(tk_vf32_fold_sum(v) == TK_LANES + 4 && tk_vf32_fold_max(v) == 5 && tk_vf32_fold_min(-v) == -5);
-        v[k] = NAN;
-        CHECK(isnan(tk_vf32_fold_max(v)) && isnan(tk_vf32_fold_min(v)));
-    }
 }
 
 static void the_short_exp_is_the_full_one(void) {
@@ -106,6 +101,7 @@ static void the_short_exp_is_the_full_one(void) {
 }
 
 const layer_table TK_VARIANT(layer_checks) = {
-    parts_touch_nothing_else,        streams_store_whole_and_half_vectors, halves_convert_as_scalars_do,
-    wide_lanes_multiply_and_convert, masks_and_folds_see_every_lane,       the_short_exp_is_the_full_one,
+    parts_touch_nothing_else,     streams_store_whole_and_half_vectors,
+    halves_convert_as_scalars_do, wide_lanes_multiply_and_convert,
+    masks_see_every_lane,         the_short_exp_is_the_full_one,
 };

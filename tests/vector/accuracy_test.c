@@ -1,5 +1,5 @@
 /* The errors that docs/vector-calls.md states, against libm in double, on each instruction set. */
-#include "core/vector/loops.h"
+#include "loops/convert.h"
 
 #include "types/half.h"
 #include "vector/fixture.h"
@@ -22,7 +22,7 @@ static const struct function {
     double ulps; /* in float32 */
 } functions[] = {
     {TK_LOOP_EXP, exp, 1},
-    {TK_LOOP_LN, log, 1},
+    {TK_LOOP_LOG, log, 1},
     {TK_LOOP_TANH, tanh, 1.5},
     {TK_LOOP_SIGMOID, sigmoid, 2.5},
     {TK_LOOP_SQRT, sqrt, 0.5},

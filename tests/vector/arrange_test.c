@@ -1,4 +1,3 @@
-#include "core/vector/combine.h"
 
 #include "vector/fixture.h"
 
@@ -124,12 +123,4 @@ TEST(trans_data_moves_half_blocks_of_bytes) {
     tk_trans_data_to_5hd(core, dst, src, (tk_transposition){1, .dst_high_half = true});
     ASSERT_HOLDS(tk_view_at(y, 5 * 32), 0, 0, 0, 7, 0);
     ASSERT_HOLDS(tk_view_at(y, 5 * 32 + 16), 0, 0, 8, 0);
-}
-
-TEST(atomic_copies_combine) {
-    int16_t dst[] = {1, 5}, src[] = {3, 3};
-    ck_assert(tk_vector_combine(TK_ATOMIC_MAX, TK_INT16, dst, src, 2) && dst[0] == 3 && dst[1] == 5);
-    ck_assert(tk_vector_combine(TK_ATOMIC_ADD, TK_INT16, dst, src, 2) && dst[0] == 6 && dst[1] == 8);
-    ck_assert(tk_vector_combine(TK_ATOMIC_MIN, TK_INT16, dst, src, 1) && dst[0] == 3 && dst[1] == 8);
-    ck_assert(!tk_vector_combine(TK_ATOMIC_ADD, TK_BOOL, NULL, NULL, 0));
 }

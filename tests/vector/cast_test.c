@@ -1,4 +1,4 @@
-#include "core/vector/loops.h"
+#include "loops/convert.h"
 
 #include "vector/fixture.h"
 

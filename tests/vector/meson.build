@@ -6,15 +6,12 @@ c_tests += {
     'checked_test.c',
     'elementwise_test.c',
     'fixture.c',
-    'loops_test.c',
+    'table_test.c',
     'reduce_test.c',
     'strided_test.c',
   ),
 }
 
-test(
-  'vector-reference',
-  executable('vector-reference', 'reference.c', dependencies: tilekey_dep),
-  args: files('../../docs/vector-calls.md'),
-  suite: 'c',
-)
+vector_reference = executable('vector-reference', 'reference.c', dependencies: tilekey_dep)
+test('vector-reference', vector_reference, args: files('../../docs/vector-calls.md'), suite: 'c')
+test('vector-annotations', vector_reference, args: files('../../lua/meta/vector.lua'), suite: 'c')

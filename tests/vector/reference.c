@@ -1,15 +1,14 @@
-/* Checks that the tables which end docs/vector-calls.md are what the table of calls gives.
+/* Checks that what ends docs/vector-calls.md or lua/meta/vector.lua is what the table of calls gives.
  *
- *     vector-reference PAGE            fails if they are not
- *     vector-reference PAGE --write    makes them so */
+ *     vector-reference FILE            fails if it is not
+ *     vector-reference FILE --write    makes it so */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <tilekey/vector.h>
 
-#define MARK                                                                                                 \
-    "<!-- The rest is generated: build/tests/vector/vector-reference docs/vector-calls.md --write -->\n"
+#define MARK "The rest is generated: build/tests/vector/vector-reference"
 
 static const struct {
     tk_dtype dtype;
@@ -33,16 +32,20 @@ static void list(unsigned bits, const char *const *names, size_t count, const ch
         }
 }
 
+static const char *const operands[] = {"dst", "bits", "src0", "src1", "scratch", "scalar", "step", "mode"};
+
+enum { OPERANDS = sizeof operands / sizeof operands[0] };
+
+/* ---- The manual ---- */
+
 static void write_calls(void) {
-    static const char *const operands[] = {"dst",     "bits",   "src0", "src1",
-                                           "scratch", "scalar", "step", "mode"};
     static const char *const rules[] = {"strided",     "many repeats", "wide strides",   "no overlap",
                                         "accumulates", "saturates",    "returns a count"};
     fputs("\n## Calls\n\n| Call | On the device | Gives | Rules |\n|---|---|---|---|\n", out);
     const tk_vector_call *call;
     for (tk_vector_op op = 0; (call = tk_vector_call_at(op)); op++) {
         fprintf(out, "| `%s%s", call->name, call->operands ? "(" : "");
-        list(call->operands, operands, sizeof operands / sizeof operands[0], ", ");
+        list(call->operands, operands, OPERANDS, ", ");
         fprintf(out, "%s` | %s | %s%s", call->operands ? ", count)" : "", call->device_name, call->summary,
                 call->modes ? ". Modes: " : "");
         list(~0u, call->modes, call->mode_count, ", ");
@@ -127,6 +130,54 @@ static void write_casts(void) {
     fputs("\nR stands for rint, floor, ceil, round and trunc.\n", out);
 }
 
+/* ---- The LuaLS annotations ---- */
+
+static void write_method(const tk_vector_call *call) {
+    fprintf(out, "\n---%s: %s.\n", call->device_name, call->summary);
+    for (unsigned i = 0; i < OPERANDS; i++) {
+        unsigned operand = call->operands & 1u << i;
+        if (operand == TK_OPERAND_MODE)
+            fprintf(out, "---@param mode tilekey.%s\n", call->mode_type);
+        else if (operand)
+            fprintf(out, "---@param %s %s\n", operands[i],
+                    operand & (TK_OPERAND_SCALAR | TK_OPERAND_STEP) ? "number"
+                    : operand == TK_OPERAND_SCRATCH                 ? "tilekey.View?"
+                                                                    : "tilekey.View");
+    }
+    fprintf(out, "---@param count %s\n%sfunction Core:%s(",
+            call->rules & TK_CALL_STRIDED ? "tilekey.Extent" : "integer",
+            call->rules & TK_CALL_COUNTS ? "---@return integer kept\n" : "", call->name);
+    list(call->operands, operands, OPERANDS, ", ");
+    fputs(", count) end\n", out);
+}
+
+/* The call with the most modes of a type gives its alias. Modes that start at 1 may be given by number. */
+static void write_alias(tk_vector_op op) {
+    const tk_vector_call *call = tk_vector_call_at(op), *other;
+    for (tk_vector_op rival = 0; (other = tk_vector_call_at(rival)); rival++)
+        if (other->modes && strcmp(other->mode_type, call->mode_type) == 0 &&
+            other->mode_count + (rival < op) > call->mode_count)
+            return;
+    fprintf(out, "\n---@alias tilekey.%s \"", call->mode_type);
+    list(~0u, call->modes, call->mode_count, "\"|\"");
+    fputc('"', out);
+    for (unsigned mode = 1; !call->modes[0] && mode < call->mode_count; mode++)
+        fprintf(out, "|%u", mode);
+    fputc('\n', out);
+}
+
+static void write_annotations(void) {
+    const tk_vector_call *call;
+    for (tk_vector_op op = 0; (call = tk_vector_call_at(op)); op++) {
+        if (call->modes)
+            write_alias(op);
+        if (call->operands)
+            write_method(call);
+    }
+}
+
+/* ---- The file ---- */
+
 static int fail(const char *path, const char *why) {
     fprintf(stderr, "%s: %s\n", path, why);
     return EXIT_FAILURE;
@@ -135,20 +186,23 @@ static int fail(const char *path, const char *why) {
 int main(int argc, char **argv) {
     static char page[1 << 17], tables[1 << 16];
     if (argc < 2)
-        return fail("usage", "vector-reference PAGE [--write]");
+        return fail("usage", "vector-reference FILE [--write]");
     FILE *file = fopen(argv[1], "r");
     if (!file || fread(page, 1, sizeof page - 1, file) == 0 || fclose(file) != 0 || !strstr(page, MARK))
         return fail(argv[1], "cannot be read, or lacks the line " MARK);
-    char *rest = strstr(page, MARK) + strlen(MARK);
+    char *rest = strchrnul(strstr(page, MARK), '\n') + 1;
 
     out = fmemopen(tables, sizeof tables, "w");
-    write_calls();
-    write_dtypes();
-    write_casts();
+    if (strstr(page, "---@meta") == page) {
+        write_annotations();
+    } else {
+        write_calls();
+        write_dtypes();
+        write_casts();
+    }
     fclose(out);
     if (argc == 2)
-        return strcmp(rest, tables) == 0 ? EXIT_SUCCESS
-                                         : fail(argv[1], "its tables are out of date: add --write");
+        return strcmp(rest, tables) == 0 ? EXIT_SUCCESS : fail(argv[1], "it is out of date: add --write");
 
     *rest = '\0';
     file = fopen(argv[1], "w");

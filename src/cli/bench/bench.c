@@ -127,20 +127,20 @@ static uint64_t *template_keys(const tk_template *tpl, size_t *count) {
     return keys;
 }
 
-static int time_dispatch(const cli_args *args, const cli_source *source, const uint64_t *pool,
+static int time_dispatch(const cli_args *args, const tk_outline *outline, const uint64_t *pool,
                          size_t pool_size) {
     uint64_t *keys = draw_keys(pool, pool_size);
-    key_work work = {.keys = keys, .rules = source->rules, .tpl = source->tpl};
+    key_work work = {.keys = keys, .rules = outline->rules, .tpl = outline->key_template};
     json_t *facts = json_object();
     cli_timing timings[3], each = {.item = "key", .items = KEYS, .context = &work};
     size_t count = 0;
-    if (source->rules) {
-        json_object_set_new(facts, "rules", json_integer((json_int_t)tk_rules_count(source->rules)));
-        json_object_set_new(facts, "strategy", json_string(tk_rules_strategy(source->rules)));
+    if (outline->rules) {
+        json_object_set_new(facts, "rules", json_integer((json_int_t)tk_rules_count(outline->rules)));
+        json_object_set_new(facts, "strategy", json_string(tk_rules_strategy(outline->rules)));
         each.name = "lookup", each.pass = look_up, timings[count++] = each;
     }
-    if (source->tpl) {
-        size_t params = tk_template_param_count(source->tpl);
+    if (outline->key_template) {
+        size_t params = tk_template_param_count(outline->key_template);
         json_object_set_new(facts, "parameters", json_integer((json_int_t)params));
         work.values = cli_alloc(KEYS * params, sizeof *work.values);
         decode(&work);
@@ -153,19 +153,19 @@ static int time_dispatch(const cli_args *args, const cli_source *source, const u
     return cli_print_timings(args, facts, timings, count);
 }
 
-static int bench_source(const cli_args *args, const cli_source *source, const uint64_t *pool,
+static int bench_source(const cli_args *args, const tk_outline *outline, const uint64_t *pool,
                         size_t pool_size) {
-    if (!source->rules && !source->tpl)
-        return cli_fail("%s has no rules or template to measure%s\n%s\n%s", source->path,
-                        source->op ? "; to measure its kernel, give its inputs with --in" : "",
-                        source->rules_error.message, source->template_error.message);
+    if (!outline->rules && !outline->key_template)
+        return cli_fail("%s has no rules or template to measure%s\n%s\n%s", outline->name,
+                        outline->op ? "; to measure its kernel, give its inputs with --in" : "",
+                        outline->rules_error.message, outline->template_error.message);
     if (pool_size > 0)
-        return time_dispatch(args, source, pool, pool_size);
-    if (!source->tpl)
-        return time_dispatch(args, source, source->keys, source->key_count);
+        return time_dispatch(args, outline, pool, pool_size);
+    if (!outline->key_template)
+        return time_dispatch(args, outline, outline->keys, outline->key_count);
 
-    uint64_t *keys = template_keys(source->tpl, &pool_size);
-    int status = keys ? time_dispatch(args, source, keys, pool_size) : CLI_FAILED;
+    uint64_t *keys = template_keys(outline->key_template, &pool_size);
+    int status = keys ? time_dispatch(args, outline, keys, pool_size) : CLI_FAILED;
     free(keys);
     return status;
 }
@@ -184,7 +184,7 @@ static int bench_keys(const cli_args *args, const uint64_t *pool, size_t pool_si
     cli_source source;
     int status = cli_source_open(args, args->operands[0], &source);
     if (status == CLI_OK)
-        status = bench_source(args, &source, pool, pool_size);
+        status = bench_source(args, source.outline, pool, pool_size);
     cli_source_close(&source);
     return status;
 }

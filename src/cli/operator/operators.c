@@ -5,7 +5,7 @@
 
 #include <tilekey/builtins.h>
 
-#include "lua/op.h"
+#include "lua/op/op.h"
 #include "meaning.h"
 
 /* Stands in for `print`, so that a script's chatter cannot get into a report. */

@@ -44,54 +44,69 @@ static void add_finding(check_run *run, const tk_diagnostic *diagnostic) {
     cli_findings_add(&run->findings, diagnostic);
 }
 
-/* With --prove, what the library left undecided is reported once z3 has had its turn. The pairs
- * that were too many to keep never get there. */
+static void add_at(check_run *run, tk_position position, tk_diagnostic diagnostic) {
+    diagnostic.position = position;
+    add_finding(run, &diagnostic);
+}
+
+/* With --prove, what the library left undecided is reported once z3 has had its turn. */
 static void on_diagnostic(void *context, const tk_diagnostic *diagnostic) {
     check_run *run = context;
-    bool is_for_z3 = strcmp(diagnostic->name, "undecided-overlap") == 0 &&
-                     strstr(diagnostic->message, "too many pairs") != diagnostic->message;
-    if (!run->proves || !is_for_z3)
+    if (!run->proves || !tk_diagnostic_is(diagnostic, TK_FINDING(UNDECIDED_OVERLAP)))
         add_finding(run, diagnostic);
 }
 
 /* ---- Proving ---- */
 
+/* A header's rules come by once for each file that includes it. */
+static bool is_news(check_run *run, tk_position position, const char *subject) {
+    char *identity = cli_format("%s:%" PRIu32 " %s", position.file, position.line, subject);
+    bool is_new = !json_object_get(run->proved, identity);
+    json_object_set_new_nocheck(run->proved, identity, json_true());
+    free(identity);
+    return is_new;
+}
+
+static tk_position position_of(const tk_rule *rule, const char *path) {
+    return rule->position.file ? rule->position : (tk_position){path, rule->position.line, 0};
+}
+
 static void prove_pair(check_run *run, const tk_rules *rules, tk_rule_pair pair, const char *path) {
     const tk_rule *first = tk_rules_rule(rules, pair.first), *second = tk_rules_rule(rules, pair.second);
-    tk_diagnostic finding = {
-        .severity = TK_WARNING, .name = "undecided-overlap", .position = second->position};
-    finding.position.file = finding.position.file ? finding.position.file : path;
     char *both = cli_format("the rules \"%s\" for %s and \"%s\" for %s", first->expr, first->struct_name,
                             second->expr, second->struct_name);
-    char *identity = cli_format("%s:%" PRIu32 " %s", finding.position.file, finding.position.line, both),
-         *message = NULL;
-    cli_proof proof = {CLI_UNDECIDED, 0};
-    tk_error error;
-    if (!json_object_get(run->proved, identity)) {
-        if (cli_prove(rules, pair, (unsigned)run->prove_seconds, &proof, &error) != TK_OK)
-            finding.note = error.message;
-        message = proof.verdict == CLI_OVERLAP
-                      ? cli_format("the key %" PRIu64 " matches both of %s", proof.witness, both)
-                  : proof.verdict == CLI_APART ? cli_format("z3 proves that no key matches both of %s", both)
-                                               : cli_format("undecided: a key may match both of %s", both);
-        if (proof.verdict != CLI_UNDECIDED) {
-            finding.severity = proof.verdict == CLI_OVERLAP ? TK_ERROR : TK_NOTE;
-            finding.name = proof.verdict == CLI_OVERLAP ? "rule-conflict" : "proved-apart";
-        }
-        finding.message = message;
-        add_finding(run, &finding);
-        json_object_set_new_nocheck(run->proved, identity, json_true());
+    if (is_news(run, position_of(second, path), both)) {
+        cli_proof proof = {CLI_UNDECIDED, 0};
+        tk_error error;
+        bool asked = cli_prove(rules, pair, (unsigned)run->prove_seconds, &proof, &error) == TK_OK;
+        char *message = proof.verdict == CLI_OVERLAP
+                            ? cli_format("the key %" PRIu64 " matches both of %s", proof.witness, both)
+                        : proof.verdict == CLI_APART
+                            ? cli_format("z3 proves that no key matches both of %s", both)
+                            : cli_format("undecided: a key may match both of %s", both);
+        const tk_lint *kind = proof.verdict == CLI_OVERLAP ? TK_FINDING(RULE_CONFLICT)
+                              : proof.verdict == CLI_APART ? TK_FINDING(PROVED_APART)
+                                                           : TK_FINDING(UNDECIDED_OVERLAP);
+        add_at(run, position_of(second, path), tk_diagnostic_of(kind, message, asked ? NULL : error.message));
+        free(message);
     }
     free(both);
-    free(identity);
-    free(message);
 }
 
 static void prove_rules(check_run *run, const tk_rules *rules, const char *path) {
+    static const char too_many[] = "too many pairs of rules could overlap to put them all to z3";
+    if (!run->proves || !rules)
+        return;
     size_t count = 0;
-    const tk_rule_pair *pairs = run->proves && rules ? tk_rules_undecided(rules, &count) : NULL;
+    const tk_rule_pair *pairs = tk_rules_undecided(rules, &count);
     for (size_t i = 0; i < count; i++)
         prove_pair(run, rules, pairs[i], path);
+    if (!tk_rules_has_more_undecided(rules))
+        return;
+    tk_position last = position_of(tk_rules_rule(rules, tk_rules_count(rules) - 1), path);
+    if (is_news(run, last, too_many))
+        add_at(run, last,
+               tk_diagnostic_of(TK_FINDING(UNDECIDED_OVERLAP), too_many, "list the operator's keys"));
 }
 
 static void on_source(void *context, const tk_source *source) {
@@ -110,12 +125,10 @@ static void check_script(check_run *run, const char *path) {
     cli_source source;
     run->findings.files++;
     if (cli_source_open(&args, path, &source) == CLI_OK)
-        prove_rules(run, source.rules, path);
+        prove_rules(run, source.outline->rules, path);
     else
-        add_finding(run, &(tk_diagnostic){.severity = TK_ERROR,
-                                          .name = "script-failed",
-                                          .message = "the script does not run to its end",
-                                          .position.file = path});
+        add_at(run, (tk_position){.file = path},
+               tk_diagnostic_of(TK_FINDING(SCRIPT_FAILED), "the script does not run to its end", NULL));
     cli_source_close(&source);
 }
 

@@ -1,8 +1,7 @@
 /* tilekey diff: would binaries built from the old version still work with the new? */
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "changes.h"
+#include "loader.h"
 #include "parts.h"
 
 enum { USUAL_MOST_LISTED = 20 };
@@ -15,12 +14,7 @@ static const struct {
     [TK_KEY_CHANGED] = {"changed", "kept with another meaning"},
 };
 
-static bool breaks(const cli_changes *changes) {
-    return changes->keys[TK_KEY_REMOVED].count || changes->keys[TK_KEY_CHANGED].count ||
-           changes->structs.count;
-}
-
-static void print_keys(const cli_change_list *list, const char *heading) {
+static void print_keys(const tk_change_list *list, const char *heading) {
     if (list->count == 0)
         return;
     printf("%" PRIu64 " key%s %s\n", list->count, cli_plural(list->count), heading);
@@ -31,7 +25,7 @@ static void print_keys(const cli_change_list *list, const char *heading) {
         printf("  and %" PRIu64 " more\n", list->count - list->listed);
 }
 
-static void print_text(const cli_changes *changes) {
+static void print_text(const tk_changes *changes) {
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
         print_keys(&changes->keys[kind], kinds[kind].heading);
     uint64_t unchanged = changes->keys[TK_KEY_UNCHANGED].count;
@@ -40,14 +34,14 @@ static void print_text(const cli_changes *changes) {
     for (size_t i = 0; i < changes->structs.listed; i++)
         cli_print(stdout, "struct %s has another layout: %s\n", changes->structs.items[i].struct_name,
                   changes->structs.items[i].detail);
-    puts(breaks(changes)                     ? "old binaries would break: rebuild the operator"
+    puts(changes->breaks                     ? "old binaries would break: rebuild the operator"
          : changes->keys[TK_KEY_ADDED].count ? "old binaries keep working, but lack the added keys"
                                              : "old binaries keep working");
 }
 
-static json_t *list_json(const cli_change_list *list) {
+static json_t *list_json(const tk_change_list *list) {
     json_t *items = json_array();
-    for (const cli_change *item = list->items; json_array_size(items) < list->listed; item++)
+    for (const tk_change *item = list->items; json_array_size(items) < list->listed; item++)
         json_array_append_new(
             items, json_pack("{so so}", item->struct_name ? "struct" : "key",
                              item->struct_name ? cli_json_text(item->struct_name) : cli_json_key(item->key),
@@ -55,8 +49,8 @@ static json_t *list_json(const cli_change_list *list) {
     return items;
 }
 
-static json_t *changes_json(const cli_changes *changes) {
-    json_t *document = json_pack("{sb}", "breaks", breaks(changes));
+static json_t *changes_json(const tk_changes *changes) {
+    json_t *document = json_pack("{sb}", "breaks", changes->breaks);
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
         json_object_set_new(document, kinds[kind].name,
                             json_pack("{so so}", "count", cli_json_number(changes->keys[kind].count), "keys",
@@ -67,48 +61,32 @@ static json_t *changes_json(const cli_changes *changes) {
     return document;
 }
 
-static void free_list(cli_change_list *list) {
-    for (size_t i = 0; i < list->listed; i++)
-        free(list->items[i].detail);
-    free(list->items);
-}
-
-static bool has_only_structs(const cli_source *source) {
-    return source->template_error.status == TK_NOT_FOUND && source->keys_error.status == TK_NOT_FOUND &&
-           source->struct_count > 0;
-}
-
-static int compare(const cli_args *args, cli_changes *changes) {
+static int compare(const cli_args *args, const tk_outline *before, const tk_outline *after,
+                   size_t most_listed) {
+    tk_changes *changes;
+    tk_error error;
+    if (tk_outline_compare(before, after, most_listed, &cli_options, &changes, &error) != TK_OK)
+        return cli_fail_with(&error);
     int status = CLI_OK;
-    if (!has_only_structs(changes->before) || !has_only_structs(changes->after)) {
-        status = cli_source_require_keys(changes->before);
-        status = status == CLI_OK ? cli_source_require_keys(changes->after) : status;
-        status = status == CLI_OK ? cli_compare_keys(changes) : status;
-    }
-    if (status != CLI_OK)
-        return status;
-    cli_compare_structs(changes);
     if (cli_has(args, "json"))
         status = cli_print_json(changes_json(changes));
     else
         print_text(changes);
-    return breaks(changes) ? CLI_FAILED : status;
+    status = changes->breaks ? CLI_FAILED : status;
+    tk_changes_free(changes);
+    return status;
 }
 
 static int run(const cli_args *args) {
-    cli_source before, after = {0};
-    cli_changes changes = {.before = &before, .after = &after, .most_listed = USUAL_MOST_LISTED};
-    if (!cli_number(args, "list", 0, TK_DIFF_MAX_MOVED_KEYS, &changes.most_listed))
+    uint64_t most_listed = USUAL_MOST_LISTED;
+    if (!cli_number(args, "list", 0, TK_DIFF_MAX_MOVED_KEYS, &most_listed))
         return CLI_USAGE;
+    cli_source before, after = {0};
     int status = cli_source_open(args, args->operands[0], &before);
     if (status == CLI_OK)
         status = cli_source_open(args, args->operands[1], &after);
     if (status == CLI_OK)
-        status = compare(args, &changes);
-
-    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
-        free_list(&changes.keys[kind]);
-    free_list(&changes.structs);
+        status = compare(args, before.outline, after.outline, most_listed);
     cli_source_close(&before);
     cli_source_close(&after);
     return status;

@@ -58,10 +58,10 @@ static int require_all(const arguments *read) {
     return status;
 }
 
-static int report(const cli_args *args, const cli_source *source) {
-    if (!source->tpl)
-        return cli_fail_with(&source->template_error);
-    arguments read = {.tpl = source->tpl};
+static int report(const cli_args *args, const tk_outline *outline) {
+    if (!outline->key_template)
+        return cli_fail_with(&outline->template_error);
+    arguments read = {.tpl = outline->key_template};
     int status = CLI_OK;
     for (size_t i = 1; status == CLI_OK && i < args->operand_count; i++)
         status = read_words(&read, args->operands[i]);
@@ -72,12 +72,12 @@ static int report(const cli_args *args, const cli_source *source) {
 
     uint64_t key;
     tk_error error;
-    if (tk_template_encode(source->tpl, read.values, tk_template_param_count(source->tpl), &key, &error) !=
-        TK_OK)
+    if (tk_template_encode(outline->key_template, read.values, tk_template_param_count(outline->key_template),
+                           &key, &error) != TK_OK)
         return cli_fail_with(&error);
     if (cli_has(args, "json"))
-        return cli_print_json(
-            json_pack("{so so}", "key", cli_json_key(key), "params", cli_json_key_meaning(source->tpl, key)));
+        return cli_print_json(json_pack("{so so}", "key", cli_json_key(key), "params",
+                                        cli_json_key_meaning(outline->key_template, key)));
     printf("%" PRIu64 "\n", key);
     return CLI_OK;
 }

@@ -10,7 +10,7 @@
 enum { MOST_NEAREST = 5 };
 
 typedef struct explanation {
-    const cli_source *source;
+    const tk_outline *outline;
     uint64_t key;
     bool exists;
 
@@ -29,8 +29,8 @@ typedef struct explanation {
 
 /* The listed keys on either side, the nearest first. */
 static void find_neighbours(explanation *about) {
-    const uint64_t *keys = about->source->keys;
-    size_t count = about->source->key_count, above = 0;
+    const uint64_t *keys = about->outline->keys;
+    size_t count = about->outline->key_count, above = 0;
     while (above < count && keys[above] < about->key)
         above++;
     for (size_t below = above; about->nearest_count < MOST_NEAREST && (below > 0 || above < count);) {
@@ -40,26 +40,27 @@ static void find_neighbours(explanation *about) {
 }
 
 static void work_out(explanation *about) {
-    const cli_source *source = about->source;
-    if (source->tpl) {
-        about->exists = tk_template_decode(source->tpl, about->key, NULL, &about->selection_index,
+    const tk_outline *outline = about->outline;
+    if (outline->key_template) {
+        about->exists = tk_template_decode(outline->key_template, about->key, NULL, &about->selection_index,
                                            &about->reason) == TK_OK;
         if (about->exists)
-            about->selection = tk_template_selection(source->tpl, about->selection_index);
+            about->selection = tk_template_selection(outline->key_template, about->selection_index);
         else
-            about->nearest_count = tk_template_nearest(source->tpl, about->key, about->nearest, MOST_NEAREST);
+            about->nearest_count =
+                tk_template_nearest(outline->key_template, about->key, about->nearest, MOST_NEAREST);
     } else {
-        about->exists = cli_source_lists_key(source, about->key);
-        about->branch = cli_source_branch(source, about->key);
+        about->exists = tk_outline_has_key(outline, about->key);
+        about->branch = tk_outline_branch(outline, about->key);
         if (!about->exists) {
-            tk_error_set(&about->reason, TK_NO_KERNEL, "%s has no kernel for key %" PRIu64, source->path,
+            tk_error_set(&about->reason, TK_NO_KERNEL, "%s has no kernel for key %" PRIu64, outline->name,
                          about->key);
             find_neighbours(about);
         }
     }
     if (about->exists) {
-        cli_source_struct_name(source, about->key, &about->struct_name, &about->struct_error);
-        about->kernel_type = cli_source_kernel_type(source, about->key);
+        tk_outline_struct_of(outline, about->key, &about->struct_name, &about->struct_error);
+        about->kernel_type = tk_outline_kernel_type(outline, about->key);
     }
 }
 
@@ -83,7 +84,7 @@ static void print_place(const char *label, const char *what, tk_position positio
 static void print_kernel(const explanation *about) {
     if (about->selection) {
         char *number = cli_format("%zu of %zu", about->selection_index + 1,
-                                  tk_template_selection_count(about->source->tpl));
+                                  tk_template_selection_count(about->outline->key_template));
         print_place("selection", number, about->selection->position);
         free(number);
     }
@@ -98,7 +99,7 @@ static void print_kernel(const explanation *about) {
 static uint64_t params_off(const explanation *about, uint64_t key) {
     const tk_param *param;
     uint64_t off = 0;
-    for (size_t i = 0; (param = tk_template_param(about->source->tpl, i)); i++)
+    for (size_t i = 0; (param = tk_template_param(about->outline->key_template, i)); i++)
         off |= (uint64_t)(cli_field_of(param, key ^ about->key) != 0) << i;
     return off;
 }
@@ -114,18 +115,18 @@ static void print_params_off(const explanation *about) {
     char *text = NULL;
     for (; off; off &= off - 1)
         cli_append(&text, one_will_do ? " or " : ", ", "%s",
-                   tk_template_param(about->source->tpl, (size_t)__builtin_ctzll(off))->name);
+                   tk_template_param(about->outline->key_template, (size_t)__builtin_ctzll(off))->name);
     print_fact("off", text);
     free(text);
 }
 
 static void print_nearest(const explanation *about) {
-    const tk_template *tpl = about->source->tpl;
+    const tk_template *tpl = about->outline->key_template;
     if (tpl)
         print_params_off(about);
     for (size_t i = 0; i < about->nearest_count; i++) {
         uint64_t key = about->nearest[i];
-        const tk_kernel_key *branch = tpl ? NULL : cli_source_branch(about->source, key);
+        const tk_kernel_key *branch = tpl ? NULL : tk_outline_branch(about->outline, key);
         char *change = tpl ? cli_values_text(tpl, key, key ^ about->key)
                            : cli_format("%s", branch && branch->name ? branch->name : "");
         cli_print(stdout, "%-14s %" PRIu64 "%s%s\n", i == 0 ? "nearest keys" : "", key, change[0] ? ": " : "",
@@ -135,9 +136,9 @@ static void print_nearest(const explanation *about) {
 }
 
 static void print_text(const explanation *about) {
-    const tk_template *tpl = about->source->tpl;
+    const tk_template *tpl = about->outline->key_template;
     cli_print(stdout, "key %" PRIu64 " (0x%" PRIx64 ") of %s%s\n", about->key, about->key,
-              tpl ? tk_template_name(tpl) : about->source->path, about->exists ? "" : " has no kernel");
+              tpl ? tk_template_name(tpl) : about->outline->name, about->exists ? "" : " has no kernel");
     if (tpl)
         cli_print_key_meaning(tpl, about->key, 2);
     if (about->exists)
@@ -149,7 +150,7 @@ static void print_text(const explanation *about) {
 /* ---- As JSON ---- */
 
 static json_t *nearest_json(const explanation *about) {
-    const tk_template *tpl = about->source->tpl;
+    const tk_template *tpl = about->outline->key_template;
     json_t *list = json_array();
     for (size_t i = 0; i < about->nearest_count; i++) {
         json_t *changes = json_object();
@@ -164,7 +165,7 @@ static json_t *nearest_json(const explanation *about) {
 }
 
 static json_t *explanation_json(const explanation *about) {
-    const tk_template *tpl = about->source->tpl;
+    const tk_template *tpl = about->outline->key_template;
     json_t *document = json_pack("{so sb so so}", "key", cli_json_key(about->key), "exists", about->exists,
                                  "op", cli_json_text(tpl ? tk_template_name(tpl) : NULL), "params",
                                  tpl ? cli_json_key_meaning(tpl, about->key) : json_array());
@@ -199,13 +200,13 @@ static int read_key(const cli_args *args, uint64_t *key) {
     return status == TK_OK ? CLI_OK : cli_fail_with(&error);
 }
 
-static int report(const cli_args *args, const cli_source *source) {
-    explanation about = {.source = source};
+static int report(const cli_args *args, const tk_outline *outline) {
+    explanation about = {.outline = outline};
     int status = read_key(args, &about.key);
     /* A key that is listed can be explained even if others could not be worked out. */
     if (status == CLI_OK &&
-        !(source->template_error.status == TK_NOT_FOUND && cli_source_lists_key(source, about.key)))
-        status = cli_source_require_keys(source);
+        !(outline->template_error.status == TK_NOT_FOUND && tk_outline_has_key(outline, about.key)))
+        status = cli_require_keys(outline);
     if (status != CLI_OK)
         return status;
 

@@ -13,20 +13,20 @@ typedef struct kernel_view {
     size_t rule_count;
 } kernel_view;
 
-static kernel_view view_kernel(const cli_source *source) {
+static kernel_view view_kernel(const tk_outline *outline) {
     const tk_kernel_info *info;
     kernel_view view = {0};
-    if (source->cpp && tk_source_kernel(source->cpp, &info, NULL) == TK_OK)
+    if (outline->source && tk_source_kernel(outline->source, &info, NULL) == TK_OK)
         view = (kernel_view){true, info->default_struct, NULL, info->rule_count};
-    else if (!source->cpp && (source->op || source->rules))
-        view = (kernel_view){true, source->default_struct, NULL,
-                             source->rules ? tk_rules_count(source->rules) : 0};
+    else if (!outline->source && (outline->op || outline->rules))
+        view = (kernel_view){true, outline->default_struct, NULL,
+                             outline->rules ? tk_rules_count(outline->rules) : 0};
 
     view.rules = cli_alloc(view.rule_count, sizeof *view.rules);
     for (size_t i = 0; i < view.rule_count; i++) {
-        const tk_rule *rule = source->cpp ? NULL : tk_rules_rule(source->rules, i);
+        const tk_rule *rule = outline->source ? NULL : tk_rules_rule(outline->rules, i);
         view.rules[i] = rule ? (tk_kernel_rule){rule->expr, rule->struct_name, rule->position}
-                             : *tk_source_rule(source->cpp, i);
+                             : *tk_source_rule(outline->source, i);
     }
     return view;
 }
@@ -41,13 +41,13 @@ static void add_problem(json_t *problems, const tk_error *error) {
         json_array_append_new(problems, text);
 }
 
-static json_t *find_problems(const cli_source *source) {
+static json_t *find_problems(const tk_outline *outline) {
     json_t *problems = json_array();
-    add_problem(problems, &source->template_error);
-    add_problem(problems, &source->rules_error);
-    add_problem(problems, &source->keys_error);
-    for (size_t i = 0; i < source->struct_count; i++) {
-        const tk_struct_info *info = &source->structs[i];
+    add_problem(problems, &outline->template_error);
+    add_problem(problems, &outline->rules_error);
+    add_problem(problems, &outline->keys_error);
+    for (size_t i = 0; i < outline->struct_count; i++) {
+        const tk_struct_info *info = &outline->structs[i];
         tk_error error;
         if (!info->layout) {
             tk_error_set(&error, TK_INVALID, "struct %s cannot be laid out: %s", info->name, info->cause);
@@ -57,20 +57,20 @@ static json_t *find_problems(const cli_source *source) {
     return problems;
 }
 
-static bool has_layouts(const cli_source *source) {
-    for (size_t i = 0; i < source->struct_count; i++)
-        if (source->structs[i].layout)
+static bool has_layouts(const tk_outline *outline) {
+    for (size_t i = 0; i < outline->struct_count; i++)
+        if (outline->structs[i].layout)
             return true;
     return false;
 }
 
-static const tk_data_class *data_class(const cli_source *source, size_t index) {
-    return source->cpp ? tk_source_data_class(source->cpp, index) : NULL;
+static const tk_data_class *data_class(const tk_outline *outline, size_t index) {
+    return outline->source ? tk_source_data_class(outline->source, index) : NULL;
 }
 
 /* ---- As text ---- */
 
-static void print_kernel(const cli_source *source, const kernel_view *kernel) {
+static void print_kernel(const tk_outline *outline, const kernel_view *kernel) {
     puts("kernel");
     if (kernel->default_struct)
         cli_print(stdout, "  default -> %s\n", kernel->default_struct);
@@ -78,19 +78,19 @@ static void print_kernel(const cli_source *source, const kernel_view *kernel) {
         cli_print(stdout, "  %s -> %s", kernel->rules[i].expression, kernel->rules[i].struct_name);
         cli_end_line_at(kernel->rules[i].position);
     }
-    for (size_t i = 0; i < source->key_count; i++) {
-        const tk_kernel_key *branch = cli_source_branch(source, source->keys[i]);
-        printf("  key %" PRIu64, source->keys[i]);
+    for (size_t i = 0; i < outline->key_count; i++) {
+        const tk_kernel_key *branch = tk_outline_branch(outline, outline->keys[i]);
+        printf("  key %" PRIu64, outline->keys[i]);
         if (branch && branch->name)
             cli_print(stdout, " (%s)", branch->name);
         cli_end_line_at(branch ? branch->position : (tk_position){0});
     }
 }
 
-static void print_data_classes(const cli_source *source) {
+static void print_data_classes(const tk_outline *outline) {
     puts("data classes");
     const tk_data_class *class;
-    for (size_t i = 0; (class = data_class(source, i)); i++) {
+    for (size_t i = 0; (class = data_class(outline, i)); i++) {
         cli_print(stdout, "  %s", class->op);
         if (class->has_key)
             printf(" with key %" PRIu64, class->key);
@@ -105,75 +105,77 @@ static void start_section(bool *first) {
     *first = false;
 }
 
-static void print_text(const cli_source *source, const kernel_view *kernel) {
-    bool first = !source->tpl;
-    if (source->tpl)
-        cli_print_template(source->tpl);
+static void print_text(const tk_outline *outline, const kernel_view *kernel) {
+    bool first = !outline->key_template;
+    if (outline->key_template)
+        cli_print_template(outline->key_template);
     if (kernel->present) {
         start_section(&first);
-        print_kernel(source, kernel);
+        print_kernel(outline, kernel);
     }
-    if (data_class(source, 0)) {
+    if (data_class(outline, 0)) {
         start_section(&first);
-        print_data_classes(source);
+        print_data_classes(outline);
     }
-    for (size_t i = 0; i < source->struct_count; i++) {
-        if (source->structs[i].layout) {
+    for (size_t i = 0; i < outline->struct_count; i++) {
+        if (outline->structs[i].layout) {
             start_section(&first);
-            cli_print_struct(source->structs[i].layout);
+            cli_print_struct(outline->structs[i].layout);
         }
     }
 }
 
 /* ---- As JSON ---- */
 
-static json_t *kernel_json(const cli_source *source, const kernel_view *kernel) {
+static json_t *kernel_json(const tk_outline *outline, const kernel_view *kernel) {
     json_t *rules = json_array(), *keys = json_array();
     for (size_t i = 0; i < kernel->rule_count; i++)
         json_array_append_new(rules, json_pack("{so so}", "expr", cli_json_text(kernel->rules[i].expression),
                                                "struct", cli_json_text(kernel->rules[i].struct_name)));
-    for (size_t i = 0; i < source->key_count; i++)
-        json_array_append_new(keys, cli_json_key(source->keys[i]));
+    for (size_t i = 0; i < outline->key_count; i++)
+        json_array_append_new(keys, cli_json_key(outline->keys[i]));
     return json_pack("{so so so}", "default", cli_json_text(kernel->default_struct), "rules", rules, "keys",
                      keys);
 }
 
-static json_t *source_json(const cli_source *source, const kernel_view *kernel, json_t *problems) {
+static json_t *source_json(const tk_outline *outline, const kernel_view *kernel, json_t *problems) {
     json_t *structs = json_array(), *classes = json_array();
-    for (size_t i = 0; i < source->struct_count; i++)
-        if (source->structs[i].layout)
-            json_array_append_new(structs, cli_json_struct(source->structs[i].layout));
+    for (size_t i = 0; i < outline->struct_count; i++)
+        if (outline->structs[i].layout)
+            json_array_append_new(structs, cli_json_struct(outline->structs[i].layout));
     const tk_data_class *class;
-    for (size_t i = 0; (class = data_class(source, i)); i++)
+    for (size_t i = 0; (class = data_class(outline, i)); i++)
         json_array_append_new(classes, json_pack("{so so so}", "op", cli_json_text(class->op), "key",
                                                  class->has_key ? cli_json_key(class->key) : json_null(),
                                                  "struct", cli_json_text(class->struct_name)));
     return json_pack("{so so so so sO}", "template",
-                     source->tpl ? cli_json_template(source->tpl) : json_null(), "structs", structs, "kernel",
-                     kernel->present ? kernel_json(source, kernel) : json_null(), "data_classes", classes,
+                     outline->key_template ? cli_json_template(outline->key_template) : json_null(),
+                     "structs", structs, "kernel",
+                     kernel->present ? kernel_json(outline, kernel) : json_null(), "data_classes", classes,
                      "problems", problems);
 }
 
 /* ---- The command ---- */
 
-static int report(const cli_args *args, const cli_source *source) {
-    kernel_view kernel = view_kernel(source);
-    json_t *problems = find_problems(source);
+static int report(const cli_args *args, const tk_outline *outline) {
+    kernel_view kernel = view_kernel(outline);
+    json_t *problems = find_problems(outline);
     int status = CLI_OK;
     if (cli_has(args, "json"))
-        status = cli_print_json(source_json(source, &kernel, problems));
+        status = cli_print_json(source_json(outline, &kernel, problems));
     else
-        print_text(source, &kernel);
+        print_text(outline, &kernel);
 
     fflush(stdout);
-    bool read_some = source->tpl || kernel.present || has_layouts(source) || data_class(source, 0);
+    bool read_some =
+        outline->key_template || kernel.present || has_layouts(outline) || data_class(outline, 0);
     for (size_t i = 0; i < json_array_size(problems); i++)
         cli_print(stderr, "tilekey: %s: %s\n", read_some ? "warning" : "error",
                   json_string_value(json_array_get(problems, i)));
     if (!read_some)
         status = json_array_size(problems) > 0 ? CLI_FAILED
                                                : cli_fail("there is no struct or kernel to inspect, and %s",
-                                                          source->template_error.message);
+                                                          outline->template_error.message);
     json_decref(problems);
     free(kernel.rules);
     return status;

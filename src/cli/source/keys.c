@@ -10,7 +10,7 @@
 
 /* A template's keys after the filters, or else the source's list. */
 typedef struct listing {
-    const cli_source *source;
+    const tk_outline *outline;
     tk_keys *cursor;
     size_t position;
     uint64_t count;
@@ -21,19 +21,19 @@ static bool next_key(listing *keys, uint64_t *key) {
         return false;
     if (keys->cursor)
         return tk_keys_next(keys->cursor, key);
-    if (keys->position == keys->source->key_count)
+    if (keys->position == keys->outline->key_count)
         return false;
-    *key = keys->source->keys[keys->position++];
+    *key = keys->outline->keys[keys->position++];
     return true;
 }
 
-static const char *struct_of(const cli_source *source, uint64_t key) {
+static const char *struct_of(const tk_outline *outline, uint64_t key) {
     const char *name;
-    return cli_source_struct_name(source, key, &name, NULL) == TK_OK ? name : NULL;
+    return tk_outline_struct_of(outline, key, &name, NULL) == TK_OK ? name : NULL;
 }
 
-static const char *name_of(const cli_source *source, uint64_t key) {
-    const tk_kernel_key *branch = cli_source_branch(source, key);
+static const char *name_of(const tk_outline *outline, uint64_t key) {
+    const tk_kernel_key *branch = tk_outline_branch(outline, key);
     return branch ? branch->name : NULL;
 }
 
@@ -65,7 +65,7 @@ static int column_width(const tk_template *tpl, size_t param) {
 }
 
 static void print_template_table(listing *keys) {
-    const tk_template *tpl = keys->source->tpl;
+    const tk_template *tpl = keys->outline->key_template;
     size_t count = tk_template_param_count(tpl);
     const tk_param *top = tk_template_param(tpl, count - 1);
     int key_width = wider(digits(UINT64_MAX >> (64 - top->shift - top->bits)), "key");
@@ -84,19 +84,20 @@ static void print_template_table(listing *keys) {
             cli_print(stdout, "  %-*s", widths[i], value);
             free(value);
         }
-        const char *name = struct_of(keys->source, key);
+        const char *name = struct_of(keys->outline, key);
         cli_print(stdout, "  %s\n", name ? name : "-");
     }
 }
 
 static void print_list_table(listing *keys) {
-    const cli_source *source = keys->source;
-    int key_width = wider(digits(source->keys[source->key_count - 1]), "key"), name_width = wider(0, "name");
-    for (size_t i = 0; i < source->key_count; i++)
-        name_width = wider(name_width, name_of(source, source->keys[i]));
+    const tk_outline *outline = keys->outline;
+    int key_width = wider(digits(outline->keys[outline->key_count - 1]), "key"),
+        name_width = wider(0, "name");
+    for (size_t i = 0; i < outline->key_count; i++)
+        name_width = wider(name_width, name_of(outline, outline->keys[i]));
     printf("%*s  %-*s  struct\n", key_width, "key", name_width, "name");
     for (uint64_t key; next_key(keys, &key);) {
-        const char *name = name_of(source, key), *struct_name = struct_of(source, key);
+        const char *name = name_of(outline, key), *struct_name = struct_of(outline, key);
         cli_print(stdout, "%*" PRIu64 "  %-*s  %s\n", key_width, key, name_width, name ? name : "-",
                   struct_name ? struct_name : "-");
     }
@@ -104,17 +105,18 @@ static void print_list_table(listing *keys) {
 
 /* ---- As JSON, a key a line ---- */
 
-static json_t *key_json(const cli_source *source, uint64_t key) {
-    return json_pack("{so so so}", "key", cli_json_key(key), source->tpl ? "values" : "name",
-                     source->tpl ? cli_json_values(source->tpl, key) : cli_json_text(name_of(source, key)),
-                     "struct", cli_json_text(struct_of(source, key)));
+static json_t *key_json(const tk_outline *outline, uint64_t key) {
+    return json_pack("{so so so}", "key", cli_json_key(key), outline->key_template ? "values" : "name",
+                     outline->key_template ? cli_json_values(outline->key_template, key)
+                                           : cli_json_text(name_of(outline, key)),
+                     "struct", cli_json_text(struct_of(outline, key)));
 }
 
 static void print_json(listing *keys) {
     const char *quote = keys->count > INT64_MAX ? "\"" : "", *separator = "";
     printf("{\n  \"count\": %s%" PRIu64 "%s,\n  \"keys\": [", quote, keys->count, quote);
     for (uint64_t key; next_key(keys, &key); separator = ",") {
-        json_t *entry = key_json(keys->source, key);
+        json_t *entry = key_json(keys->outline, key);
         printf("%s\n    ", separator);
         json_dumpf(entry, stdout, JSON_ENSURE_ASCII);
         json_decref(entry);
@@ -133,7 +135,8 @@ static int print_keys(const cli_args *args, listing *keys) {
     }
     if (keys->count == 0)
         return cli_fail("none of the %" PRIu64 " keys of %s passes the filters",
-                        tk_template_key_count(keys->source->tpl), tk_template_name(keys->source->tpl));
+                        tk_template_key_count(keys->outline->key_template),
+                        tk_template_name(keys->outline->key_template));
 
     if (cli_has(args, "json"))
         print_json(keys);
@@ -145,20 +148,20 @@ static int print_keys(const cli_args *args, listing *keys) {
     return CLI_OK;
 }
 
-static int report(const cli_args *args, const cli_source *source) {
-    int status = cli_source_require_keys(source);
+static int report(const cli_args *args, const tk_outline *outline) {
+    int status = cli_require_keys(outline);
     if (status != CLI_OK)
         return status;
-    listing keys = {.source = source, .count = source->key_count};
-    if (!source->tpl)
+    listing keys = {.outline = outline, .count = outline->key_count};
+    if (!outline->key_template)
         return cli_has_key_filters(args)
-                   ? cli_fail("filters need a template, and %s only lists its keys", source->path)
+                   ? cli_fail("filters need a template, and %s only lists its keys", outline->name)
                    : print_keys(args, &keys);
 
     tk_error error;
-    if (tk_keys_new(source->tpl, &cli_options, &keys.cursor, &error) != TK_OK)
+    if (tk_keys_new(outline->key_template, &cli_options, &keys.cursor, &error) != TK_OK)
         return cli_fail_with(&error);
-    status = cli_apply_key_filters(args, source->tpl, keys.cursor);
+    status = cli_apply_key_filters(args, outline->key_template, keys.cursor);
     keys.count = tk_keys_count(keys.cursor);
     if (status == CLI_OK)
         status = print_keys(args, &keys);

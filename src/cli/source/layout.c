@@ -116,47 +116,49 @@ static int decode(const cli_args *args, const tk_struct *layout) {
 
 /* ---- Choosing the struct ---- */
 
-static int name_by_key(const cli_source *source, const char *text, const char **name) {
+static int name_by_key(const tk_outline *outline, const char *text, const char **name) {
     uint64_t key;
     tk_error error;
-    if (!source->tpl && source->template_error.status != TK_NOT_FOUND)
-        return cli_fail_with(&source->template_error);
+    if (!outline->key_template && outline->template_error.status != TK_NOT_FOUND)
+        return cli_fail_with(&outline->template_error);
     if (cli_find_key(text, &key, &error) != TK_OK ||
-        (source->tpl && tk_template_decode(source->tpl, key, NULL, NULL, &error) != TK_OK) ||
-        cli_source_struct_name(source, key, name, &error) != TK_OK)
+        (outline->key_template &&
+         tk_template_decode(outline->key_template, key, NULL, NULL, &error) != TK_OK) ||
+        tk_outline_struct_of(outline, key, name, &error) != TK_OK)
         return cli_fail_with(&error);
     return *name ? CLI_OK
-                 : cli_fail("%s registers no struct for key %" PRIu64 "; name one", source->path, key);
+                 : cli_fail("%s registers no struct for key %" PRIu64 "; name one", outline->name, key);
 }
 
-static bool registers_several(const cli_source *source) {
+static bool registers_several(const tk_outline *outline) {
     const tk_selection *selection;
-    for (size_t i = 0; source->tpl && (selection = tk_template_selection(source->tpl, i)); i++)
-        if (selection->struct_name && strcmp(selection->struct_name, source->default_struct) != 0)
+    for (size_t i = 0; outline->key_template && (selection = tk_template_selection(outline->key_template, i));
+         i++)
+        if (selection->struct_name && strcmp(selection->struct_name, outline->default_struct) != 0)
             return true;
     const char *name;
-    for (size_t i = 0; i < source->key_count; i++)
-        if (cli_source_struct_name(source, source->keys[i], &name, NULL) != TK_OK ||
-            strcmp(name, source->default_struct) != 0)
+    for (size_t i = 0; i < outline->key_count; i++)
+        if (tk_outline_struct_of(outline, outline->keys[i], &name, NULL) != TK_OK ||
+            strcmp(name, outline->default_struct) != 0)
             return true;
     const tk_data_class *class;
-    for (size_t i = 0; source->cpp && (class = tk_source_data_class(source->cpp, i)); i++)
+    for (size_t i = 0; outline->source && (class = tk_source_data_class(outline->source, i)); i++)
         if (class->has_key)
             return true;
-    return source->rules && !source->tpl && tk_rules_struct_count(source->rules) > 1;
+    return outline->rules && !outline->key_template && tk_rules_struct_count(outline->rules) > 1;
 }
 
 /* A dump that names no struct is read as the only one that it can be. */
-static int name_for_dump(const cli_source *source, const char **name) {
-    *name = source->struct_count == 1                              ? source->structs[0].name
-            : source->default_struct && !registers_several(source) ? source->default_struct
-                                                                   : NULL;
+static int name_for_dump(const tk_outline *outline, const char **name) {
+    *name = outline->struct_count == 1                               ? outline->structs[0].name
+            : outline->default_struct && !registers_several(outline) ? outline->default_struct
+                                                                     : NULL;
     if (*name)
         return CLI_OK;
     char *names = NULL;
-    for (size_t i = 0; i < source->struct_count; i++)
-        cli_append(&names, ", ", "%s", source->structs[i].name);
-    cli_fail("name the dump's struct, or give its --key; %s has %s", source->path, names ? names : "none");
+    for (size_t i = 0; i < outline->struct_count; i++)
+        cli_append(&names, ", ", "%s", outline->structs[i].name);
+    cli_fail("name the dump's struct, or give its --key; %s has %s", outline->name, names ? names : "none");
     free(names);
     return CLI_FAILED;
 }
@@ -188,21 +190,21 @@ static int dump_count(const cli_args *args) {
     return cli_has(args, "file") + cli_has(args, "hex") + cli_has(args, "words");
 }
 
-static int report(const cli_args *args, const cli_source *source) {
+static int report(const cli_args *args, const tk_outline *outline) {
     const char *name = args->operand_count > 1 ? args->operands[1] : NULL;
     int status = CLI_OK;
     if (cli_has(args, "key"))
-        status = name_by_key(source, cli_value(args, "key"), &name);
+        status = name_by_key(outline, cli_value(args, "key"), &name);
     else if (!name && dump_count(args) > 0)
-        status = name_for_dump(source, &name);
+        status = name_for_dump(outline, &name);
     else if (!name)
-        return print_layouts(args, source->structs, source->struct_count);
+        return print_layouts(args, outline->structs, outline->struct_count);
     if (status != CLI_OK)
         return status;
 
     tk_struct_info chosen = {0};
     tk_error error;
-    if (cli_source_find_struct(source, name, &chosen.layout, &error) != TK_OK)
+    if (tk_outline_find_struct(outline, name, &chosen.layout, &error) != TK_OK)
         return cli_fail_with(&error);
     return dump_count(args) > 0 ? decode(args, chosen.layout) : print_layouts(args, &chosen, 1);
 }

@@ -8,11 +8,10 @@
 #include <tilekey/builtins.h>
 
 #include "loader.h"
-#include "lua/op.h"
-#include "lua/rules.h"
-#include "lua/struct.h"
-#include "lua/template.h"
-#include "meaning.h"
+#include "lua/keys/rules.h"
+#include "lua/keys/struct.h"
+#include "lua/keys/template.h"
+#include "lua/op/op.h"
 #include "operator/operators.h"
 
 /* An operator, with its template if it has one, or a template alone. */
@@ -27,9 +26,11 @@ typedef struct offers {
 } offers;
 
 typedef struct findings {
-    cli_source *source;
     offers returned;
+    const tk_rules *rules;
     size_t rule_sets;
+    const tk_struct **structs;
+    size_t struct_count;
 } findings;
 
 static const char *offer_name(offer item) {
@@ -55,22 +56,6 @@ static void add_offer(offers *list, offer item) {
     list->items[place] = item;
 }
 
-/* Adds the structs that `layout` is made of first. */
-static void add_struct(cli_source *source, const tk_struct *layout) {
-    for (size_t i = 0; i < source->struct_count; i++)
-        if (source->structs[i].layout == layout)
-            return;
-    const tk_struct_desc *desc = tk_struct_description(layout);
-    for (size_t i = 0; i < desc->base_count; i++)
-        add_struct(source, desc->bases[i]);
-    const tk_field *field;
-    for (size_t i = 0; (field = tk_struct_field(layout, i)); i++)
-        if (field->nested)
-            add_struct(source, field->nested);
-    source->structs = cli_resize(source->structs, ++source->struct_count, sizeof *source->structs);
-    source->structs[source->struct_count - 1] = (tk_struct_info){.name = desc->name, .layout = layout};
-}
-
 /* ---- What a script returned ---- */
 
 static void note_value(lua_State *L, int index, findings *found) {
@@ -80,10 +65,12 @@ static void note_value(lua_State *L, int index, findings *found) {
     const tk_struct *layout = tk_lua_test_struct(L, index);
     if (op || tpl)
         add_offer(&found->returned, (offer){op, tpl});
-    if (layout)
-        add_struct(found->source, layout);
-    if (rules && rules != found->source->rules) {
-        found->source->rules = rules;
+    if (layout) {
+        found->structs = cli_resize(found->structs, found->struct_count + 1, sizeof *found->structs);
+        found->structs[found->struct_count++] = layout;
+    }
+    if (rules && rules != found->rules) {
+        found->rules = rules;
         found->rule_sets++;
     }
 }
@@ -142,89 +129,56 @@ static void add_registered(const tk_registry *registry, const offers *builtins, 
 
 /* ---- Filling in the source ---- */
 
-static void take_offer(cli_source *source, offer item) {
-    source->op = item.op;
-    source->tpl = item.tpl;
-    if (!item.op)
-        return;
-    if (tk_op_rules(item.op))
-        source->rules = tk_op_rules(item.op);
-    for (size_t i = 0; tk_op_struct(item.op, i); i++)
-        add_struct(source, tk_op_struct(item.op, i));
-}
-
-static void note_absence(tk_error *error, const cli_source *source, const void *part, const char *what) {
-    if (!part)
-        tk_error_set(error, TK_NOT_FOUND, "%s has no %s", source->path, what);
-}
-
-static void complete(cli_source *source) {
-    if (!source->tpl && source->rules)
-        source->tpl = tk_rules_template(source->rules);
-    if (source->rules)
-        source->default_struct = tk_rules_struct_name(source->rules, 0);
-    else if (source->op && tk_op_struct(source->op, 0))
-        source->default_struct = tk_struct_name(tk_op_struct(source->op, 0));
-
-    const uint64_t *keys = source->op      ? tk_op_keys(source->op, &source->key_count)
-                           : source->rules ? tk_rules_keys(source->rules, &source->key_count)
-                                           : NULL;
-    source->keys = cli_alloc(source->key_count, sizeof *source->keys);
-    for (size_t i = 0; keys && i < source->key_count; i++)
-        source->keys[i] = keys[i];
-    note_absence(&source->template_error, source, source->tpl, "template");
-    note_absence(&source->rules_error, source, source->rules, "rules");
-    note_absence(&source->keys_error, source, source->key_count ? keys : NULL,
-                 "list of keys in its rules or kernels");
-}
-
-static int choose(const cli_args *args, cli_source *source, const offers *offered) {
+static int choose(const cli_args *args, const char *path, const offers *offered, offer *chosen) {
     const char *wanted = cli_value(args, "op");
-    if (!wanted && offered->count <= 1) {
-        if (offered->count == 1)
-            take_offer(source, offered->items[0]);
-        return CLI_OK;
-    }
-    char *names = NULL;
-    for (size_t i = 0; i < offered->count; i++) {
-        if (wanted && strcmp(offer_name(offered->items[i]), wanted) == 0) {
-            take_offer(source, offered->items[i]);
-            free(names);
+    for (size_t i = 0; i < offered->count; i++)
+        if (wanted ? strcmp(offer_name(offered->items[i]), wanted) == 0 : offered->count == 1) {
+            *chosen = offered->items[i];
             return CLI_OK;
         }
+    if (!wanted && offered->count == 0)
+        return CLI_OK;
+    char *names = NULL;
+    for (size_t i = 0; i < offered->count; i++)
         cli_append(&names, ", ", "%s", offer_name(offered->items[i]));
-    }
     if (wanted)
-        cli_fail("%s has no operator or template '%s'; it has %s", source->path, wanted,
-                 names ? names : "none");
+        cli_fail("%s has no operator or template '%s'; it has %s", path, wanted, names ? names : "none");
     else
-        cli_fail("%s has %s; choose one with --op", source->path, names);
+        cli_fail("%s has %s; choose one with --op", path, names);
     free(names);
     return CLI_FAILED;
+}
+
+static int take_offer(cli_source *source, const findings *found, offer chosen) {
+    if (found->rule_sets > 1 && !(chosen.op && tk_op_rules(chosen.op)))
+        return cli_fail("%s returns %zu sets of rules; return one", source->path, found->rule_sets);
+    if (!chosen.op && !chosen.tpl && !found->rules && found->struct_count == 0)
+        return cli_fail(
+            "%s registers nothing: return an operator, a template, rules or structs from it, or add "
+            "them to tk.registry",
+            source->path);
+    return cli_source_take(source, (tk_outline_desc){.op = chosen.op,
+                                                     .key_template = chosen.tpl,
+                                                     .rules = found->rules,
+                                                     .structs = found->structs,
+                                                     .struct_count = found->struct_count});
 }
 
 static int take_findings(const cli_args *args, const offers *builtins, cli_source *source) {
     lua_State *L = source->lua;
     if (!lua_checkstack(L, LUA_MINSTACK))
         return cli_fail("%s returns too many values", source->path);
-    findings found = {.source = source};
+    findings found = {0};
     note_results(L, &found);
     if (found.returned.count == 0 || cli_has(args, "op"))
         add_registered(source->registry, builtins, &found.returned);
-    int status = choose(args, source, &found.returned);
+    offer chosen = {0};
+    int status = choose(args, source->path, &found.returned, &chosen);
+    if (status == CLI_OK)
+        status = take_offer(source, &found, chosen);
     free(found.returned.items);
-    if (status != CLI_OK)
-        return status;
-
-    if (found.rule_sets > 1 && !(source->op && tk_op_rules(source->op)))
-        return cli_fail("%s returns %zu sets of rules; return one", source->path, found.rule_sets);
-    if (!source->op && !source->tpl && !source->rules && source->struct_count == 0)
-        return cli_fail(
-            "%s registers nothing: return an operator, a template, rules or structs from it, or add "
-            "them to tk.registry",
-            source->path);
-    complete(source);
-    return CLI_OK;
+    free(found.structs);
+    return status;
 }
 
 int cli_source_load_lua(const cli_args *args, cli_source *source) {
@@ -249,8 +203,7 @@ int cli_source_load_builtin(cli_source *source) {
     tk_error error;
     if (tk_registry_get_op(source->registry, source->path, &op, &error) != TK_OK)
         return cli_fail("%s is no file or folder, and %s", source->path, error.message);
-    take_offer(source, (offer){op, tk_op_template(op)});
+    status = cli_source_take(source, (tk_outline_desc){.op = op});
     tk_op_free(op);
-    complete(source);
-    return CLI_OK;
+    return status;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/access.h"
+#include "core/check/access.h"
 #include "types/half.h"
 
 /* Elements are 1, 2, 4 or 8 bytes, and a constant size is one load and store. */
@@ -18,7 +18,7 @@ static inline void move_element(char *to, const char *from, size_t size) {
 
 /* ---- CreateVecIndex and ArithProgression ---- */
 
-static bool take_term(const tk_job *job, tk_scalar given, tk_scalar *term) {
+static bool take_term(const tk_vector_job *job, tk_scalar given, tk_scalar *term) {
     char copies[TK_SCALAR_BYTES];
     if (!tk_job_scalar(job, given, copies))
         return false;
@@ -36,7 +36,7 @@ static uint64_t real_bits(tk_dtype dtype, double value) {
     }
 }
 
-void tk_run_progression(const tk_job *job) {
+void tk_run_progression(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8;
     tk_scalar first, step;
@@ -54,7 +54,7 @@ void tk_run_progression(const tk_job *job) {
 /* ---- Brcb ---- */
 
 /* Each element of the source becomes a block, and the mask plays no part. */
-static bool walk_blocks(const tk_job *job, tk_walk *walk, size_t *elements) {
+static bool walk_blocks(const tk_vector_job *job, tk_walk *walk, size_t *elements) {
     const tk_vector_args *args = job->args;
     if (!tk_walk_init(walk, job, job->bits))
         return false;
@@ -65,23 +65,24 @@ static bool walk_blocks(const tk_job *job, tk_walk *walk, size_t *elements) {
                            "split the call"))
         return false;
     return !job->core->checked || *elements % TK_REPEAT_BLOCKS == 0 ||
-           tk_call_fault(job->core, "parameter-range", "round the count up, and the buffers with it",
+           tk_call_fault(job->core, TK_FINDING(PARAMETER_RANGE),
+                         "round the count up, and the buffers with it",
                          "the count is %zu, and the device takes 8 elements at a time", *elements);
 }
 
-void tk_run_brcb(const tk_job *job) {
+void tk_run_brcb(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8, elements;
     tk_walk walk;
-    tk_operand dst;
+    tk_walked dst;
     if (!tk_job_expects(job, &args->dst, "dst", job->dtype) || !walk_blocks(job, &walk, &elements))
         return;
-    tk_operand_init(&dst, &walk, &args->dst, "dst", job->bits, args->repeats ? &args->repeats->dst : NULL);
+    tk_walked_init(&dst, &walk, &args->dst, "dst", job->bits, args->repeats ? &args->repeats->dst : NULL);
     if (!tk_vector_access(job->core, &args->src0, "src0", tk_bytes_of(elements, job->bits), TK_ACCESS_READ) ||
-        !tk_operand_declare(job->core, &walk, &dst, TK_ACCESS_WRITE))
+        !tk_walked_declare(job->core, &walk, &dst, TK_ACCESS_WRITE))
         return;
     for (size_t i = 0; i < elements; i++) {
-        char *block = tk_operand_repeat(&dst, i / TK_REPEAT_BLOCKS) + i % TK_REPEAT_BLOCKS * dst.block_stride;
+        char *block = tk_walked_repeat(&dst, i / TK_REPEAT_BLOCKS) + i % TK_REPEAT_BLOCKS * dst.block_stride;
         if (job->core->checked &&
             !tk_check_apart(job->core, block, TK_BLOCK_BYTES, "src0", args->src0.data, elements * size))
             return;
@@ -101,7 +102,7 @@ static size_t offset_at(const tk_view *offsets, size_t i, size_t base) {
 }
 
 /* True if nothing can be wrong with any element between the lowest and the highest that is gathered. */
-static bool is_sound_throughout(const tk_job *job, size_t base, tk_span *hull) {
+static bool is_sound_throughout(const tk_vector_job *job, size_t base, tk_span *hull) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8, start = SIZE_MAX, end = 0, all_bits = 0;
     for (size_t i = 0; i < args->count; i++) {
@@ -119,7 +120,7 @@ static bool is_sound_throughout(const tk_job *job, size_t base, tk_span *hull) {
             tk_marks_find(tk_marks_of(job->core, &args->src0), start, end, false) == end);
 }
 
-static bool declare_gathered(const tk_job *job, size_t base) {
+static bool declare_gathered(const tk_vector_job *job, size_t base) {
     const tk_vector_args *args = job->args;
     size_t size = job->bits / 8;
     tk_span hull;
@@ -128,7 +129,7 @@ static bool declare_gathered(const tk_job *job, size_t base) {
     for (size_t i = 0; i < args->count; i++) {
         size_t offset = offset_at(&args->src1, i, base);
         if (offset & (size - 1))
-            return tk_call_fault(job->core, "misaligned",
+            return tk_call_fault(job->core, TK_FINDING(MISALIGNED),
                                  "offsets count bytes: multiply indices by the element's size",
                                  "offset %zu is %zu, which is no multiple of %zu bytes", i, offset, size);
         if (!tk_call_reads(job->core, &args->src0, "src0",
@@ -140,7 +141,7 @@ static bool declare_gathered(const tk_job *job, size_t base) {
     return true;
 }
 
-void tk_run_gather(const tk_job *job) {
+void tk_run_gather(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     tk_core *core = job->core;
     size_t size = job->bits / 8;
@@ -163,36 +164,35 @@ void tk_run_gather(const tk_job *job) {
 
 /* ---- GatherMask ---- */
 
-static bool is_kept(const tk_job *job, size_t i) {
+static bool is_kept(const tk_vector_job *job, size_t i) {
     static const uint8_t patterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
     const tk_vector_args *args = job->args;
-    uint8_t byte =
-        job->op == TK_VECTOR_GATHER_MASK ? patterns[args->mode] : ((const uint8_t *)args->bits.data)[i / 8];
+    uint8_t byte = job->call->modes ? patterns[args->mode] : ((const uint8_t *)args->bits.data)[i / 8];
     return byte >> i % 8 & 1;
 }
 
-size_t tk_run_gather_mask(const tk_job *job) {
+void tk_run_gather_mask(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     tk_core *core = job->core;
     size_t size = job->bits / 8, kept = 0;
     if (!tk_job_expects(job, &args->dst, "dst", job->dtype) ||
         !tk_vector_access(core, &args->src0, "src0", tk_bytes_of(args->count, job->bits), TK_ACCESS_READ) ||
-        (job->op == TK_VECTOR_GATHER_MASK_BITS &&
+        ((job->call->operands & TK_OPERAND_BITS) &&
          !tk_vector_access(core, &args->bits, "bits", tk_bytes_of(args->count, 1), TK_ACCESS_READ)))
-        return 0;
+        return;
     for (size_t i = 0; i < args->count; i++)
         kept += is_kept(job, i);
     if (!tk_vector_access(core, &args->dst, "dst", kept * size, TK_ACCESS_WRITE) ||
         (args->dst.data != args->src0.data &&
          !tk_check_apart(core, args->dst.data, kept * size, "src0", args->src0.data, args->count * size)))
-        return 0;
+        return;
     /* Every element is stored, and a kept one is then stepped over: no branch depends on the bits. */
     for (size_t i = 0, at = 0; i < args->count && at < kept; i++) {
         bool keep = is_kept(job, i);
         move_element((char *)args->dst.data + at * size, (const char *)args->src0.data + i * size, size);
         at += keep;
     }
-    return kept;
+    job->written = kept;
 }
 
 /* ---- TransDataTo5HD ---- */
@@ -205,7 +205,7 @@ static tk_span transposed_span(size_t size, size_t times, uint32_t stride, bool 
     return (tk_span){(times == 1 ? step : 0) + (size == 1 && high_half ? length : 0), length, times, step};
 }
 
-static bool declare_blocks(const tk_job *job, const tk_view *views, const char *operand, tk_span span,
+static bool declare_blocks(const tk_vector_job *job, const tk_view *views, const char *operand, tk_span span,
                            tk_access access) {
     for (size_t i = 0; i < ROWS; i++)
         if (!tk_job_expects(job, &views[i], operand, job->dtype) ||
@@ -221,12 +221,12 @@ static char *row_at(const tk_view *view, tk_span span, size_t repeat) {
 
 void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[ROWS], const tk_view src[ROWS],
                           tk_transposition how) {
-    tk_job job = {.core = core, .dtype = src[0].dtype};
+    tk_vector_job job = {
+        .core = core, .call = tk_vector_call_at(TK_VECTOR_TRANS_DATA_TO_5HD), .dtype = src[0].dtype};
     size_t size = tk_dtype_size(job.dtype);
     tk_span from = transposed_span(size, how.times, how.src_stride, how.src_high_half);
     tk_span to = transposed_span(size, how.times, how.dst_stride, how.dst_high_half);
-    if (!tk_call_begin(core, tk_vector_call_at(TK_VECTOR_TRANS_DATA_TO_5HD)->device_name, TK_PIPE_V) ||
-        !tk_vector_takes(core, TK_VECTOR_TRANS_DATA_TO_5HD, job.dtype) ||
+    if (!tk_call_begin(core, job.call->device_name, TK_PIPE_V) || !tk_call_takes(core, job.call, job.dtype) ||
         !tk_vector_at_most(core, "the number of repeats", how.times,
                            core->checked ? UINT8_MAX : TK_VECTOR_MAX_REPEATS, "split the call") ||
         !declare_blocks(&job, src, "src", from, TK_ACCESS_READ) ||

@@ -4,74 +4,28 @@
  * and an operand that is in pieces passes through a staging area. */
 #include "core/vector/walk.h"
 
-static const tk_loop_kind loop_kinds[TK_VECTOR_REDUCE_SUM] = {
-    [TK_VECTOR_ADD] = TK_LOOP_ADD,
-    [TK_VECTOR_ADDS] = TK_LOOP_ADD,
-    [TK_VECTOR_SUB] = TK_LOOP_SUB,
-    [TK_VECTOR_SUBS] = TK_LOOP_SUB,
-    [TK_VECTOR_MUL] = TK_LOOP_MUL,
-    [TK_VECTOR_MULS] = TK_LOOP_MUL,
-    [TK_VECTOR_DIV] = TK_LOOP_DIV,
-    [TK_VECTOR_DIVS] = TK_LOOP_DIV,
-    [TK_VECTOR_MAX] = TK_LOOP_MAX,
-    [TK_VECTOR_MAXS] = TK_LOOP_MAX,
-    [TK_VECTOR_MIN] = TK_LOOP_MIN,
-    [TK_VECTOR_MINS] = TK_LOOP_MIN,
-    [TK_VECTOR_BIT_AND] = TK_LOOP_AND,
-    [TK_VECTOR_BIT_OR] = TK_LOOP_OR,
-    [TK_VECTOR_AXPY] = TK_LOOP_AXPY,
-    [TK_VECTOR_SHIFT_LEFT] = TK_LOOP_SHIFT_LEFT,
-    [TK_VECTOR_SHIFT_RIGHT] = TK_LOOP_SHIFT_RIGHT,
-    [TK_VECTOR_ABS] = TK_LOOP_ABS,
-    [TK_VECTOR_RELU] = TK_LOOP_RELU,
-    [TK_VECTOR_BIT_NOT] = TK_LOOP_NOT,
-    [TK_VECTOR_FLOOR] = TK_LOOP_FLOOR,
-    [TK_VECTOR_SQRT] = TK_LOOP_SQRT,
-    [TK_VECTOR_RSQRT] = TK_LOOP_RSQRT,
-    [TK_VECTOR_RECIPROCAL] = TK_LOOP_RECIPROCAL,
-    [TK_VECTOR_EXP] = TK_LOOP_EXP,
-    [TK_VECTOR_LN] = TK_LOOP_LN,
-    [TK_VECTOR_TANH] = TK_LOOP_TANH,
-    [TK_VECTOR_SIGMOID] = TK_LOOP_SIGMOID,
-    [TK_VECTOR_COPY] = TK_LOOP_COPY,
-    [TK_VECTOR_DUPLICATE] = TK_LOOP_FILL,
-    [TK_VECTOR_CAST] = TK_LOOP_KINDS, /* tk_convert chooses its loops */
-    [TK_VECTOR_COMPARE] = TK_LOOP_COMPARE,
-    [TK_VECTOR_COMPARE_SCALAR] = TK_LOOP_COMPARE,
-    [TK_VECTOR_SELECT] = TK_LOOP_SELECT,
-    [TK_VECTOR_SELECT_SCALAR] = TK_LOOP_SELECT,
-    [TK_VECTOR_SELECT_REPEAT] = TK_LOOP_SELECT,
-};
-
 enum { DST, SRC0, SRC1, BITS, OPERANDS };
 
 typedef struct elementwise {
-    const tk_job *job;
-    tk_loop_kind kind;
+    const tk_vector_job *job;
     tk_loop *loop; /* NULL for a cast */
     tk_loop *saturation;
     tk_conversion conversion;
     tk_lanes lanes;
     unsigned src_bits, dst_bits;
     tk_walk walk;
-    tk_operand operands[OPERANDS]; /* the view of one that the call lacks is NULL */
+    tk_walked operands[OPERANDS]; /* the view of one that the call lacks is NULL */
     char scalar[TK_SCALAR_BYTES];
 } elementwise;
 
 /* ---- Choosing the loop ---- */
 
-static tk_loop_kind saturating(tk_loop_kind kind) {
-    switch (kind) {
-    case TK_LOOP_ADD: return TK_LOOP_SATURATING_ADD;
-    case TK_LOOP_SUB: return TK_LOOP_SATURATING_SUB;
-    case TK_LOOP_MUL: return TK_LOOP_SATURATING_MUL;
-    case TK_LOOP_ABS: return TK_LOOP_SATURATING_ABS;
-    default: return kind;
-    }
+static bool has_trait(const elementwise *e, unsigned trait) {
+    return e->job->row->traits & trait;
 }
 
 static bool choose_conversion(elementwise *e) {
-    const tk_job *job = e->job;
+    const tk_vector_job *job = e->job;
     const tk_vector_state *state = &job->core->vector;
     tk_dtype to = job->args->dst.dtype;
     bool scaled = job->dtype == TK_INT32 && to == TK_FLOAT16 && state->has_deq_scale;
@@ -79,45 +33,49 @@ static bool choose_conversion(elementwise *e) {
         (tk_conversion){job->isa, job->dtype, to, job->args->mode, scaled ? &state->deq_scale : NULL};
     e->loop = NULL;
     e->dst_bits = tk_dtype_bits(to);
-    return tk_vector_takes(job->core, TK_VECTOR_CAST, to);
+    return tk_call_takes(job->core, job->call, to);
 }
 
-/* Before the 950, And and Or count 16-bit lanes whatever the dtype. */
-static bool counts_halves(const tk_job *job) {
+static bool counts_halves(const tk_vector_job *job) {
     if (job->bits != 32 || job->core->platform->family == TK_FAMILY_950)
         return false;
-    tk_call_warn(job->core, "dropped-remainder", "view the operands as uint16, and double the count",
+    tk_call_warn(job->core, TK_FINDING(DROPPED_REMAINDER),
+                 "view the operands as uint16, and double the count",
                  "%s counts 16-bit lanes here, so only half of the %s elements are computed",
                  job->core->platform->name, tk_dtype_name(job->dtype));
     return true;
 }
 
 static bool choose_loop(elementwise *e) {
-    const tk_job *job = e->job;
+    const tk_vector_job *job = e->job;
     const tk_vector_args *args = job->args;
-    tk_dtype dtype = job->dtype == TK_BOOL ? TK_UINT8 : job->dtype, result = job->dtype;
-    if (e->kind == TK_LOOP_COMPARE) {
+    const tk_vector_row *row = job->row;
+    tk_loop_kind kind = row->loop;
+    tk_dtype dtype = job->dtype, result = job->dtype;
+    if (has_trait(e, TK_WRITES_BITS)) {
         e->dst_bits = 1;
         result = args->dst.dtype;
-    } else if (e->kind == TK_LOOP_AXPY && dtype == TK_FLOAT16 && args->dst.dtype == TK_FLOAT32) {
-        e->kind = TK_LOOP_AXPY_INTO_F32;
+    } else if (row->widening_loop && dtype == TK_FLOAT16 && args->dst.dtype == TK_FLOAT32) {
+        kind = row->widening_loop;
         e->dst_bits = 32;
         result = TK_FLOAT32;
-    } else if ((e->kind == TK_LOOP_AND || e->kind == TK_LOOP_OR) && counts_halves(job)) {
+    } else if (has_trait(e, TK_COUNTS_HALVES) && counts_halves(job)) {
         e->src_bits = e->dst_bits = 16;
         dtype = TK_UINT16;
-    } else if (job->core->vector.saturate && (dtype == TK_INT16 || dtype == TK_INT32)) {
-        e->kind = saturating(e->kind);
+    } else if (job->core->vector.saturate && tk_loop_for(job->isa, row->saturating_loop, dtype)) {
+        kind = row->saturating_loop;
     }
-    e->loop = tk_loop_for(job->isa, e->kind, dtype);
+    e->loop = tk_loop_for(job->isa, kind, dtype);
+    TK_ASSERT(e->loop); /* the row's dtypes are those of its loop */
     return (args->dst.dtype == result || tk_job_expects(job, &args->dst, "dst", result)) &&
            (!(job->call->operands & TK_OPERAND_SRC1) || tk_job_expects(job, &args->src1, "src1", job->dtype));
 }
 
 static bool take_scalar(elementwise *e) {
-    const tk_job *job = e->job;
+    const tk_vector_job *job = e->job;
     e->lanes.b = e->scalar;
-    if (e->kind != TK_LOOP_SHIFT_LEFT && e->kind != TK_LOOP_SHIFT_RIGHT)
+    e->lanes.b_is_scalar = true;
+    if (!has_trait(e, TK_SCALAR_IS_SHIFT))
         return tk_job_scalar(job, job->args->scalar, e->scalar);
     uint64_t shift = 0;
     bool limited = job->core->checked && job->core->platform->family != TK_FAMILY_950;
@@ -139,7 +97,7 @@ static bool keep_whole_repeats(elementwise *e) {
         count = repeats->times * lanes;
     tk_walk_set_count(&e->walk, count - count % lanes);
     return !core->checked || count % lanes == 0 ||
-           tk_call_fault(core, "dropped-remainder", "round the count up, and the buffers with it",
+           tk_call_fault(core, TK_FINDING(DROPPED_REMAINDER), "round the count up, and the buffers with it",
                          "the count %zu is no multiple of %zu (256 bytes), so the last %zu are skipped",
                          count, lanes, count % lanes);
 }
@@ -152,12 +110,12 @@ static bool keeps_bytes_whole(const elementwise *e) {
     bool split = walk->has_gaps &&
                  ((walk->bits[0] ^ walk->bits[0] >> 1) | (walk->bits[1] ^ walk->bits[1] >> 1)) & evens;
     return !(odd || split) ||
-           tk_call_fault(e->job->core, "parameter-range", "make the count or mask cover pairs",
+           tk_call_fault(e->job->core, TK_FINDING(PARAMETER_RANGE), "make the count or mask cover pairs",
                          "two int4 elements share a byte, and only one of them takes part");
 }
 
 static bool lay_out(elementwise *e) {
-    const tk_job *job = e->job;
+    const tk_vector_job *job = e->job;
     const tk_vector_args *args = job->args;
     const tk_repeats *repeats = args->repeats;
     unsigned has = job->call->operands;
@@ -166,29 +124,25 @@ static bool lay_out(elementwise *e) {
         (e->dst_bits == 1 && !keep_whole_repeats(e)) ||
         ((e->src_bits == 4 || e->dst_bits == 4) && !keeps_bytes_whole(e)))
         return false;
-    tk_operand *operands = e->operands;
+    tk_walked *operands = e->operands;
     operands[SRC0].view = operands[SRC1].view = operands[BITS].view = NULL;
-    tk_operand_init(&operands[DST], walk, &args->dst, "dst", e->dst_bits,
-                    repeats && e->dst_bits > 1 ? &repeats->dst : NULL);
+    tk_walked_init(&operands[DST], walk, &args->dst, "dst", e->dst_bits,
+                   repeats && e->dst_bits > 1 ? &repeats->dst : NULL);
     if (has & TK_OPERAND_SRC0)
-        tk_operand_init(&operands[SRC0], walk, &args->src0, "src0", e->src_bits,
-                        repeats ? &repeats->src0 : NULL);
+        tk_walked_init(&operands[SRC0], walk, &args->src0, "src0", e->src_bits,
+                       repeats ? &repeats->src0 : NULL);
     if (has & TK_OPERAND_SRC1)
-        tk_operand_init(&operands[SRC1], walk, &args->src1, "src1", e->src_bits,
-                        repeats ? &repeats->src1 : NULL);
+        tk_walked_init(&operands[SRC1], walk, &args->src1, "src1", e->src_bits,
+                       repeats ? &repeats->src1 : NULL);
     if (has & TK_OPERAND_BITS) {
-        tk_strides strides = {.given = job->op == TK_VECTOR_SELECT_REPEAT, .block = 1};
-        tk_operand_init(&operands[BITS], walk, &args->bits, "bits", 1, &strides);
+        tk_strides strides = {.given = has_trait(e, TK_REUSES_BITS), .block = 1};
+        tk_walked_init(&operands[BITS], walk, &args->bits, "bits", 1, &strides);
     }
     return true;
 }
 
-static bool reads_dst(const elementwise *e) {
-    return e->job->op == TK_VECTOR_AXPY;
-}
-
 static bool obeys_overlap_rules(const elementwise *e) {
-    const tk_operand *dst = &e->operands[DST];
+    const tk_walked *dst = &e->operands[DST];
     for (int i = SRC0; i < OPERANDS; i++)
         if (e->operands[i].view && !tk_check_overlap(e->job, &e->walk, dst, &e->operands[i]))
             return false;
@@ -197,10 +151,10 @@ static bool obeys_overlap_rules(const elementwise *e) {
 
 static bool declare(const elementwise *e) {
     tk_core *core = e->job->core;
-    for (int i = reads_dst(e) ? DST : SRC0; i < OPERANDS; i++)
-        if (e->operands[i].view && !tk_operand_declare(core, &e->walk, &e->operands[i], TK_ACCESS_READ))
+    for (int i = has_trait(e, TK_READS_DST) ? DST : SRC0; i < OPERANDS; i++)
+        if (e->operands[i].view && !tk_walked_declare(core, &e->walk, &e->operands[i], TK_ACCESS_READ))
             return false;
-    return tk_operand_declare(core, &e->walk, &e->operands[DST], TK_ACCESS_WRITE) &&
+    return tk_walked_declare(core, &e->walk, &e->operands[DST], TK_ACCESS_WRITE) &&
            (!core->checked || obeys_overlap_rules(e));
 }
 
@@ -209,11 +163,11 @@ static bool declare(const elementwise *e) {
 static inline void compute(elementwise *e, char *const at[OPERANDS], size_t count) {
     e->lanes.dst = at[DST];
     e->lanes.a = at[SRC0];
-    e->lanes.bits = (const uint8_t *)at[BITS];
+    e->lanes.choices = (const uint8_t *)at[BITS];
     e->lanes.count = count;
     if (at[SRC1]) {
         e->lanes.b = at[SRC1];
-        e->lanes.b_mask = SIZE_MAX;
+        e->lanes.b_is_scalar = false;
     }
     if (e->loop)
         e->loop(&e->lanes);
@@ -227,16 +181,16 @@ static void compute_by_repeat(elementwise *e) {
     for (size_t repeat = 0; repeat < e->walk.repeats; repeat++) {
         char *at[OPERANDS] = {NULL};
         for (int i = 0; i < OPERANDS; i++) {
-            const tk_operand *operand = &e->operands[i];
+            const tk_walked *operand = &e->operands[i];
             if (!operand->view)
                 continue;
-            at[i] = operand->direct ? tk_operand_repeat(operand, repeat) : staged[i];
-            if (!operand->direct && (i != DST || reads_dst(e)))
-                tk_operand_gather(&e->walk, operand, repeat, staged[i]);
+            at[i] = operand->direct ? tk_walked_repeat(operand, repeat) : staged[i];
+            if (!operand->direct && (i != DST || has_trait(e, TK_READS_DST)))
+                tk_walked_gather(&e->walk, operand, repeat, staged[i]);
         }
         compute(e, at, tk_walk_reach(&e->walk, repeat));
         if (!e->operands[DST].direct)
-            tk_operand_scatter(&e->walk, &e->operands[DST], repeat, staged[DST]);
+            tk_walked_scatter(&e->walk, &e->operands[DST], repeat, staged[DST]);
     }
 }
 
@@ -244,7 +198,7 @@ static void compute_all(elementwise *e) {
     char *at[OPERANDS];
     bool dense = true;
     for (int i = 0; i < OPERANDS; i++) {
-        const tk_operand *operand = &e->operands[i];
+        const tk_walked *operand = &e->operands[i];
         at[i] = operand->view ? operand->view->data : NULL;
         dense &= !operand->view || operand->dense;
     }
@@ -256,7 +210,7 @@ static void compute_all(elementwise *e) {
 
 /* Most calls are count forms that nobody watches and that fit their views. Those need no walk. */
 static bool computed_at_once(elementwise *e) {
-    const tk_job *job = e->job;
+    const tk_vector_job *job = e->job;
     const tk_vector_args *args = job->args;
     unsigned has = job->call->operands;
     if (args->repeats || job->core->observed || e->dst_bits == 1 || (has & TK_OPERAND_BITS))
@@ -278,15 +232,22 @@ __attribute__((noinline)) static void walk_and_compute(elementwise *e) {
         compute_all(e);
 }
 
-void tk_run_elementwise(const tk_job *job) {
+static inline void run(const tk_vector_job *job, bool casts) {
     unsigned has = job->call->operands;
     elementwise e; /* too large to clear for every call */
     e.job = job;
-    e.kind = loop_kinds[job->op];
     e.lanes = (tk_lanes){.mode = has & TK_OPERAND_MODE ? job->args->mode : 0};
     e.src_bits = e.dst_bits = job->bits;
     e.saturation = tk_job_saturation(job, job->args->dst.dtype);
-    bool chosen = job->op == TK_VECTOR_CAST ? choose_conversion(&e) : choose_loop(&e);
+    bool chosen = casts ? choose_conversion(&e) : choose_loop(&e);
     if (chosen && (!(has & TK_OPERAND_SCALAR) || take_scalar(&e)) && !computed_at_once(&e))
         walk_and_compute(&e);
+}
+
+void tk_run_lanewise(tk_vector_job *job) {
+    run(job, false);
+}
+
+void tk_run_cast(tk_vector_job *job) {
+    run(job, true);
 }

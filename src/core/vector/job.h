@@ -1,33 +1,67 @@
-/* One vector call on its way: run.c checks what all calls share, and hands it to the file of its family. */
+/* One vector call on its way: run.c checks what all calls share, and hands it to the runner that its row in
+ * table.c names. */
 #ifndef TK_CORE_VECTOR_JOB_H
 #define TK_CORE_VECTOR_JOB_H
 
-#include "core/vector/loops.h"
+#include "core/calls.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
+#include "loops/convert.h"
+#include "loops/rows.h"
 
-typedef struct tk_job {
+typedef struct tk_vector_job tk_vector_job;
+
+/* Checks the job's operands, declares its accesses, and computes. A failure is left in the core. */
+typedef void tk_vector_runner(tk_vector_job *job);
+
+/* Fails unless the platform has the job's mode for its dtypes. */
+typedef bool tk_mode_check(const tk_vector_job *job);
+
+/* How a call departs from the others of its runner. */
+enum {
+    TK_READS_DST = 1 << 0,
+    TK_WRITES_BITS = 1 << 1, /* one for each lane, packed */
+    TK_REUSES_BITS = 1 << 2, /* every repeat takes the first one's */
+    TK_SCALAR_IS_SHIFT = 1 << 3,
+    TK_COUNTS_HALVES = 1 << 4,    /* before the 950, its lanes have 16 bits whatever the dtype */
+    TK_STRIDES_ANY_WIDTH = 1 << 5 /* elements of 8 and 64 bits have more than the count form */
+};
+
+typedef struct tk_vector_row {
+    tk_vector_call call;
+    tk_vector_runner *run;
+    tk_loop_kind loop;
+    tk_loop_kind saturating_loop; /* in its place, for the integers that saturation mode clamps */
+    tk_loop_kind widening_loop;   /* in its place, from float16 into a float32 `dst` */
+    tk_extreme seeks;             /* for a reduction with no `loop` */
+    unsigned traits;
+    uint32_t most_repeat_stride; /* on the device; 0: as TK_CALL_WIDE_STRIDES says */
+    tk_mode_check *check_mode;   /* NULL if every platform has every mode */
+} tk_vector_row;
+
+/* NULL for a call of core.h, and past the end. */
+const tk_vector_row *tk_vector_row_at(tk_vector_op op);
+
+struct tk_vector_job {
     tk_core *core;
-    tk_vector_op op;
-    const tk_vector_call *call;
+    const tk_vector_row *row;
+    const tk_vector_call *call; /* the row's */
     const tk_vector_args *args;
     tk_isa isa;
     tk_dtype dtype; /* of src0, or else of dst */
     unsigned bits;  /* in one such element */
-} tk_job;
+    size_t written; /* the result of a call with TK_CALL_COUNTS */
+};
 
-void tk_run_elementwise(const tk_job *job);
-void tk_run_reduction(const tk_job *job);
-void tk_run_progression(const tk_job *job);
-void tk_run_brcb(const tk_job *job);
-void tk_run_gather(const tk_job *job);
-void tk_run_sort(const tk_job *job);
-size_t tk_run_gather_mask(const tk_job *job);
+tk_vector_runner tk_run_lanewise, tk_run_cast, tk_run_reduce_all, tk_run_reduce_repeats, tk_run_reduce_blocks,
+    tk_run_progression, tk_run_brcb, tk_run_gather, tk_run_gather_mask, tk_run_sort;
 
-/* Fails unless the host has `op` for `dtype` and, in checked mode, the platform does too. */
-bool tk_vector_takes(tk_core *core, tk_vector_op op, tk_dtype dtype);
+tk_mode_check tk_check_rounding, tk_check_relation, tk_check_order, tk_check_pattern;
 
-bool tk_job_expects(const tk_job *job, const tk_view *view, const char *operand, tk_dtype dtype);
+/* ---- What runners share ---- */
+
+bool tk_job_expects(const tk_vector_job *job, const tk_view *view, const char *operand, tk_dtype dtype);
 
 /* Fills a word with the element in its low `bits`. */
 static inline uint64_t tk_repeat_element(uint64_t word, unsigned bits) {
@@ -37,19 +71,19 @@ static inline uint64_t tk_repeat_element(uint64_t word, unsigned bits) {
 }
 
 /* Rounds `value` to the job's dtype, and fills `copies` with it. */
-bool tk_job_scalar(const tk_job *job, tk_scalar value, char copies[TK_SCALAR_BYTES]);
+bool tk_job_scalar(const tk_vector_job *job, tk_scalar value, char copies[TK_SCALAR_BYTES]);
 
 /* A scalar that is no element, such as a shift. */
-bool tk_job_whole_number(const tk_job *job, const char *what, uint64_t *number);
+bool tk_job_whole_number(const tk_vector_job *job, const char *what, uint64_t *number);
 
-/* Fails with "parameter-range" if `value` is above `most`. */
+/* Fails if `value` is above `most`. */
 bool tk_vector_at_most(tk_core *core, const char *what, size_t value, size_t most, const char *remedy);
 
 /* Declares an access to the first `size` bytes of an operand, which in checked mode starts on a block. */
 bool tk_vector_access(tk_core *core, const tk_view *view, const char *operand, size_t size, tk_access access);
 
 /* The loop that a float16 result passes through in saturation mode. Otherwise NULL. */
-static inline tk_loop *tk_job_saturation(const tk_job *job, tk_dtype result) {
+static inline tk_loop *tk_job_saturation(const tk_vector_job *job, tk_dtype result) {
     bool saturates = job->core->vector.saturate && (job->call->rules & TK_CALL_SATURATES);
     return saturates ? tk_loop_for(job->isa, TK_LOOP_SATURATE, result) : NULL;
 }
@@ -58,8 +92,5 @@ static inline void tk_saturate(tk_loop *saturation, void *results, size_t count)
     if (saturation)
         saturation(&(tk_lanes){.dst = results, .a = results, .count = count});
 }
-
-/* In checked mode, fails unless the platform has the job's mode for its dtypes. */
-bool tk_job_mode_offered(const tk_job *job);
 
 #endif

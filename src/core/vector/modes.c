@@ -1,6 +1,8 @@
 /* Which casts, comparisons, orders and patterns each family of chips has. */
 #include "core/vector/job.h"
 
+#include <stdio.h>
+
 #include "base/text.h"
 
 enum { FAMILIES = TK_FAMILY_910A + 1 };
@@ -81,7 +83,48 @@ unsigned tk_cast_modes(tk_family family, tk_dtype from, tk_dtype to) {
     return 0;
 }
 
-static unsigned offered_modes(const tk_job *job, tk_family family) {
+/* `subject` is what the modes are for, such as "float16 to int8". */
+static bool has_mode(const tk_vector_job *job, unsigned offered, const char *subject) {
+    if (offered & MODE(job->args->mode))
+        return true;
+    char list[128];
+    tk_text modes = tk_text_in(list, sizeof list);
+    for (unsigned mode = 0; mode < job->call->mode_count; mode++)
+        if (job->call->modes[mode] && (offered & MODE(mode)))
+            tk_text_add(&modes, "%s%s", modes.length ? ", " : "", job->call->modes[mode]);
+    return tk_call_fault(job->core, TK_FINDING(UNSUPPORTED), "use one of those modes",
+                         "for %s, %s has the modes %s, not %s", subject, job->core->platform->name, list,
+                         job->call->modes[job->args->mode]);
+}
+
+static bool refuse_rounding(const tk_vector_job *job, unsigned offered) {
+    char pair[96];
+    snprintf(pair, sizeof pair, "%s to %s", tk_dtype_name(job->dtype), tk_dtype_name(job->args->dst.dtype));
+    return offered ? has_mode(job, offered, pair)
+                   : tk_call_fault(job->core, TK_FINDING(UNSUPPORTED),
+                                   "cast in two steps, as through float32 or float16",
+                                   "%s has no cast from %s", job->core->platform->name, pair);
+}
+
+bool tk_check_rounding(const tk_vector_job *job) {
+    tk_core *core = job->core;
+    if (!tk_call_takes(core, job->call, job->args->dst.dtype))
+        return false;
+    unsigned offered = tk_cast_modes(core->platform->family, job->dtype, job->args->dst.dtype);
+    if (!(offered & MODE(job->args->mode)))
+        return refuse_rounding(job, offered);
+    bool dequantises = job->dtype == TK_INT32 && offered == IGNORED;
+    return !dequantises || core->vector.has_deq_scale ||
+           tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "call set_deq_scale first, with 1 for a plain cast",
+                         "a cast from int32 to float16 multiplies by a scale, and this block has set none");
+}
+
+bool tk_check_relation(const tk_vector_job *job) {
+    bool only_equal = job->core->platform->family == TK_FAMILY_910B && job->dtype == TK_INT32;
+    return !only_equal || has_mode(job, MODE(TK_CMP_EQ), tk_dtype_name(job->dtype));
+}
+
+bool tk_check_order(const tk_vector_job *job) {
     static const unsigned orders[FAMILIES] = {
         [TK_FAMILY_910B] = ~0u,
         [TK_FAMILY_310P] = MODE(TK_ORDER_VALUE_INDEX) | MODE(TK_ORDER_INDEX_VALUE),
@@ -89,47 +132,10 @@ static unsigned offered_modes(const tk_job *job, tk_family family) {
         [TK_FAMILY_950] = ~0u,
         [TK_FAMILY_910A] = MODE(TK_ORDER_VALUE_INDEX),
     };
-    switch (job->op) {
-    case TK_VECTOR_CAST: return tk_cast_modes(family, job->dtype, job->args->dst.dtype);
-    case TK_VECTOR_COMPARE:
-    case TK_VECTOR_COMPARE_SCALAR:
-        return family == TK_FAMILY_910B && job->dtype == TK_INT32 ? MODE(TK_CMP_EQ) : ~0u;
-    case TK_VECTOR_WHOLE_REDUCE_MAX:
-    case TK_VECTOR_WHOLE_REDUCE_MIN: return orders[family];
-    case TK_VECTOR_GATHER_MASK: return family == TK_FAMILY_310P ? ~MODE(TK_PATTERN_ALL) : ~0u;
-    default: return ~0u;
-    }
+    return has_mode(job, orders[job->core->platform->family], tk_dtype_name(job->dtype));
 }
 
-static bool refuse_mode(const tk_job *job, unsigned offered) {
-    char subject[96], list[128];
-    tk_text what = tk_text_in(subject, sizeof subject), modes = tk_text_in(list, sizeof list);
-    const char *platform = job->core->platform->name;
-    tk_text_add(&what, "%s", tk_dtype_name(job->dtype));
-    if (job->op == TK_VECTOR_CAST)
-        tk_text_add(&what, " to %s", tk_dtype_name(job->args->dst.dtype));
-    if (offered == 0)
-        return tk_call_fault(job->core, "unsupported", "cast in two steps, as through float32 or float16",
-                             "%s has no cast from %s", platform, subject);
-    for (unsigned mode = 0; mode < job->call->mode_count; mode++)
-        if (job->call->modes[mode] && (offered & MODE(mode)))
-            tk_text_add(&modes, "%s%s", modes.length ? ", " : "", job->call->modes[mode]);
-    return tk_call_fault(job->core, "unsupported", "use one of those modes",
-                         "for %s, %s has the modes %s, not %s", subject, platform, list,
-                         job->call->modes[job->args->mode]);
-}
-
-bool tk_job_mode_offered(const tk_job *job) {
-    tk_core *core = job->core;
-    if (!(job->call->operands & TK_OPERAND_MODE))
-        return true;
-    if (job->op == TK_VECTOR_CAST && !tk_vector_takes(core, job->op, job->args->dst.dtype))
-        return false;
-    unsigned offered = offered_modes(job, core->platform->family);
-    if (!(offered & MODE(job->args->mode)))
-        return refuse_mode(job, offered);
-    bool dequantises = job->op == TK_VECTOR_CAST && job->dtype == TK_INT32 && offered == IGNORED;
-    return !dequantises || core->vector.has_deq_scale ||
-           tk_call_fault(core, "bad-argument", "call set_deq_scale first, with 1 for a plain cast",
-                         "a cast from int32 to float16 multiplies by a scale, and this block has set none");
+bool tk_check_pattern(const tk_vector_job *job) {
+    return job->core->platform->family != TK_FAMILY_310P ||
+           has_mode(job, ~MODE(TK_PATTERN_ALL), tk_dtype_name(job->dtype));
 }

@@ -11,18 +11,17 @@
 enum { BATCH = 32, BATCH_BYTES = BATCH * TK_REPEAT_BYTES, WIDEST = 8 };
 
 typedef enum reduction_scope { EVERYTHING, EACH_REPEAT, EACH_BLOCK } reduction_scope;
-typedef enum reduction_goal { SUM, LARGEST, LEAST } reduction_goal;
 
 typedef struct reduction {
-    const tk_job *job;
+    const tk_vector_job *job;
     reduction_scope scope;
-    reduction_goal goal;
     tk_order order;
-    tk_loop *loop, *saturation;
+    tk_loop *sum, *saturation; /* `sum` is NULL if an extreme is sought */
+    const tk_extreme_loop *seek;
     size_t size;        /* of an element */
     size_t result_size; /* of what the call, or each of its repeats, writes */
     tk_walk walk;
-    tk_operand src;
+    tk_walked src;
 } reduction;
 
 /* ---- Sums ---- */
@@ -32,7 +31,7 @@ static void sum_groups(const reduction *r, const void *elements, size_t count, s
     _Alignas(TK_SCALAR_BYTES) char partial[BATCH_BYTES / 2];
     for (; group > 1; group /= 2) {
         void *level = group == 2 ? sums : partial;
-        r->loop(&(tk_lanes){.dst = level, .a = elements, .count = count});
+        r->sum(&(tk_lanes){.dst = level, .a = elements, .count = count});
         count = (count + 1) / 2;
         tk_saturate(r->saturation, level, count);
         elements = level;
@@ -43,13 +42,13 @@ static void sum_groups(const reduction *r, const void *elements, size_t count, s
 static void sum_repeats(const reduction *r, size_t first, size_t repeats, size_t group, void *sums) {
     size_t count = (repeats - 1) * r->walk.lanes + tk_walk_reach(&r->walk, first + repeats - 1);
     if (r->src.dense) {
-        sum_groups(r, tk_operand_repeat(&r->src, first), count, group, sums);
+        sum_groups(r, tk_walked_repeat(&r->src, first), count, group, sums);
         return;
     }
     _Alignas(TK_SCALAR_BYTES) char staged[BATCH_BYTES];
     memset(staged, 0, repeats * TK_REPEAT_BYTES);
     for (size_t i = 0; i < repeats; i++)
-        tk_operand_gather(&r->walk, &r->src, first + i, staged + i * TK_REPEAT_BYTES);
+        tk_walked_gather(&r->walk, &r->src, first + i, staged + i * TK_REPEAT_BYTES);
     sum_groups(r, staged, count, group, sums);
 }
 
@@ -93,11 +92,7 @@ static void sum_lanes_first(const reduction *r, void *sum) {
     memcpy(lanes, r->src.view->data, sizeof lanes);
     for (size_t repeat = 1; repeat < r->walk.repeats; repeat++) {
         size_t count = tk_walk_reach(&r->walk, repeat);
-        add(&(tk_lanes){.dst = lanes,
-                        .a = lanes,
-                        .b = tk_operand_repeat(&r->src, repeat),
-                        .b_mask = SIZE_MAX,
-                        .count = count});
+        add(&(tk_lanes){.dst = lanes, .a = lanes, .b = tk_walked_repeat(&r->src, repeat), .count = count});
         tk_saturate(r->saturation, lanes, count);
     }
     sum_groups(r, lanes, r->walk.lanes, r->walk.lanes, sum);
@@ -120,20 +115,24 @@ static void sum_everything(const reduction *r, void *sum) {
 /* ---- The largest and the least ---- */
 
 typedef struct candidate {
-    const char *element; /* NULL until there is one */
-    tk_extreme extreme;
+    bool found;
+    char value[WIDEST];
+    size_t index;
 } candidate;
 
 /* Searches `count` elements, the first of which has the index `first`. An earlier candidate wins a tie. */
 static void consider(const reduction *r, candidate *best, const char *elements, size_t count, size_t first) {
-    const size_t most = INT32_MAX / 2;
-    for (size_t done = 0; done < count; done += most) {
-        tk_extreme found;
-        const char *part = elements + done * r->size;
-        r->loop(&(tk_lanes){
-            .dst = &found, .a = part, .count = TK_MIN(count - done, most), .mode = r->goal == LEAST});
-        if (!best->element || found.key > best->extreme.key)
-            *best = (candidate){part + found.index * r->size, {found.key, first + done + found.index}};
+    for (size_t done = 0; done < count; done += TK_EXTREME_MAX_LENGTH) {
+        char rivals[2 * WIDEST];
+        int32_t place, winner = 1;
+        r->seek->of_rows(best->found ? rivals + r->size : best->value, &place, elements + done * r->size, 1,
+                         TK_MIN(count - done, (size_t)TK_EXTREME_MAX_LENGTH));
+        if (best->found) {
+            memcpy(rivals, best->value, r->size);
+            r->seek->of_rows(best->value, &winner, rivals, 1, 2);
+        }
+        best->found = true;
+        best->index = winner ? first + done + (size_t)place : best->index;
     }
 }
 
@@ -142,23 +141,23 @@ static void consider_lanes(const reduction *r, candidate *best, size_t repeat, s
                            size_t first) {
     to = TK_MIN(to, tk_walk_reach(&r->walk, repeat) * r->size);
     for (size_t i = 0; i < r->src.piece_count; i++) {
-        tk_piece piece = r->src.pieces[i];
+        tk_lane_run piece = r->src.pieces[i];
         size_t start = TK_MAX(from, piece.at), end = TK_MIN(to, (size_t)piece.at + piece.size);
         if (start < end)
-            consider(r, best, tk_operand_repeat(&r->src, repeat) + piece.offset + (start - piece.at),
+            consider(r, best, tk_walked_repeat(&r->src, repeat) + piece.offset + (start - piece.at),
                      (end - start) / r->size, first + start / r->size);
     }
 }
 
 static void write_candidate(const reduction *r, const candidate *best, char *result) {
-    uint64_t index = best->extreme.index;
+    TK_ASSERT(best->found); /* a walk has an active lane */
+    uint64_t index = best->index;
     if (r->order == TK_ORDER_INDEX) {
         memcpy(result, &index, sizeof(uint32_t));
         return;
     }
     bool index_first = r->order == TK_ORDER_INDEX_VALUE;
-    memcpy(result + (index_first ? r->size : 0), best->element,
-           r->size); /* NOLINT: a walk has an active lane */
+    memcpy(result + (index_first ? r->size : 0), best->value, r->size);
     if (r->order != TK_ORDER_VALUE)
         memcpy(result + (index_first ? 0 : r->size), &index, r->size);
 }
@@ -187,12 +186,12 @@ static bool use_scratch(const reduction *r) {
     tk_core *core = r->job->core;
     const tk_view *scratch = &r->job->args->scratch;
     if (!core->checked || core->platform->family == TK_FAMILY_950 ||
-        (r->goal == SUM && is_count_form_on(r, TK_FAMILY_910B)))
+        (r->sum && is_count_form_on(r, TK_FAMILY_910B)))
         return true;
     if (scratch->space == TK_SPACE_NONE)
-        return tk_call_fault(core, "bad-argument", "give it a buffer, or src0 if that may be overwritten",
-                             "%s needs %zu bytes of scratch", core->platform->name,
-                             r->walk.repeats * r->result_size);
+        return tk_call_fault(
+            core, TK_FINDING(BAD_ARGUMENT), "give it a buffer, or src0 if that may be overwritten",
+            "%s needs %zu bytes of scratch", core->platform->name, r->walk.repeats * r->result_size);
     return tk_vector_access(core, scratch, "scratch", r->walk.repeats * r->result_size, TK_ACCESS_CLOBBER);
 }
 
@@ -203,7 +202,7 @@ static bool reduce_everything(const reduction *r) {
                            UINT64_MAX >> (64 - r->job->bits),
                            "an index is as wide as an element, so split the call"))
         return false;
-    if (r->goal == SUM)
+    if (r->sum)
         sum_everything(r, result);
     else
         seek_everywhere(r, result);
@@ -225,7 +224,7 @@ static bool identity(const reduction *r, char *result) {
     if (!r->job->args->repeats || (family != TK_FAMILY_310B && family != TK_FAMILY_950))
         return false;
     double far = family == TK_FAMILY_310B && r->job->dtype == TK_FLOAT16 ? 65504 : INFINITY;
-    double value = r->goal == SUM ? 0 : r->goal == LEAST ? far : -far;
+    double value = r->sum ? 0 : r->job->row->seeks == TK_SMALLEST ? far : -far;
     tk_convert(&(tk_conversion){.isa = r->job->isa, .from = TK_FLOAT64, .to = r->job->dtype}, result, &value,
                1);
     return true;
@@ -237,7 +236,7 @@ static bool finish_blocks(const reduction *r, size_t repeat, char *results, size
     for (size_t block = 0; block <= TK_REPEAT_BLOCKS; block++) {
         size_t at = block * r->size;
         bool active = block < TK_REPEAT_BLOCKS && block_is_active(r, repeat, block);
-        if (active && r->goal != SUM) {
+        if (active && !r->sum) {
             candidate best = {0};
             consider_lanes(r, &best, repeat, block * TK_BLOCK_BYTES, (block + 1) * TK_BLOCK_BYTES, 0);
             write_candidate(r, &best, results + at);
@@ -252,7 +251,7 @@ static bool finish_blocks(const reduction *r, size_t repeat, char *results, size
 }
 
 static bool finish_repeat(const reduction *r, size_t repeat, char *result, size_t offset) {
-    if (r->goal != SUM) {
+    if (!r->sum) {
         candidate best = {0};
         consider_lanes(r, &best, repeat, 0, TK_REPEAT_BYTES, 0);
         write_candidate(r, &best, result);
@@ -265,7 +264,7 @@ static bool spares_later_repeats(const reduction *r, size_t repeat, size_t offse
     if (!r->job->core->checked || !r->src.dense || repeat + 1 == r->walk.repeats)
         return true;
     return tk_check_apart(r->job->core, (char *)r->job->args->dst.data + offset, r->result_size,
-                          "the unread rest of src0", tk_operand_repeat(&r->src, repeat + 1),
+                          "the unread rest of src0", tk_walked_repeat(&r->src, repeat + 1),
                           (r->walk.count - (repeat + 1) * r->walk.lanes) * r->size);
 }
 
@@ -275,7 +274,7 @@ static bool reduce_each(const reduction *r) {
     size_t group = r->scope == EACH_BLOCK ? TK_BLOCK_BYTES / r->size : r->walk.lanes;
     char results[BATCH * TK_REPEAT_BLOCKS * WIDEST];
     for (size_t repeat = 0; repeat < r->walk.repeats; repeat++) {
-        if (r->goal == SUM && repeat % BATCH == 0)
+        if (r->sum && repeat % BATCH == 0)
             sum_repeats(r, repeat, TK_MIN(r->walk.repeats - repeat, (size_t)BATCH), group, results);
         char *result = results + repeat % BATCH * r->result_size;
         if (!(r->scope == EACH_BLOCK ? finish_blocks : finish_repeat)(r, repeat, result, repeat * stride) ||
@@ -291,14 +290,14 @@ static size_t result_size_of(const reduction *r) {
     return r->order == TK_ORDER_INDEX ? sizeof(uint32_t) : r->order == TK_ORDER_VALUE ? r->size : 2 * r->size;
 }
 
-void tk_run_reduction(const tk_job *job) {
+static void reduce(const tk_vector_job *job, reduction_scope scope) {
     const tk_vector_args *args = job->args;
     reduction r;
     r.job = job;
-    r.scope = (job->op - TK_VECTOR_REDUCE_SUM) / 3; /* the nine calls are numbered in this order */
-    r.goal = (job->op - TK_VECTOR_REDUCE_SUM) % 3;
+    r.scope = scope;
     r.order = job->call->operands & TK_OPERAND_MODE ? args->mode : TK_ORDER_VALUE;
-    r.loop = tk_loop_for(job->isa, r.goal == SUM ? TK_LOOP_PAIR_SUMS : TK_LOOP_EXTREME, job->dtype);
+    r.sum = tk_loop_for(job->isa, job->row->loop, job->dtype);
+    r.seek = &TK_VARIANT_FOR(tk_extreme_loops, job->isa)->loops[job->dtype][job->row->seeks];
     r.saturation = tk_job_saturation(job, job->dtype);
     r.size = job->bits / 8;
     r.result_size = result_size_of(&r);
@@ -307,9 +306,21 @@ void tk_run_reduction(const tk_job *job) {
         return;
     if (r.walk.repeats == 0)
         return;
-    tk_operand_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
-                    args->repeats ? &args->repeats->src0 : NULL);
-    if (tk_operand_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
+    tk_walked_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
+                   args->repeats ? &args->repeats->src0 : NULL);
+    if (tk_walked_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
         (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)))
         (r.scope == EVERYTHING ? reduce_everything : reduce_each)(&r);
+}
+
+void tk_run_reduce_all(tk_vector_job *job) {
+    reduce(job, EVERYTHING);
+}
+
+void tk_run_reduce_repeats(tk_vector_job *job) {
+    reduce(job, EACH_REPEAT);
+}
+
+void tk_run_reduce_blocks(tk_vector_job *job) {
+    reduce(job, EACH_BLOCK);
 }

@@ -48,13 +48,13 @@ static void heap_sort(char *records, size_t count) {
     }
 }
 
-static bool declare(const tk_job *job) {
+static bool declare(const tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     tk_core *core = job->core;
     size_t count = args->count, score_bytes = tk_bytes_of(count, job->bits),
            index_bytes = tk_bytes_of(count, 32);
     if (core->checked && count % DEVICE_GROUP != 0)
-        return tk_call_fault(core, "parameter-range", "pad the scores with -inf",
+        return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "pad the scores with -inf",
                              "the count is %zu, and the device sorts %d at a time", count, DEVICE_GROUP);
     return tk_job_expects(job, &args->src1, "src1", TK_UINT32) &&
            tk_vector_at_most(core, "the count", count, UINT32_MAX, "an index has 32 bits") &&
@@ -65,7 +65,7 @@ static bool declare(const tk_job *job) {
            tk_check_apart(core, args->dst.data, count * RECORD, "src1", args->src1.data, index_bytes);
 }
 
-void tk_run_sort(const tk_job *job) {
+void tk_run_sort(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
     char *records = args->dst.data;
     size_t size = job->bits / 8;

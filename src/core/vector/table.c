@@ -1,40 +1,8 @@
-/* The table of calls. The device's columns are facts from the vendor's API reference, cut to the dtypes that
- * the host computes with. */
+/* The table of vector calls. A row is all that the library, the Lua binding, its annotations and the manual
+ * know of a call: first what tk_vector_call_at shows, then how it is run. */
 #include "core/vector/job.h"
 
-#define F16 TK_DTYPE_BIT(TK_FLOAT16)
-#define F32 TK_DTYPE_BIT(TK_FLOAT32)
-#define BF16 TK_DTYPE_BIT(TK_BFLOAT16)
-#define F64 TK_DTYPE_BIT(TK_FLOAT64)
-#define S4 TK_DTYPE_BIT(TK_INT4)
-#define S8 TK_DTYPE_BIT(TK_INT8)
-#define S16 TK_DTYPE_BIT(TK_INT16)
-#define S32 TK_DTYPE_BIT(TK_INT32)
-#define S64 TK_DTYPE_BIT(TK_INT64)
-#define BOOL TK_DTYPE_BIT(TK_BOOL)
-#define I8 (S8 | TK_DTYPE_BIT(TK_UINT8))
-#define I16 (S16 | TK_DTYPE_BIT(TK_UINT16))
-#define I32 (S32 | TK_DTYPE_BIT(TK_UINT32))
-#define I64 (S64 | TK_DTYPE_BIT(TK_UINT64))
-
-#define F (F16 | F32)
-#define A (F | S16 | S32)
-#define W (F | BF16 | I16 | I32)
-#define FLOATS (F | BF16 | F64)
-#define INTEGERS (I8 | I16 | I32 | I64)
-#define NUMBERS (FLOATS | INTEGERS)
-#define ANY UINT64_MAX
-
-/* The dtypes on the host, then on the 910B, 310P, 310B, 950 and 910A. */
-#define ON(host, ...) .dtypes = (host), .device_dtypes = {__VA_ARGS__}
-#define ON_ARITHMETIC(more) ON(NUMBERS, A, A, A, W | I64 | (more), F | S32)
-#define ON_SCALAR(more, first) ON(NUMBERS, A, A, A, A | BF16 | I64 | (more), first)
-#define ON_BITWISE ON(INTEGERS, I16 | I32, I16 | I32, I16 | I32, INTEGERS, I16 | I32)
-#define ON_SHIFT ON(INTEGERS, I16 | I32, 0, I16 | I32, INTEGERS, 0)
-#define ON_FLOATS ON(FLOATS, F, F, F, F, F)
-#define ON_SELECT(first) ON(NUMBERS | BOOL, F, F, F, W | I8 | I64, first)
-#define ON_REDUCTION(more) ON(NUMBERS, F, F, F, F | (more), F16)
-#define ON_GATHER_MASK ON(NUMBERS | BOOL, W, W & ~BF16, W & ~BF16, W | I8, 0)
+#include "core/columns.h"
 
 #define UNARY (TK_OPERAND_DST | TK_OPERAND_SRC0)
 #define BINARY (UNARY | TK_OPERAND_SRC1)
@@ -48,9 +16,8 @@
 #define REDUCES (TK_CALL_STRIDED | TK_CALL_WIDE_STRIDES)
 #define REDUCES_ALL (REDUCES | TK_CALL_MANY_REPEATS)
 
-#define MODES(names) .modes = (names), .mode_count = TK_COUNT_OF(names)
-#define RESERVE_ON(family) (1u << TK_FAMILY_##family)
-#define SELECT_RESERVE .uses_reserve = RESERVE_ON(910B) | RESERVE_ON(310P)
+#define MODES(type, names) .mode_type = (type), .modes = (names), .mode_count = TK_COUNT_OF(names)
+#define FAMILY(name) (1u << TK_FAMILY_##name)
 
 static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd"};
 static const char *const comparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
@@ -58,105 +25,366 @@ static const char *const value_orders[] = {"value", "value_index"};
 static const char *const orders[] = {"value", "value_index", "index_value", "index"};
 static const char *const patterns[] = {NULL, "even", "odd", "first", "second", "third", "fourth", "all"};
 
-/* In the order of tk_vector_op. */
-static const tk_vector_call calls[] = {
-    {"add", "Add", "src0 + src1", BINARY, ACCUMULATES, ON_ARITHMETIC(I8)},
-    {"sub", "Sub", "src0 - src1", BINARY, ACCUMULATES, ON_ARITHMETIC(I8)},
-    {"mul", "Mul", "src0 times src1", BINARY, ACCUMULATES, ON_ARITHMETIC(0)},
-    {"div", "Div", "src0 / src1", BINARY, COMPUTES, ON_FLOATS},
-    {"max", "Max", "the larger; NaN if either is, and +0 over -0", BINARY, ACCUMULATES, ON_ARITHMETIC(I8)},
-    {"min", "Min", "the smaller; NaN if either is, and -0 under +0", BINARY, ACCUMULATES, ON_ARITHMETIC(I8)},
-    {"bit_and", "And", "bitwise and; except on the 950, 32-bit dtypes count 16-bit lanes", BINARY, STRIDED,
-     ON_BITWISE},
-    {"bit_or", "Or", "bitwise or, counted as for And", BINARY, STRIDED, ON_BITWISE},
-    {"adds", "Adds", "src0 + scalar", WITH_SCALAR, COMPUTES, ON_SCALAR(I8, F)},
-    {"subs", "Subs", "src0 - scalar", WITH_SCALAR, COMPUTES, ON(NUMBERS, 0, 0, 0, A | BF16 | I64, 0)},
-    {"muls", "Muls", "src0 times scalar", WITH_SCALAR, COMPUTES, ON_SCALAR(0, F)},
-    {"divs", "Divs", "src0 / scalar", WITH_SCALAR, COMPUTES, ON(FLOATS, 0, 0, 0, F, 0)},
-    {"maxs", "Maxs", "Max with a scalar", WITH_SCALAR, COMPUTES, ON_SCALAR(I8, 0)},
-    {"mins", "Mins", "Min with a scalar", WITH_SCALAR, COMPUTES, ON_SCALAR(I8, 0)},
-    {"axpy", "Axpy", "dst + src0 times scalar, fused; dst may be float32 for a float16 src0", WITH_SCALAR,
-     COMPUTES, ON(NUMBERS, F, F, F, F | BF16 | I64, F)},
-    {"shift_left", "ShiftLeft", "src0 shifted left by scalar; a signed value keeps its sign bit", WITH_SCALAR,
-     STRIDED, ON_SHIFT},
-    {"shift_right", "ShiftRight", "src0 shifted right by scalar, arithmetically if signed", WITH_SCALAR,
-     STRIDED, ON_SHIFT},
-    {"abs", "Abs", "the magnitude", UNARY, COMPUTES, ON(NUMBERS, F, F, F | S16, A | S8 | S64, F)},
-    {"relu", "Relu", "src0, or +0 where that is not above 0; NaN stays", UNARY, COMPUTES,
-     ON(NUMBERS, F | S32, F | S32, F | S32, F | S32 | S64, F16)},
-    {"bit_not", "Not", "every bit flipped", UNARY, STRIDED, ON(NUMBERS, I16, I16, I16, INTEGERS | F, I16)},
-    {"floor", "Floor", "the whole number at or below", UNARY, COMPUTES, ON(FLOATS, F, F, F, F, 0)},
-    {"sqrt", "Sqrt", "the square root; -0 stays", UNARY, COMPUTES, ON_FLOATS},
-    {"rsqrt", "Rsqrt", "1 over the square root; the device's is much coarser", UNARY, COMPUTES, ON_FLOATS},
-    {"reciprocal", "Reciprocal", "1 / src0; the device's is much coarser", UNARY, COMPUTES, ON_FLOATS},
-    {"exp", "Exp", "e to the power of src0", UNARY, COMPUTES, ON_FLOATS},
-    {"ln", "Ln", "the natural logarithm; -inf for either zero", UNARY, COMPUTES, ON_FLOATS},
-    {"tanh", "Tanh", "the hyperbolic tangent", UNARY, COMPUTES, ON(FLOATS, F, F, 0, F, 0)},
-    {"sigmoid", "Sigmoid", "1 / (1 + exp(-src0))", UNARY, COMPUTES, ON(FLOATS, F, F, 0, F, F)},
-    {"copy", "Copy", "src0 unchanged", UNARY, STRIDED, ON(NUMBERS | BOOL, W, 0, W, W | I8 | I64, 0)},
-    {"duplicate", "Duplicate", "scalar in every lane", FILL, STRIDED,
-     ON(NUMBERS | BOOL, W, W, W, W | I8 | I64 | BOOL, W)},
-    {"cast", "Cast", "src0 in the dtype of dst", WITH_MODE, COMPUTES, MODES(roundings),
-     ON(NUMBERS | S4 | BOOL, A | BF16 | S4 | I8 | S64, A | S4 | I8, A | BF16 | I8 | S64,
-        W | F64 | S4 | I8 | S64, A | I8)},
-    {"compare", "Compare", "a bit for each element of the whole repeats; 0 with a NaN",
-     BINARY | TK_OPERAND_MODE, STRIDED, MODES(comparisons), ON(NUMBERS, F | S32, F, F, NUMBERS, F)},
-    {"compare_scalar", "CompareScalar", "Compare with a scalar", WITH_SCALAR | TK_OPERAND_MODE, STRIDED,
-     MODES(comparisons), ON(NUMBERS, F | S32, F, W & ~BF16, NUMBERS, 0)},
-    {"select", "Select", "src0 where the element's bit is set, else src1 (mode 2)", BINARY | TK_OPERAND_BITS,
-     STRIDED, SELECT_RESERVE, ON_SELECT(0)},
-    {"select_scalar", "Select", "src0 where the element's bit is set, else scalar (mode 1)",
-     WITH_SCALAR | TK_OPERAND_BITS, STRIDED, SELECT_RESERVE, ON_SELECT(0)},
-    {"select_repeat", "Select", "Select, with the first repeat's bits in every repeat (mode 0)",
-     BINARY | TK_OPERAND_BITS, STRIDED, ON_SELECT(F)},
-    {"reduce_sum", "ReduceSum", "the sum", UNARY | TK_OPERAND_SCRATCH, REDUCES_ALL | TK_CALL_SATURATES,
-     ON_REDUCTION(I64)},
-    {"reduce_max", "ReduceMax", "the first of the largest, or the first NaN", WITH_MODE | TK_OPERAND_SCRATCH,
-     REDUCES_ALL, MODES(value_orders), ON_REDUCTION(I16 | I32 | I64)},
-    {"reduce_min", "ReduceMin", "the first of the least, or the first NaN", WITH_MODE | TK_OPERAND_SCRATCH,
-     REDUCES_ALL, MODES(value_orders), ON_REDUCTION(I16 | I32 | I64)},
-    {"whole_reduce_sum", "WholeReduceSum", "the sum of each repeat", UNARY, REDUCES | TK_CALL_SATURATES,
-     ON_REDUCTION(I32)},
-    {"whole_reduce_max", "WholeReduceMax", "ReduceMax of each repeat, with the lane as index", WITH_MODE,
-     REDUCES, MODES(orders), ON_REDUCTION(I16 | I32)},
-    {"whole_reduce_min", "WholeReduceMin", "ReduceMin of each repeat, with the lane as index", WITH_MODE,
-     REDUCES, MODES(orders), ON_REDUCTION(I16 | I32)},
-    {"block_reduce_sum", "BlockReduceSum", "the sum of each block", UNARY, REDUCES | TK_CALL_SATURATES,
-     ON_REDUCTION(0)},
-    {"block_reduce_max", "BlockReduceMax", "the largest of each block", UNARY, REDUCES, ON_REDUCTION(0)},
-    {"block_reduce_min", "BlockReduceMin", "the least of each block", UNARY, REDUCES, ON_REDUCTION(0)},
-    {"create_vec_index", "CreateVecIndex", "scalar + i", FILL, 0, ON(NUMBERS, A, A, A, A | S8 | S64, 0)},
-    {"arith_progression", "ArithProgression", "scalar + i times step", FILL | TK_OPERAND_STEP, 0,
-     ON(NUMBERS, A, A, A, A | S64, 0)},
-    {"brcb", "Brcb", "a block of copies of each element; a repeat takes eight", UNARY,
-     STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP, .uses_reserve = RESERVE_ON(310P),
-     ON(NUMBERS | BOOL, W, W & ~BF16, 0, W | I8 | I64, 0)},
-    {"gather", "Gather", "the element of src0 at byte scalar + src1, which is uint32",
-     BINARY | TK_OPERAND_SCALAR, TK_CALL_NO_OVERLAP,
-     ON(NUMBERS | BOOL, W, W & ~BF16, (W & ~BF16) | I8, W | I8 | I64, 0)},
-    {"gather_mask", "GatherMask", "the elements that a pattern keeps, packed", WITH_MODE, TK_CALL_COUNTS,
-     MODES(patterns), ON_GATHER_MASK},
-    {"gather_mask_bits", "GatherMask", "the elements whose bit is set, packed", UNARY | TK_OPERAND_BITS,
-     TK_CALL_COUNTS, ON_GATHER_MASK},
-    {"sort", "Sort", "8-byte records of a score and its uint32 index from src1, descending", BINARY,
-     TK_CALL_NO_OVERLAP, ON(F | BF16, F, 0, 0, F, 0)},
-    {"trans_data_to_5hd", "TransDataTo5HD", "transposes 16 separately addressed blocks", 0, 0,
-     ON(W | I8, (W & ~BF16) | I8, (W & ~BF16) | I8, (W & ~BF16) | I8, W | I8, F16 | I8 | I16)},
-    {"set_vector_mask", "SetVectorMask", "sets the sticky mask", .operands = 0},
-    {"set_deq_scale", "SetDeqScale", "scales later casts from int32 to float16", .operands = 0},
-    {"set_saturation", "SetCtrlSpr", "turns saturation on or off", .operands = 0},
-    {"data_copy", "DataCopy", "copies whole blocks", 0, 0, ON(ANY, ANY, ANY & ~BF16, ANY, ANY, ANY & ~BF16)},
-    {"data_copy_pad", "DataCopyPad", "copies any length, and pads rows", 0, 0, ON(ANY, ANY, 0, ANY, ANY, 0)},
-    {"set_atomic", "SetAtomicAdd", "makes later copies add, or keep the larger or smaller", 0, 0,
-     ON(NUMBERS, A | BF16 | S8, F | S16, F | S16, A | BF16 | S8, F32)},
-    {"set_flag", "SetFlag", "signals from one pipe to another", .operands = 0},
-    {"wait_flag", "WaitFlag", "waits for that signal", .operands = 0},
-    {"pipe_barrier", "PipeBarrier", "orders the calls of a pipe", .operands = 0},
-    {"sync_all", "SyncAll", "waits for every block", .operands = 0},
-};
+// clang-format off
+static const tk_vector_row rows[] = {
+    [TK_VECTOR_ADD] = {
+        {.name = "add", .device_name = "Add", .summary = "src0 + src1",
+         .operands = BINARY, .rules = ACCUMULATES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD},
+    [TK_VECTOR_SUB] = {
+        {.name = "sub", .device_name = "Sub", .summary = "src0 - src1",
+         .operands = BINARY, .rules = ACCUMULATES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB},
+    [TK_VECTOR_MUL] = {
+        {.name = "mul", .device_name = "Mul", .summary = "src0 times src1",
+         .operands = BINARY, .rules = ACCUMULATES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64, .on_910a = HALF_FLOAT | S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL},
+    [TK_VECTOR_DIV] = {
+        {.name = "div", .device_name = "Div", .summary = "src0 / src1",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
+    [TK_VECTOR_MAX] = {
+        {.name = "max", .device_name = "Max", .summary = "the larger; NaN if either is, and +0 over -0",
+         .operands = BINARY, .rules = ACCUMULATES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MAX},
+    [TK_VECTOR_MIN] = {
+        {.name = "min", .device_name = "Min", .summary = "the smaller; NaN if either is, and -0 under +0",
+         .operands = BINARY, .rules = ACCUMULATES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MIN},
+    [TK_VECTOR_BIT_AND] = {
+        {.name = "bit_and", .device_name = "And",
+         .summary = "bitwise and; except on the 950, 32-bit dtypes count 16-bit lanes",
+         .operands = BINARY, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16 | I32, .on_310b = I16 | I32,
+         .on_950 = TK_INTEGERS, .on_910a = I16 | I32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_AND, .traits = TK_COUNTS_HALVES},
+    [TK_VECTOR_BIT_OR] = {
+        {.name = "bit_or", .device_name = "Or", .summary = "bitwise or, counted as for And",
+         .operands = BINARY, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16 | I32, .on_310b = I16 | I32,
+         .on_950 = TK_INTEGERS, .on_910a = I16 | I32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_OR, .traits = TK_COUNTS_HALVES},
+    [TK_VECTOR_ADDS] = {
+        {.name = "adds", .device_name = "Adds", .summary = "src0 + scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64 | I8, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD},
+    [TK_VECTOR_SUBS] = {
+        {.name = "subs", .device_name = "Subs", .summary = "src0 - scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_950 = ARITHMETIC | BF16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB},
+    [TK_VECTOR_MULS] = {
+        {.name = "muls", .device_name = "Muls", .summary = "src0 times scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL},
+    [TK_VECTOR_DIVS] = {
+        {.name = "divs", .device_name = "Divs", .summary = "src0 / scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
+    [TK_VECTOR_MAXS] = {
+        {.name = "maxs", .device_name = "Maxs", .summary = "Max with a scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64 | I8},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MAX},
+    [TK_VECTOR_MINS] = {
+        {.name = "mins", .device_name = "Mins", .summary = "Min with a scalar",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64 | I8},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MIN},
+    [TK_VECTOR_AXPY] = {
+        {.name = "axpy", .device_name = "Axpy",
+         .summary = "dst + src0 times scalar, fused; dst may be float32 for a float16 src0",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | BF16 | I64, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_AXPY, .widening_loop = TK_LOOP_AXPY_INTO_F32,
+        .traits = TK_READS_DST},
+    [TK_VECTOR_SHIFT_LEFT] = {
+        {.name = "shift_left", .device_name = "ShiftLeft",
+         .summary = "src0 shifted left by scalar; a signed value keeps its sign bit",
+         .operands = WITH_SCALAR, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310b = I16 | I32, .on_950 = TK_INTEGERS},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SHIFT_LEFT, .traits = TK_SCALAR_IS_SHIFT},
+    [TK_VECTOR_SHIFT_RIGHT] = {
+        {.name = "shift_right", .device_name = "ShiftRight",
+         .summary = "src0 shifted right by scalar, arithmetically if signed",
+         .operands = WITH_SCALAR, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310b = I16 | I32, .on_950 = TK_INTEGERS},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SHIFT_RIGHT, .traits = TK_SCALAR_IS_SHIFT},
+    [TK_VECTOR_ABS] = {
+        {.name = "abs", .device_name = "Abs", .summary = "the magnitude",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT | S16,
+         .on_950 = ARITHMETIC | S8 | S64, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ABS, .saturating_loop = TK_LOOP_SATURATING_ABS},
+    [TK_VECTOR_RELU] = {
+        {.name = "relu", .device_name = "Relu",
+         .summary = "src0, or +0 where that is not above 0; NaN stays",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT | S32,
+         .on_310b = HALF_FLOAT | S32, .on_950 = HALF_FLOAT | S32 | S64, .on_910a = F16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_RELU},
+    [TK_VECTOR_BIT_NOT] = {
+        {.name = "bit_not", .device_name = "Not", .summary = "every bit flipped",
+         .operands = UNARY, .rules = STRIDED,
+         .on_host = TK_REALS, .on_910b = I16, .on_310p = I16, .on_310b = I16,
+         .on_950 = TK_INTEGERS | HALF_FLOAT, .on_910a = I16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_NOT},
+    [TK_VECTOR_FLOOR] = {
+        {.name = "floor", .device_name = "Floor", .summary = "the whole number at or below",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_FLOOR},
+    [TK_VECTOR_SQRT] = {
+        {.name = "sqrt", .device_name = "Sqrt", .summary = "the square root; -0 stays",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SQRT},
+    [TK_VECTOR_RSQRT] = {
+        {.name = "rsqrt", .device_name = "Rsqrt",
+         .summary = "1 over the square root; the device's is much coarser",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_RSQRT},
+    [TK_VECTOR_RECIPROCAL] = {
+        {.name = "reciprocal", .device_name = "Reciprocal",
+         .summary = "1 / src0; the device's is much coarser",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_RECIPROCAL},
+    [TK_VECTOR_EXP] = {
+        {.name = "exp", .device_name = "Exp", .summary = "e to the power of src0",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_EXP},
+    [TK_VECTOR_LN] = {
+        {.name = "ln", .device_name = "Ln", .summary = "the natural logarithm; -inf for either zero",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_LOG},
+    [TK_VECTOR_TANH] = {
+        {.name = "tanh", .device_name = "Tanh", .summary = "the hyperbolic tangent",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_TANH},
+    [TK_VECTOR_SIGMOID] = {
+        {.name = "sigmoid", .device_name = "Sigmoid", .summary = "1 / (1 + exp(-src0))",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT,
+         .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SIGMOID},
+    [TK_VECTOR_COPY] = {
+        {.name = "copy", .device_name = "Copy", .summary = "src0 unchanged",
+         .operands = UNARY, .rules = STRIDED,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16,
+         .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_COPY, .traits = TK_STRIDES_ANY_WIDTH,
+        .most_repeat_stride = 4095},
+    [TK_VECTOR_DUPLICATE] = {
+        {.name = "duplicate", .device_name = "Duplicate", .summary = "scalar in every lane",
+         .operands = FILL, .rules = STRIDED,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE | BF16,
+         .on_310b = MOVABLE | BF16, .on_950 = MOVABLE | BF16 | I8 | I64 | TK_BOOLS,
+         .on_910a = MOVABLE | BF16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_FILL},
+    [TK_VECTOR_CAST] = {
+        {.name = "cast", .device_name = "Cast", .summary = "src0 in the dtype of dst",
+         .operands = WITH_MODE, .rules = COMPUTES, MODES("Rounding", roundings),
+         .on_host = TK_REALS | S4 | TK_BOOLS, .on_910b = ARITHMETIC | BF16 | S4 | I8 | S64,
+         .on_310p = ARITHMETIC | S4 | I8, .on_310b = ARITHMETIC | BF16 | I8 | S64,
+         .on_950 = MOVABLE | BF16 | F64 | S4 | I8 | S64, .on_910a = ARITHMETIC | I8},
+        .run = tk_run_cast, .traits = TK_STRIDES_ANY_WIDTH, .check_mode = tk_check_rounding},
+    [TK_VECTOR_COMPARE] = {
+        {.name = "compare", .device_name = "Compare",
+         .summary = "a bit for each element of the whole repeats; 0 with a NaN",
+         .operands = BINARY | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = TK_REALS, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS,
+        .check_mode = tk_check_relation},
+    [TK_VECTOR_COMPARE_SCALAR] = {
+        {.name = "compare_scalar", .device_name = "CompareScalar", .summary = "Compare with a scalar",
+         .operands = WITH_SCALAR | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT, .on_310b = MOVABLE,
+         .on_950 = TK_REALS},
+        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS,
+        .check_mode = tk_check_relation},
+    [TK_VECTOR_SELECT] = {
+        {.name = "select", .device_name = "Select",
+         .summary = "src0 where the element's bit is set, else src1 (mode 2)",
+         .operands = BINARY | TK_OPERAND_BITS, .rules = STRIDED,
+         .uses_reserve = FAMILY(910B) | FAMILY(310P),
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
+         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS},
+    [TK_VECTOR_SELECT_SCALAR] = {
+        {.name = "select_scalar", .device_name = "Select",
+         .summary = "src0 where the element's bit is set, else scalar (mode 1)",
+         .operands = WITH_SCALAR | TK_OPERAND_BITS, .rules = STRIDED,
+         .uses_reserve = FAMILY(910B) | FAMILY(310P),
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
+         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS},
+    [TK_VECTOR_SELECT_REPEAT] = {
+        {.name = "select_repeat", .device_name = "Select",
+         .summary = "Select, with the first repeat's bits in every repeat (mode 0)",
+         .operands = BINARY | TK_OPERAND_BITS, .rules = STRIDED,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
+         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS, .traits = TK_REUSES_BITS},
+    [TK_VECTOR_REDUCE_SUM] = {
+        {.name = "reduce_sum", .device_name = "ReduceSum", .summary = "the sum",
+         .operands = UNARY | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL | TK_CALL_SATURATES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I64, .on_910a = F16},
+        .run = tk_run_reduce_all, .loop = TK_LOOP_PAIR_SUMS},
+    [TK_VECTOR_REDUCE_MAX] = {
+        {.name = "reduce_max", .device_name = "ReduceMax",
+         .summary = "the first of the largest, or the first NaN",
+         .operands = WITH_MODE | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL, MODES("Order", value_orders),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I16 | I32 | I64, .on_910a = F16},
+        .run = tk_run_reduce_all, .seeks = TK_LARGEST},
+    [TK_VECTOR_REDUCE_MIN] = {
+        {.name = "reduce_min", .device_name = "ReduceMin",
+         .summary = "the first of the least, or the first NaN",
+         .operands = WITH_MODE | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL, MODES("Order", value_orders),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I16 | I32 | I64, .on_910a = F16},
+        .run = tk_run_reduce_all, .seeks = TK_SMALLEST},
+    [TK_VECTOR_WHOLE_REDUCE_SUM] = {
+        {.name = "whole_reduce_sum", .device_name = "WholeReduceSum", .summary = "the sum of each repeat",
+         .operands = UNARY, .rules = REDUCES | TK_CALL_SATURATES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I32, .on_910a = F16},
+        .run = tk_run_reduce_repeats, .loop = TK_LOOP_PAIR_SUMS},
+    [TK_VECTOR_WHOLE_REDUCE_MAX] = {
+        {.name = "whole_reduce_max", .device_name = "WholeReduceMax",
+         .summary = "ReduceMax of each repeat, with the lane as index",
+         .operands = WITH_MODE, .rules = REDUCES, MODES("Order", orders),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I16 | I32, .on_910a = F16},
+        .run = tk_run_reduce_repeats, .seeks = TK_LARGEST, .check_mode = tk_check_order},
+    [TK_VECTOR_WHOLE_REDUCE_MIN] = {
+        {.name = "whole_reduce_min", .device_name = "WholeReduceMin",
+         .summary = "ReduceMin of each repeat, with the lane as index",
+         .operands = WITH_MODE, .rules = REDUCES, MODES("Order", orders),
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I16 | I32, .on_910a = F16},
+        .run = tk_run_reduce_repeats, .seeks = TK_SMALLEST, .check_mode = tk_check_order},
+    [TK_VECTOR_BLOCK_REDUCE_SUM] = {
+        {.name = "block_reduce_sum", .device_name = "BlockReduceSum", .summary = "the sum of each block",
+         .operands = UNARY, .rules = REDUCES | TK_CALL_SATURATES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = F16},
+        .run = tk_run_reduce_blocks, .loop = TK_LOOP_PAIR_SUMS},
+    [TK_VECTOR_BLOCK_REDUCE_MAX] = {
+        {.name = "block_reduce_max", .device_name = "BlockReduceMax",
+         .summary = "the largest of each block",
+         .operands = UNARY, .rules = REDUCES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = F16},
+        .run = tk_run_reduce_blocks, .seeks = TK_LARGEST},
+    [TK_VECTOR_BLOCK_REDUCE_MIN] = {
+        {.name = "block_reduce_min", .device_name = "BlockReduceMin", .summary = "the least of each block",
+         .operands = UNARY, .rules = REDUCES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = F16},
+        .run = tk_run_reduce_blocks, .seeks = TK_SMALLEST},
+    [TK_VECTOR_CREATE_VEC_INDEX] = {
+        {.name = "create_vec_index", .device_name = "CreateVecIndex", .summary = "scalar + i",
+         .operands = FILL,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | S8 | S64},
+        .run = tk_run_progression},
+    [TK_VECTOR_ARITH_PROGRESSION] = {
+        {.name = "arith_progression", .device_name = "ArithProgression", .summary = "scalar + i times step",
+         .operands = FILL | TK_OPERAND_STEP,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | S64},
+        .run = tk_run_progression},
+    [TK_VECTOR_BRCB] = {
+        {.name = "brcb", .device_name = "Brcb",
+         .summary = "a block of copies of each element; a repeat takes eight",
+         .operands = UNARY, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
+         .uses_reserve = FAMILY(310P),
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
+         .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_brcb, .traits = TK_STRIDES_ANY_WIDTH},
+    [TK_VECTOR_GATHER] = {
+        {.name = "gather", .device_name = "Gather",
+         .summary = "the element of src0 at byte scalar + src1, which is uint32",
+         .operands = BINARY | TK_OPERAND_SCALAR, .rules = TK_CALL_NO_OVERLAP,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
+         .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_gather},
+    [TK_VECTOR_GATHER_MASK] = {
+        {.name = "gather_mask", .device_name = "GatherMask",
+         .summary = "the elements that a pattern keeps, packed",
+         .operands = WITH_MODE, .rules = TK_CALL_COUNTS, MODES("Pattern", patterns),
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
+         .on_950 = MOVABLE | BF16 | I8},
+        .run = tk_run_gather_mask, .check_mode = tk_check_pattern},
+    [TK_VECTOR_GATHER_MASK_BITS] = {
+        {.name = "gather_mask_bits", .device_name = "GatherMask",
+         .summary = "the elements whose bit is set, packed",
+         .operands = UNARY | TK_OPERAND_BITS, .rules = TK_CALL_COUNTS,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
+         .on_950 = MOVABLE | BF16 | I8},
+        .run = tk_run_gather_mask},
+    [TK_VECTOR_SORT] = {
+        {.name = "sort", .device_name = "Sort",
+         .summary = "8-byte records of a score and its uint32 index from src1, descending",
+         .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
+         .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_950 = HALF_FLOAT},
+        .run = tk_run_sort},
 
-_Static_assert(TK_COUNT_OF(calls) == TK_VECTOR_SYNC_ALL + 1, "every call needs a row");
+    /* These have functions of their own. */
+    [TK_VECTOR_TRANS_DATA_TO_5HD] = {
+        {.name = "trans_data_to_5hd", .device_name = "TransDataTo5HD",
+         .summary = "transposes 16 separately addressed blocks",
+         .on_host = MOVABLE | BF16 | I8, .on_910b = MOVABLE | I8, .on_310p = MOVABLE | I8,
+         .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8, .on_910a = F16 | I8 | I16}},
+    [TK_VECTOR_SET_VECTOR_MASK] = {
+        {.name = "set_vector_mask", .device_name = "SetVectorMask", .summary = "sets the sticky mask"}},
+    [TK_VECTOR_SET_DEQ_SCALE] = {
+        {.name = "set_deq_scale", .device_name = "SetDeqScale",
+         .summary = "scales later casts from int32 to float16"}},
+    [TK_VECTOR_SET_SATURATION] = {
+        {.name = "set_saturation", .device_name = "SetCtrlSpr", .summary = "turns saturation on or off"}},
+};
+// clang-format on
+
+const tk_vector_row *tk_vector_row_at(tk_vector_op op) {
+    return (size_t)op < TK_COUNT_OF(rows) && rows[op].call.name ? &rows[op] : NULL;
+}
 
 const tk_vector_call *tk_vector_call_at(tk_vector_op op) {
-    return (size_t)op < TK_COUNT_OF(calls) ? &calls[op] : NULL;
+    const tk_vector_row *row = tk_vector_row_at(op);
+    return row ? &row->call : tk_core_call_at(op);
 }

@@ -4,42 +4,43 @@
 
 /* ---- The device's ranges ---- */
 
-enum { DEVICE_REPEATS = 255, NARROW_STRIDE = 255, COPY_STRIDE = 4095, WIDE_STRIDE = 65535 };
+enum { DEVICE_REPEATS = 255, NARROW_STRIDE = 255, WIDE_STRIDE = 65535 };
 
-static bool stride_fits(const tk_job *job, const char *operand, const char *kind, size_t stride,
+static bool stride_fits(const tk_vector_job *job, const char *operand, const char *kind, size_t stride,
                         size_t most) {
     return stride <= most ||
-           tk_call_fault(job->core, "parameter-range", "split the call, and move its views",
+           tk_call_fault(job->core, TK_FINDING(PARAMETER_RANGE), "split the call, and move its views",
                          "the %s stride of %s is %zu, and can be at most %zu", kind, operand, stride, most);
 }
 
-static bool strides_fit(const tk_job *job, const char *operand, tk_strides strides) {
+static bool strides_fit(const tk_vector_job *job, const char *operand, tk_strides strides) {
     bool reduces_all = job->call->operands & TK_OPERAND_SCRATCH; /* those have no block stride */
     size_t most_block = reduces_all ? 1 : job->call->operands & TK_OPERAND_SRC1 ? NARROW_STRIDE : WIDE_STRIDE;
-    size_t most_repeat = job->op == TK_VECTOR_COPY                 ? COPY_STRIDE
+    size_t most_repeat = job->row->most_repeat_stride              ? job->row->most_repeat_stride
                          : job->call->rules & TK_CALL_WIDE_STRIDES ? WIDE_STRIDE
                                                                    : NARROW_STRIDE;
     return !strides.given || (stride_fits(job, operand, "block", strides.block, most_block) &&
                               stride_fits(job, operand, "repeat", strides.repeat, most_repeat));
 }
 
-static bool mask_fits(const tk_job *job, size_t lanes) {
+static bool mask_fits(const tk_vector_job *job, size_t lanes) {
     const tk_vector_state *state = &job->core->vector;
     if (state->mask_mode == TK_MASK_FIRST)
         return tk_vector_at_most(job->core, "the mask", state->mask[0], lanes,
                                  "it counts the lanes of one repeat");
     bool beyond = lanes <= 64 && (state->mask[1] != 0 || (lanes < 64 && state->mask[0] >> lanes != 0));
     return state->mask_mode != TK_MASK_BITS || !beyond ||
-           tk_call_fault(job->core, "parameter-range", "clear the higher bits",
+           tk_call_fault(job->core, TK_FINDING(PARAMETER_RANGE), "clear the higher bits",
                          "the mask has bits beyond the %zu lanes of a repeat", lanes);
 }
 
-static bool suits_device(const tk_job *job, size_t lanes) {
+static bool suits_device(const tk_vector_job *job, size_t lanes) {
     const tk_repeats *repeats = job->args->repeats;
-    bool any_width = job->op == TK_VECTOR_CAST || job->op == TK_VECTOR_COPY || job->op == TK_VECTOR_BRCB;
+    bool any_width = job->row->traits & TK_STRIDES_ANY_WIDTH;
     if (!any_width && (job->bits == 8 || job->bits == 64))
-        return tk_call_fault(job->core, "unsupported", "give a count", "%s has only the count form for %s",
-                             job->core->platform->name, tk_dtype_name(job->dtype));
+        return tk_call_fault(job->core, TK_FINDING(UNSUPPORTED), "give a count",
+                             "%s has only the count form for %s", job->core->platform->name,
+                             tk_dtype_name(job->dtype));
     bool unlimited =
         (job->call->rules & TK_CALL_MANY_REPEATS) || job->core->vector.mask_mode == TK_MASK_COUNTER;
     return (unlimited || tk_vector_at_most(job->core, "the number of repeats", repeats->times, DEVICE_REPEATS,
@@ -52,8 +53,8 @@ static bool suits_device(const tk_job *job, size_t lanes) {
 
 bool tk_mask_keep(tk_core *core, const tk_mask *mask) {
     if ((unsigned)mask->kind > TK_MASK_STICKY)
-        return tk_call_fault(core, "bad-argument", "see tk_mask_kind", "there is no kind of mask %d",
-                             (int)mask->kind);
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "see tk_mask_kind",
+                             "there is no kind of mask %d", (int)mask->kind);
     if (mask->kind != TK_MASK_STICKY) {
         core->vector.mask_mode = (uint8_t)mask->kind;
         memcpy(core->vector.mask, mask->value, sizeof mask->value);
@@ -89,9 +90,10 @@ static void set_lanes(tk_walk *walk, const tk_vector_state *state, size_t times)
     walk->count = walk->repeats ? (times - 1) * walk->lanes + walk->last : 0;
 }
 
-bool tk_walk_init(tk_walk *walk, const tk_job *job, unsigned bits) {
+bool tk_walk_init(tk_walk *walk, const tk_vector_job *job, unsigned bits) {
     const tk_repeats *repeats = job->args->repeats;
     const tk_vector_state *state = &job->core->vector;
+    TK_ASSERT(bits >= 8 && bits <= 64);
     walk->lanes = (size_t)TK_REPEAT_BYTES * 8 >> __builtin_ctz(bits);
     if (!repeats) {
         tk_walk_set_count(walk, job->args->count);
@@ -110,16 +112,17 @@ bool tk_walk_init(tk_walk *walk, const tk_job *job, unsigned bits) {
 
 /* ---- Operands ---- */
 
-static void add_piece(tk_operand *operand, size_t at, size_t end) {
+static void add_piece(tk_walked *operand, size_t at, size_t end) {
     size_t offset = at / TK_BLOCK_BYTES * operand->block_stride + at % TK_BLOCK_BYTES;
-    tk_piece *last = operand->piece_count ? &operand->pieces[operand->piece_count - 1] : NULL;
+    TK_ASSERT(operand->piece_count < TK_COUNT_OF(operand->pieces));
+    tk_lane_run *last = operand->piece_count ? &operand->pieces[operand->piece_count - 1] : NULL;
     if (last && last->at + last->size == at && last->offset + last->size == offset)
         last->size += (uint32_t)(end - at);
     else
-        operand->pieces[operand->piece_count++] = (tk_piece){(uint32_t)at, (uint32_t)(end - at), offset};
+        operand->pieces[operand->piece_count++] = (tk_lane_run){(uint32_t)at, (uint32_t)(end - at), offset};
 }
 
-void tk_operand_cut(tk_operand *operand, const tk_walk *walk) {
+void tk_walked_cut(tk_walked *operand, const tk_walk *walk) {
     size_t used = (walk->reach * operand->bits + 7) / 8;
     size_t step = walk->has_gaps ? (operand->bits + 7) / 8 : TK_BLOCK_BYTES;
     int shift = __builtin_ctz(operand->bits);
@@ -130,19 +133,19 @@ void tk_operand_cut(tk_operand *operand, const tk_walk *walk) {
 }
 
 /* How much of a piece the repeat reaches. */
-static size_t size_in(const tk_walk *walk, const tk_operand *operand, tk_piece piece, size_t repeat) {
+static size_t size_in(const tk_walk *walk, const tk_walked *operand, tk_lane_run piece, size_t repeat) {
     size_t used = (tk_walk_reach(walk, repeat) * operand->bits + 7) / 8;
     return used <= piece.at ? 0 : TK_MIN(used - piece.at, piece.size);
 }
 
-bool tk_operand_declare_pieces(tk_core *core, const tk_walk *walk, const tk_operand *operand,
-                               tk_access access) {
+bool tk_walked_declare_pieces(tk_core *core, const tk_walk *walk, const tk_walked *operand,
+                              tk_access access) {
     if (core->checked && access == TK_ACCESS_WRITE && operand->block_stride == 0 && !operand->direct)
-        return tk_call_fault(core, "parameter-range", "use 1 for blocks that lie together",
+        return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use 1 for blocks that lie together",
                              "the block stride of dst is 0");
     size_t full = walk->repeats - (walk->last != walk->reach), stride = operand->repeat_stride;
     for (size_t i = 0; i < operand->piece_count; i++) {
-        tk_piece piece = operand->pieces[i];
+        tk_lane_run piece = operand->pieces[i];
         tk_span rows = {piece.offset, piece.size, stride ? full : TK_MIN(full, 1), stride};
         tk_span rest = {piece.offset + full * stride, size_in(walk, operand, piece, full), 1, 0};
         if (!tk_call_access(core, operand->view, operand->name, rows, access) ||
@@ -164,18 +167,18 @@ static inline void copy_piece(char *to, const char *from, size_t size) {
         memcpy(to, from, size);
 }
 
-void tk_operand_gather(const tk_walk *walk, const tk_operand *operand, size_t repeat, char *staged) {
-    const char *start = tk_operand_repeat(operand, repeat);
+void tk_walked_gather(const tk_walk *walk, const tk_walked *operand, size_t repeat, char *staged) {
+    const char *start = tk_walked_repeat(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
-        tk_piece piece = operand->pieces[i];
+        tk_lane_run piece = operand->pieces[i];
         copy_piece(staged + piece.at, start + piece.offset, size_in(walk, operand, piece, repeat));
     }
 }
 
-void tk_operand_scatter(const tk_walk *walk, const tk_operand *operand, size_t repeat, const char *staged) {
-    char *start = tk_operand_repeat(operand, repeat);
+void tk_walked_scatter(const tk_walk *walk, const tk_walked *operand, size_t repeat, const char *staged) {
+    char *start = tk_walked_repeat(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
-        tk_piece piece = operand->pieces[i];
+        tk_lane_run piece = operand->pieces[i];
         copy_piece(start + piece.offset, staged + piece.at, size_in(walk, operand, piece, repeat));
     }
 }

@@ -18,12 +18,12 @@ typedef struct tk_walk {
 } tk_walk;
 
 /* Active lanes that lie together: bytes `at` to `at + size` of a repeat, found `offset` from its start. */
-typedef struct tk_piece {
+typedef struct tk_lane_run {
     uint32_t at, size;
     size_t offset;
-} tk_piece;
+} tk_lane_run;
 
-typedef struct tk_operand {
+typedef struct tk_walked {
     const tk_view *view;
     const char *name;
     unsigned bits;                      /* in an element; packed bits ignore gaps */
@@ -31,14 +31,14 @@ typedef struct tk_operand {
     bool direct;                        /* a repeat is one piece from its start, so a loop can work on it */
     bool dense;                         /* so is the whole walk */
     size_t piece_count;
-    tk_piece pieces[TK_REPEAT_BYTES / 2 + TK_REPEAT_BLOCKS];
-} tk_operand;
+    tk_lane_run pieces[TK_REPEAT_BYTES / 2 + TK_REPEAT_BLOCKS];
+} tk_walked;
 
 /* Makes `mask` the core's, unless it is TK_MASK_STICKY. Fails for a kind that does not exist. */
 bool tk_mask_keep(tk_core *core, const tk_mask *mask);
 
 /* The walk of a job whose widest element has `bits`. In checked mode, enforces the device's ranges. */
-bool tk_walk_init(tk_walk *walk, const tk_job *job, unsigned bits);
+bool tk_walk_init(tk_walk *walk, const tk_vector_job *job, unsigned bits);
 
 /* Makes the walk cover `count` lanes, all active. */
 void tk_walk_set_count(tk_walk *walk, size_t count);
@@ -52,11 +52,11 @@ static inline bool tk_walk_is_active(const tk_walk *walk, size_t lane) {
 }
 
 /* Finds the pieces of an operand whose other fields are set. */
-void tk_operand_cut(tk_operand *operand, const tk_walk *walk);
+void tk_walked_cut(tk_walked *operand, const tk_walk *walk);
 
 /* `strides` may be NULL. */
-static inline void tk_operand_init(tk_operand *operand, const tk_walk *walk, const tk_view *view,
-                                   const char *name, unsigned bits, const tk_strides *strides) {
+static inline void tk_walked_init(tk_walked *operand, const tk_walk *walk, const tk_view *view,
+                                  const char *name, unsigned bits, const tk_strides *strides) {
     bool strided = strides && strides->given;
     size_t size = walk->lanes * bits / 8, used = (walk->reach * bits + 7) / 8;
     operand->view = view;
@@ -69,32 +69,31 @@ static inline void tk_operand_init(tk_operand *operand, const tk_walk *walk, con
     operand->dense = operand->direct &&
                      (walk->repeats <= 1 || (walk->reach == walk->lanes && operand->repeat_stride == size));
     operand->piece_count = 1;
-    operand->pieces[0] = (tk_piece){.size = (uint32_t)used};
+    operand->pieces[0] = (tk_lane_run){.size = (uint32_t)used};
     if (!operand->direct)
-        tk_operand_cut(operand, walk);
+        tk_walked_cut(operand, walk);
 }
 
-static inline char *tk_operand_repeat(const tk_operand *operand, size_t repeat) {
+static inline char *tk_walked_repeat(const tk_walked *operand, size_t repeat) {
     return (char *)operand->view->data + repeat * operand->repeat_stride;
 }
 
-bool tk_operand_declare_pieces(tk_core *core, const tk_walk *walk, const tk_operand *operand,
-                               tk_access access);
+bool tk_walked_declare_pieces(tk_core *core, const tk_walk *walk, const tk_walked *operand, tk_access access);
 
 /* Checks the bounds of every active lane, and tells checked mode of them. */
-static inline bool tk_operand_declare(tk_core *core, const tk_walk *walk, const tk_operand *operand,
-                                      tk_access access) {
+static inline bool tk_walked_declare(tk_core *core, const tk_walk *walk, const tk_walked *operand,
+                                     tk_access access) {
     if (core->checked && !tk_call_aligned(core, operand->view, operand->name, TK_BLOCK_BYTES))
         return false;
     if (!operand->dense)
-        return tk_operand_declare_pieces(core, walk, operand, access);
+        return tk_walked_declare_pieces(core, walk, operand, access);
     tk_span span = tk_span_of(tk_bytes_of(walk->count, operand->bits));
     return tk_call_access(core, operand->view, operand->name, span, access);
 }
 
 /* Copy one repeat's active lanes to and from their places in TK_REPEAT_BYTES at `staged`. */
-void tk_operand_gather(const tk_walk *walk, const tk_operand *operand, size_t repeat, char *staged);
-void tk_operand_scatter(const tk_walk *walk, const tk_operand *operand, size_t repeat, const char *staged);
+void tk_walked_gather(const tk_walk *walk, const tk_walked *operand, size_t repeat, char *staged);
+void tk_walked_scatter(const tk_walk *walk, const tk_walked *operand, size_t repeat, const char *staged);
 
 /* ---- The device's rules on overlap, for checked mode ---- */
 
@@ -104,7 +103,8 @@ static inline bool tk_ranges_meet(const void *a, size_t a_size, const void *b, s
 }
 
 /* Fails if a repeat writes part of what it reads, or reads what an earlier one wrote. */
-bool tk_check_overlap(const tk_job *job, const tk_walk *walk, const tk_operand *dst, const tk_operand *src);
+bool tk_check_overlap(const tk_vector_job *job, const tk_walk *walk, const tk_walked *dst,
+                      const tk_walked *src);
 
 /* In checked mode, fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
 bool tk_check_apart(tk_core *core, const void *dst, size_t dst_size, const char *operand, const void *src,

@@ -1,0 +1,89 @@
+---@meta
+
+---@class tilekey
+local tk = {}
+
+---The keys of one kind, or the structs, that changed. All are counted, and the lowest keys are listed.
+---@class tilekey.ChangeList
+---@field count integer
+---@field [integer] { key?: integer, struct?: string, detail: string }
+
+---@class tilekey.Changes
+---@field breaks boolean Whether binaries of the old version would not work with the new.
+---@field added tilekey.ChangeList
+---@field removed tilekey.ChangeList
+---@field changed tilekey.ChangeList
+---@field unchanged tilekey.ChangeList Only counted.
+---@field structs tilekey.ChangeList
+
+---Which keys an operator has, and what each selects.
+---@class tilekey.Outline
+local Outline = {}
+
+---Raises if the key is not among those found, and some could not be worked out.
+---@param key tilekey.Key
+---@return boolean
+function Outline:has_key(key) end
+
+---Raises if the rules are wrong at this key.
+---@param key tilekey.Key
+---@return string? name
+---@return tilekey.Struct? layout
+function Outline:struct_of(key) end
+
+---@param key tilekey.Key
+---@return string?
+function Outline:kernel_type(key) end
+
+---@param newer tilekey.Outline
+---@param most_listed? integer Keys of each kind; 20 by default.
+---@return tilekey.Changes
+function Outline:diff(newer, most_listed) end
+
+---Ascend C headers, which include one another.
+---@return { name: string, text: string }[]
+function Outline:emit() end
+
+---@param subject string|tilekey.Op|{ template?: tilekey.Template, rules?: tilekey.Rules, structs?: tilekey.Struct[] }
+---@param options? tilekey.LoadOptions For the path of a source.
+---@return tilekey.Outline
+function tk.outline(subject, options) end
+
+---@class tilekey.SweepOptions
+---@field against? tilekey.Op|function A function gets the inputs and a table of attributes, and returns the outputs.
+---@field cases? integer 200 by default.
+---@field seed? integer Of the first case; 1 by default.
+---@field inputs? table<string, string|string[]> Patterns such as "float16:MxN".
+---@field attrs? table<string, any> A value, or a list of values to try.
+---@field dtypes? string|string[] For the first input.
+---@field platform? string|table A platform, or a list of them.
+---@field deterministic? boolean
+---@field tile? integer
+---@field max_elements? integer
+---@field range? table `{ low, high }` for every input, and `NAME = { low, high }` for one.
+---@field tolerance? table
+
+---All the failures, or warnings, of one kind, with one case that shows it.
+---@class tilekey.SweepFinding
+---@field kind string
+---@field message string
+---@field cases integer
+---@field seed integer
+---@field platform tilekey.Platform
+---@field inputs { name: string, dtype: string, shape: integer[], format: string }[]
+---@field attrs table<string, any>
+
+---@class tilekey.SweepReport
+---@field passed integer
+---@field failed integer
+---@field refused integer
+---@field first_refusal? string
+---@field failures tilekey.SweepFinding[]
+---@field warnings tilekey.SweepFinding[]
+---@field keys { declared: integer, reached: integer[], unreached: integer[], unreached_count: integer }
+
+---Runs many calls in checked mode, and shrinks the first failure of each kind.
+---@param op tilekey.Op
+---@param options? tilekey.SweepOptions
+---@return tilekey.SweepReport
+function tk.sweep(op, options) end

@@ -1,0 +1,178 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sweep.h"
+
+/* ---- Reading ---- */
+
+static int read_inputs(cli_sweep_flags *flags) {
+    cli_pairs words;
+    int status = cli_read_pairs(flags->args, "in", &words);
+    if (status == CLI_OK && words.count > TK_OP_MAX_OPERANDS)
+        status = cli_usage_error(flags->args, "--in may be given at most %d times", TK_OP_MAX_OPERANDS);
+    flags->options.inputs = flags->inputs = cli_alloc(words.count, sizeof *flags->inputs);
+    flags->options.input_count = words.count;
+    for (size_t i = 0; status == CLI_OK && i < words.count; i++) {
+        tk_error error;
+        if (!cli_find_operand(flags->op, false, words.items[i].name, &flags->inputs[i].operand))
+            status = CLI_FAILED;
+        else if (tk_sweep_input_parse(words.items[i].value, &flags->inputs[i], &error) != TK_OK)
+            status = cli_fail("--in %s: %s", words.items[i].name, error.message);
+    }
+    cli_free_pairs(&words);
+    return status;
+}
+
+static int read_attrs(cli_sweep_flags *flags) {
+    const cli_pairs *words = &flags->attr_words;
+    CLI_TRY(cli_read_pairs(flags->args, "attr", &flags->attr_words));
+    flags->options.attrs = flags->attrs = cli_alloc(words->count, sizeof *flags->attrs);
+    flags->options.attr_count = words->count;
+    for (size_t i = 0; i < words->count; i++)
+        flags->attrs[i] = (tk_attr)TK_TEXT_ATTR(words->items[i].name, words->items[i].value);
+    return CLI_OK;
+}
+
+static int add_platform(cli_sweep_flags *flags, const char *word) {
+    size_t last = flags->options.platform_count++;
+    flags->options.platforms = flags->platforms =
+        cli_resize(flags->platforms, last + 1, sizeof *flags->platforms);
+    flags->platform_words = cli_resize(flags->platform_words, last + 1, sizeof *flags->platform_words);
+    flags->platform_words[last] = word;
+    return cli_parse_platform(word, &flags->platforms[last]);
+}
+
+static int add_named_platforms(cli_sweep_flags *flags, bool of_every_family) {
+    for (size_t i = 0; tk_sweep_platform_at(i, of_every_family); i++)
+        CLI_TRY(add_platform(flags, tk_sweep_platform_at(i, of_every_family)->name));
+    return CLI_OK;
+}
+
+static int read_platforms(cli_sweep_flags *flags) {
+    const char *word;
+    for (size_t at = 0; (word = cli_next(flags->args, "platform", &at));)
+        CLI_TRY(strcmp(word, "all") == 0 ? add_named_platforms(flags, true) : add_platform(flags, word));
+    return flags->platforms ? CLI_OK : add_named_platforms(flags, false);
+}
+
+static int read_range(cli_sweep_flags *flags, const char *word) {
+    const char *equals = strchr(word, '='), *numbers = equals ? equals + 1 : word;
+    tk_sweep_range range = {.operand = TK_SWEEP_EVERY_INPUT};
+    char *comma, *end = NULL;
+    range.low = strtod(numbers, &comma);
+    if (comma > numbers && *comma == ',')
+        range.high = strtod(comma + 1, &end);
+    if (!end || end == comma + 1 || *end ||
+        !(range.low <= range.high && fabs(range.low) < 0x1p53 && fabs(range.high) < 0x1p53))
+        return cli_usage_error(flags->args,
+                               "--range takes [NAME=]LOW,HIGH, such as -1,1 or indices=0,7, not '%s'", word);
+
+    char *name = equals ? cli_format("%.*s", (int)(equals - word), word) : NULL;
+    bool found = !name || cli_find_operand(flags->op, false, name, &range.operand);
+    free(name);
+    flags->options.ranges = flags->ranges =
+        cli_resize(flags->ranges, flags->options.range_count + 1, sizeof range);
+    flags->ranges[flags->options.range_count++] = range;
+    return found ? CLI_OK : CLI_FAILED;
+}
+
+int cli_read_sweep(const cli_args *args, const tk_op *op, cli_sweep_flags *flags) {
+    *flags = (cli_sweep_flags){.args = args, .op = op, .options = TK_SWEEP_OPTIONS_INIT};
+    tk_sweep_options *options = &flags->options;
+    options->seed = 1;
+    options->deterministic = cli_has(args, "deterministic");
+    options->tolerance = &flags->tolerance;
+    if (!cli_number(args, "tile", 1, UINT32_MAX, &options->tile) ||
+        !cli_number(args, "max-elements", 1, UINT32_MAX, &options->max_elements) ||
+        !cli_number(args, "cases", 1, TK_SWEEP_MAX_CASES, &options->cases) ||
+        !cli_number(args, "seed", 0, UINT64_MAX, &options->seed))
+        return CLI_USAGE;
+    CLI_TRY(read_inputs(flags));
+    CLI_TRY(read_platforms(flags));
+    CLI_TRY(read_attrs(flags));
+
+    const char *word;
+    for (size_t at = 0; (word = cli_next(args, "range", &at));)
+        CLI_TRY(read_range(flags, word));
+    for (size_t at = 0; (word = cli_next(args, "dtype", &at));) {
+        tk_dtype_set set;
+        tk_error error;
+        if (tk_dtype_set_parse(word, &set, &error) != TK_OK)
+            return cli_fail_with(&error);
+        options->dtypes |= set;
+    }
+    return cli_read_tolerance(args, &flags->tolerance);
+}
+
+void cli_free_sweep(cli_sweep_flags *flags) {
+    free(flags->inputs);
+    free(flags->platforms);
+    free(flags->platform_words);
+    cli_free_pairs(&flags->attr_words);
+    free(flags->attrs);
+    free(flags->ranges);
+}
+
+/* ---- Writing ---- */
+
+static void add_word(char **command, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./";
+    if (word[0] && word[strspn(word, plain)] == '\0') {
+        cli_append(command, " ", "%s", word);
+        return;
+    }
+    cli_append(command, " ", "'");
+    for (; *word; word++) {
+        if (*word == '\'')
+            cli_append(command, "", "'\\''");
+        else
+            cli_append(command, "", "%c", *word);
+    }
+    cli_append(command, "", "'");
+}
+
+/* Frees `value`, which is NULL for a switch. */
+static void add_flag(char **command, const char *flag, char *value) {
+    cli_append(command, " ", "--%s", flag);
+    if (value)
+        add_word(command, value);
+    free(value);
+}
+
+static char *input_word(const tk_op *op, const tk_sweep_input *input) {
+    char *word = cli_format("%s=%s:%s", tk_op_input(op, input->operand)->name, tk_dtype_name(input->dtype),
+                            input->shape.rank ? "" : "scalar");
+    for (size_t axis = 0; axis < input->shape.rank; axis++)
+        cli_append(&word, "", "%s%" PRId64, axis ? "x" : "", input->shape.dims[axis]);
+    if (input->has_format)
+        cli_append(&word, ":", "%s", tk_format_name(input->format));
+    return word;
+}
+
+static bool decides_cases(const char *flag) {
+    static const char *const flags[] = {"in",           "attr", "platform", "dtype", "tile",
+                                        "max-elements", "seed", "cases",    "json"};
+    for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
+        if (strcmp(flag, flags[i]) == 0)
+            return true;
+    return false;
+}
+
+char *cli_repeat_command(const cli_sweep_flags *flags, const tk_sweep_case *tried) {
+    char *command = cli_format("tilekey sweep");
+    add_word(&command, tk_op_name(flags->op));
+    for (size_t i = 0; i < flags->args->flag_count; i++) {
+        const cli_given *given = &flags->args->flags[i];
+        if (!decides_cases(given->flag->name))
+            add_flag(&command, given->flag->name, given->flag->value ? cli_format("%s", given->value) : NULL);
+    }
+    for (size_t i = 0; i < tried->input_count; i++)
+        add_flag(&command, "in", input_word(flags->op, &tried->inputs[i]));
+    for (size_t i = 0; i < tried->attr_count; i++)
+        add_flag(&command, "attr", cli_format("%s=%s", tried->attrs[i].name, tried->attrs[i].string));
+    add_flag(&command, "platform", cli_format("%s", flags->platform_words[tried->platform]));
+    cli_append(&command, " ", "--seed %" PRIu64 " --cases 1", tried->seed);
+    return command;
+}

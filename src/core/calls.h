@@ -1,0 +1,22 @@
+/* The rows of the calls in core.h, and what a row says of a platform. The vector calls have their own table.
+ */
+#ifndef TK_CORE_CALLS_H
+#define TK_CORE_CALLS_H
+
+#include "core/call.h"
+
+#include <tilekey/vector.h>
+
+/* NULL for any other `op`. */
+const tk_vector_call *tk_core_call_at(tk_vector_op op);
+
+/* In checked mode, fails unless the platform has the call for `dtype`. */
+bool tk_call_offered(tk_core *core, const tk_vector_call *call, tk_dtype dtype);
+
+/* The same, and in any mode fails unless the host has it. */
+bool tk_call_takes(tk_core *core, const tk_vector_call *call, tk_dtype dtype);
+
+/* For messages about a view that may hold anything. */
+const char *tk_dtype_name_or_unknown(tk_dtype dtype);
+
+#endif

@@ -1,0 +1,102 @@
+/* Arithmetic on two operands. A NaN wins a maximum or a minimum, and +0 is larger than -0. */
+#include "loops/complex.h"
+
+/* dst + a * b, for `a` and `b` of the type T. */
+#define ACCUMULATING(name, T, total, sum, x, y, result)                                                      \
+    static void name##_##T(const tk_lanes *given) {                                                          \
+        const tk_lanes lanes = *given;                                                                       \
+        TK_EACH_VECTOR(i, n, lanes.count, T##_lanes, {                                                       \
+            T##_vector x = T##_load(lanes.a, i, n), y = LOAD_B(T, lanes, i, n);                              \
+            total##_vector sum = total##_load(lanes.dst, i, n);                                              \
+            total##_store(lanes.dst, i, result, n);                                                          \
+        });                                                                                                  \
+    }
+
+#define FLOATS(T, vector)                                                                                    \
+    BINARY(add, T, x, y, x + y)                                                                              \
+    BINARY(sub, T, x, y, x - y)                                                                              \
+    BINARY(mul, T, x, y, (x * y))                                                                            \
+    BINARY(div, T, x, y, x / y)                                                                              \
+    BINARY(max, T, x, y, vector##_max(x, y))                                                                 \
+    BINARY(min, T, x, y, vector##_min(x, y))                                                                 \
+    ACCUMULATING(axpy, T, T, sum, x, y, vector##_fma(x, y, sum))
+
+FLOATS(f16, tk_vf32)
+FLOATS(bf16, tk_vf32)
+FLOATS(f32, tk_vf32)
+FLOATS(f64, tk_vf64)
+ACCUMULATING(axpy_into_f32, f16, f32, sum, x, y, tk_vf32_fma(x, y, sum))
+
+/* Unsigned lanes wrap, and so serve the signed integers too. */
+#define WRAPPING(T)                                                                                          \
+    BINARY(add, T, x, y, x + y)                                                                              \
+    BINARY(sub, T, x, y, x - y)                                                                              \
+    BINARY(mul, T, x, y, (x * y))                                                                            \
+    ACCUMULATING(axpy, T, T, sum, x, y, (x * y) + sum)
+
+#define ORDERED(T)                                                                                           \
+    BINARY(max, T, x, y, T##_larger(x, y))                                                                   \
+    BINARY(min, T, x, y, T##_smaller(x, y))
+
+WRAPPING(u8)
+WRAPPING(u16)
+WRAPPING(u32)
+WRAPPING(u64)
+EACH_INTEGER(ORDERED)
+
+/* Of a bool, any byte but 0 is true. */
+BINARY(either, u8, x, y, ((x | y) != 0) & 1)
+BINARY(both, u8, x, y, (x != 0) & (y != 0) & 1)
+
+#define COMPLEX(T)                                                                                           \
+    BINARY(mul_parts, T, x, y, T##_complex_product(x, y))                                                    \
+    BINARY(div_parts, T, x, y, T##_complex_quotient(x, y))                                                   \
+    ON_PARTS(add_complex_##T, add_##T)                                                                       \
+    ON_PARTS(sub_complex_##T, sub_##T)                                                                       \
+    ON_PARTS(mul_complex_##T, mul_parts_##T)                                                                 \
+    ON_PARTS(div_complex_##T, div_parts_##T)
+
+COMPLEX(f32)
+COMPLEX(f64)
+
+LOOPS_OF(ADD) = {FOR_EITHER_SIGN(add), FOR_FLOATS(add), FOR_COMPLEX(add), [TK_BOOL] = either_u8};
+LOOPS_OF(SUB) = {FOR_EITHER_SIGN(sub), FOR_FLOATS(sub), FOR_COMPLEX(sub)};
+LOOPS_OF(MUL) = {FOR_EITHER_SIGN(mul), FOR_FLOATS(mul), FOR_COMPLEX(mul), [TK_BOOL] = both_u8};
+LOOPS_OF(DIV) = {FOR_FLOATS(div), FOR_COMPLEX(div)};
+LOOPS_OF(MAX) = {FOR_INTEGERS(max), FOR_FLOATS(max), [TK_BOOL] = either_u8};
+LOOPS_OF(MIN) = {FOR_INTEGERS(min), FOR_FLOATS(min), [TK_BOOL] = both_u8};
+LOOPS_OF(AXPY) = {FOR_EITHER_SIGN(axpy), FOR_FLOATS(axpy)};
+LOOPS_OF(AXPY_INTO_F32) = {[TK_FLOAT16] = axpy_into_f32_f16};
+
+/* ---- One step of the device's sums: dst[i] = a[2i] + a[2i + 1], with a 0 after an odd count ---- */
+
+#define PAIR_SUMS(name, T, sums)                                                                             \
+    static void pair_sums_##name(const tk_lanes *given) {                                                    \
+        const tk_lanes lanes = *given;                                                                       \
+        TK_EACH_VECTOR(i, n, lanes.count, (size_t)2 * TK_LANES, {                                            \
+            size_t half = n < TK_LANES ? n : TK_LANES;                                                       \
+            tk_vf32 low = (tk_vf32)T##_load(lanes.a, i, half);                                               \
+            tk_vf32 high = (tk_vf32)T##_load(lanes.a, i + half, n - half);                                   \
+            sums pairs = (sums)tk_vf32_evens(low, high) + (sums)tk_vf32_odds(low, high);                     \
+            T##_store(lanes.dst, i / 2, (T##_vector)pairs, (n + 1) / 2);                                     \
+        });                                                                                                  \
+    }
+
+#define WIDE_PAIR_SUMS(T)                                                                                    \
+    static void pair_sums_##T(const tk_lanes *given) {                                                       \
+        const tk_lanes lanes = *given;                                                                       \
+        const T##_element *x = lanes.a;                                                                      \
+        for (size_t i = 0; i < lanes.count; i += 2)                                                          \
+            ((T##_element *)lanes.dst)[i / 2] = x[i] + (i + 1 < lanes.count ? x[i + 1] : 0);                 \
+    }
+
+PAIR_SUMS(f16, f16, tk_vf32)
+PAIR_SUMS(bf16, bf16, tk_vf32)
+PAIR_SUMS(f32, f32, tk_vf32)
+PAIR_SUMS(u8, wide_u8, tk_vu32)
+PAIR_SUMS(u16, wide_u16, tk_vu32)
+PAIR_SUMS(u32, u32, tk_vu32)
+WIDE_PAIR_SUMS(f64)
+WIDE_PAIR_SUMS(u64)
+
+LOOPS_OF(PAIR_SUMS) = {FOR_EITHER_SIGN(pair_sums), FOR_FLOATS(pair_sums)};

@@ -1,0 +1,7 @@
+library_sources += files(
+  'draw.c',
+  'shrink.c',
+  'space.c',
+  'sweep.c',
+  'trial.c',
+)

@@ -1,0 +1,1 @@
+c_tests += {'analysis': files('analysis_test.c')}
