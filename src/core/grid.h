@@ -52,6 +52,8 @@ typedef struct tk_grid {
     const tk_platform *platform;
     uint32_t blocks;
     bool checked;
+    bool manual_sync; /* the compiler is taken to insert no waits of its own */
+    bool batch_mode;  /* the device would start all blocks at once, as SyncAll needs */
     bool scripted; /* buffers are cleared, so that the kernel cannot read what an earlier one left */
     const tk_region *regions; /* may be left out of an unchecked grid, whose messages then name no tensor */
     size_t region_count;
