@@ -132,47 +132,7 @@ tk_status cli_load_tensor(const cli_tensor_spec *spec, tk_tensor_info *info, tk_
     return status;
 }
 
-/* ---- Platforms and tolerances ---- */
-
-static bool change_platform(tk_platform *platform, char *change) {
-    const char *name = strsep(&change, "=");
-    uint64_t number;
-    if (!change || tk_key_parse(change, &number, NULL) != TK_OK || number > UINT32_MAX)
-        return false;
-    if (strcmp(name, "vector_cores") == 0) {
-        platform->vector_cores = (uint32_t)number;
-    } else if (strcmp(name, "cube_cores") == 0) {
-        platform->cube_cores = (uint32_t)number;
-    } else if (strcmp(name, "system_workspace") == 0) {
-        platform->system_workspace = number;
-    } else if (strcmp(name, "ub_size") == 0) {
-        platform->ub_capacity += number - platform->ub_size;
-        platform->ub_size = number;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-int cli_parse_platform(const char *text, tk_platform *platform) {
-    *platform = *tk_platform_default();
-    if (!text)
-        return CLI_OK;
-    char *copy = cli_format("%s", text), *rest = copy;
-    const tk_platform *named;
-    tk_error error;
-    tk_status status = tk_platform_find(strsep(&rest, ","), &named, &error);
-    if (status == TK_OK)
-        *platform = *named;
-    while (status == TK_OK && rest)
-        if (!change_platform(platform, strsep(&rest, ",")))
-            status = tk_error_set(
-                &error, TK_SYNTAX,
-                "in the platform '%s', a change is vector_cores=N, cube_cores=N, ub_size=BYTES or system_workspace=BYTES",
-                text);
-    free(copy);
-    return status == TK_OK && tk_platform_check(platform, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
-}
+/* ---- Tolerances ---- */
 
 int cli_read_tolerance(const cli_args *args, tk_tolerance *tolerance) {
     *tolerance = (tk_tolerance)TK_TOLERANCE_INIT;

@@ -1,7 +1,49 @@
-/* tilekey platforms: the chips that have names. */
+/* tilekey platforms: the chips that have names, and how every command reads one. */
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "call.h"
+
+static bool change_platform(tk_platform *platform, char *change) {
+    const char *name = strsep(&change, "=");
+    uint64_t number;
+    if (!change || tk_key_parse(change, &number, NULL) != TK_OK || number > UINT32_MAX)
+        return false;
+    if (strcmp(name, "vector_cores") == 0) {
+        platform->vector_cores = (uint32_t)number;
+    } else if (strcmp(name, "cube_cores") == 0) {
+        platform->cube_cores = (uint32_t)number;
+    } else if (strcmp(name, "system_workspace") == 0) {
+        platform->system_workspace = number;
+    } else if (strcmp(name, "ub_size") == 0) {
+        platform->ub_capacity += number - platform->ub_size;
+        platform->ub_size = number;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+int cli_parse_platform(const char *text, tk_platform *platform) {
+    *platform = *tk_platform_default();
+    if (!text)
+        return CLI_OK;
+    char *copy = cli_format("%s", text), *rest = copy;
+    const tk_platform *named;
+    tk_error error;
+    tk_status status = tk_platform_find(strsep(&rest, ","), &named, &error);
+    if (status == TK_OK)
+        *platform = *named;
+    while (status == TK_OK && rest)
+        if (!change_platform(platform, strsep(&rest, ",")))
+            status = tk_error_set(
+                &error, TK_SYNTAX,
+                "in the platform '%s', a change is vector_cores=N, cube_cores=N, ub_size=BYTES or system_workspace=BYTES",
+                text);
+    free(copy);
+    return status == TK_OK && tk_platform_check(platform, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
 
 static void print_row(const tk_platform *platform) {
     printf("%-18s  %-6s  %10" PRIu32 "  %12" PRIu32 "  %7zu  %11zu  %16zu\n", platform->name,
