@@ -8,7 +8,7 @@
 #include "lua/binding/table.h"
 
 void tk_lua_push_platform(lua_State *L, const tk_platform *platform) {
-    lua_createtable(L, 0, 8);
+    lua_createtable(L, 0, 13);
     tk_lua_set_string(L, "name", platform->name);
     tk_lua_set_string(L, "family", tk_family_name(platform->family));
     tk_lua_set_integer(L, "cube_cores", platform->cube_cores);
@@ -17,6 +17,11 @@ void tk_lua_push_platform(lua_State *L, const tk_platform *platform) {
     tk_lua_set_integer(L, "ub_capacity", platform->ub_capacity);
     tk_lua_set_integer(L, "ub_scratch", platform->ub_scratch);
     tk_lua_set_integer(L, "system_workspace", platform->system_workspace);
+    tk_lua_set_integer(L, "l1_size", platform->l1_size);
+    tk_lua_set_integer(L, "l0a_size", platform->l0a_size);
+    tk_lua_set_integer(L, "l0b_size", platform->l0b_size);
+    tk_lua_set_integer(L, "l0c_size", platform->l0c_size);
+    tk_lua_set_integer(L, "l2_size", platform->l2_size);
 }
 
 static const tk_platform *find(lua_State *L, const char *name) {
@@ -56,11 +61,20 @@ static void read_buffer(const tk_lua_table *table, tk_platform *platform) {
         read_size(table, "ub_scratch", platform->ub_scratch < capacity ? platform->ub_scratch : 0);
 }
 
+static void read_caches(const tk_lua_table *table, tk_platform *platform) {
+    platform->l1_size = (uint32_t)tk_lua_table_integer(table, "l1_size", 0, UINT32_MAX, platform->l1_size);
+    platform->l0a_size = (uint32_t)tk_lua_table_integer(table, "l0a_size", 0, UINT32_MAX, platform->l0a_size);
+    platform->l0b_size = (uint32_t)tk_lua_table_integer(table, "l0b_size", 0, UINT32_MAX, platform->l0b_size);
+    platform->l0c_size = (uint32_t)tk_lua_table_integer(table, "l0c_size", 0, UINT32_MAX, platform->l0c_size);
+    platform->l2_size = read_size(table, "l2_size", platform->l2_size);
+}
+
 static void read_table(lua_State *L, int index, tk_platform *platform) {
     int top = lua_gettop(L);
     tk_lua_table table = tk_lua_table_root(L, index, "platform");
     TK_LUA_TABLE_ALLOW(&table, "like", "name", "family", "cube_cores", "vector_cores", "ub_size",
-                       "ub_capacity", "ub_scratch", "system_workspace");
+                       "ub_capacity", "ub_scratch", "system_workspace", "l1_size", "l0a_size", "l0b_size",
+                       "l0c_size", "l2_size");
     const char *name = tk_lua_table_string(&table, "name", "custom");
     if (strlen(name) > TK_PLATFORM_MAX_NAME)
         tk_lua_table_fail(&table, "the name has %zu bytes; the limit is %d", strlen(name),
@@ -74,6 +88,7 @@ static void read_table(lua_State *L, int index, tk_platform *platform) {
                                                             platform->vector_cores);
     platform->system_workspace = read_size(&table, "system_workspace", platform->system_workspace);
     read_buffer(&table, platform);
+    read_caches(&table, platform);
 
     tk_error error;
     tk_lua_check(L, tk_platform_check(platform, &error), &error);

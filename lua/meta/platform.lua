@@ -9,6 +9,11 @@
 ---@field ub_capacity integer Bytes that the chip has.
 ---@field ub_scratch integer Bytes at the top of those, which some calls overwrite.
 ---@field system_workspace integer
+---@field l1_size integer Bytes, as a tiling function is told, like the four below.
+---@field l0a_size integer
+---@field l0b_size integer
+---@field l0c_size integer
+---@field l2_size integer
 
 ---Changes to a named platform. Given one of `ub_size` and `ub_capacity`, the other keeps its distance.
 ---@class tilekey.PlatformChanges
@@ -21,6 +26,11 @@
 ---@field ub_capacity? integer
 ---@field ub_scratch? integer
 ---@field system_workspace? integer
+---@field l1_size? integer
+---@field l0a_size? integer
+---@field l0b_size? integer
+---@field l0c_size? integer
+---@field l2_size? integer
 
 ---@class tilekey
 local tk = {}

@@ -41,10 +41,11 @@ t.test("JSON", function()
 end)
 
 t.test("platforms are listed, and a name shows the chip that it stands for", function()
-  assert(t.tilekey(0, "platforms"):find "\nAscend310P3 +310P +8 +8 +262144 +262144 +2097152\n")
+  assert(t.tilekey(0, "platforms"):find "\nAscend310P3 +310P +8 +8 +262144 +262144 +2097152 +1048576 +65536 ")
   t.contains(squeezed(t.tilekey(0, "platforms", "--json")), '[{"name":"Ascend910B1","family":"910B","cube_cores":24,')
   local changed = "910b,vector_cores=64,cube_cores=32,ub_size=261888,system_workspace=0"
-  assert(t.tilekey(0, "platforms", changed):find "\nAscend910B1 +910B +32 +64 +261888 +262144 +0\n$")
+  assert(t.tilekey(0, "platforms", changed):find "\nAscend910B1 +910B +32 +64 +261888 +262144 +0 +524032 ")
+  assert(t.tilekey(0, "platforms", "950,l1_size=1,l0a_size=2,l0b_size=3,l0c_size=4,l2_size=5"):find " 1 +2 +3 +4 +5\n$")
   t.contains(select(2, t.tilekey(1, "platforms", "910B,cores=2")), "a change is vector_cores=N")
   t.contains(select(2, t.tilekey(1, "platforms", "910B,ub_size=0")), "ub_size 0")
 end)

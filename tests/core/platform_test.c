@@ -17,6 +17,14 @@ static const struct {
     {"310P1", "Ascend310P1", 10, 10, 262144, 262144, 2},
     {"310B4", "Ascend310B4", 1, 1, 253952, 253952, 2},
     {"950", "Ascend950", 32, 64, 253952, 253952, 16},
+    {"ascend910_93", "Ascend910_9391", 24, 48, 196608, 196352, 16},
+    {"ascend910", "Ascend910A", 32, 32, 262144, 262144, 2},
+    {"910A", "Ascend910A", 32, 32, 262144, 262144, 2},
+    {"ascend910_95", "Ascend910_95", 32, 64, 253952, 253952, 16},
+    {"Ascend950PR_9599", "Ascend950PR_9599", 36, 72, 253952, 253952, 16},
+    {"Ascend910_9599", "Ascend950PR_9599", 36, 72, 253952, 253952, 16},
+    {"910_950X", "Ascend950DT_950x", 8, 16, 253952, 253952, 16},
+    {"ascend350", "Ascend350_354f", 14, 28, 253952, 253952, 16},
     {"910ProB", "Ascend910ProB", 30, 30, 262144, 262144, 2},
 };
 
@@ -46,6 +54,72 @@ TEST(an_unknown_name_gets_a_suggestion) {
     ASSERT_FAILS(tk_platform_find("Ascend910Premium", &found, &error), TK_NOT_FOUND, "'Ascend910PremiumA'?");
     ASSERT_FAILS(tk_platform_find("a graphics card", &found, &error), TK_NOT_FOUND, "try 910B, 310P");
     ASSERT_FAILS(tk_platform_find(NULL, &found, &error), TK_INVALID, "needs a name");
+}
+
+TEST(a_chip_of_another_family_is_said_to_be_one) {
+    static const char *const names[] = {"kirinx90",     "Ascend310",  "310",
+                                        "ascend910_55", "MC62CM12AA", "610Lite"};
+    const tk_platform *found;
+    for (size_t i = 0; i < TK_COUNT_OF(names); i++)
+        ASSERT_FAILS(tk_platform_find(names[i], &found, &error), TK_NOT_FOUND, "does not model");
+    ASSERT_FAILS(tk_platform_find("910_9", &found, &error), TK_NOT_FOUND, "no platform is named");
+}
+
+TEST(caches_are_as_a_tiling_function_is_told) {
+    const tk_platform *found;
+    ASSERT_OK(tk_platform_find("910B4", &found, &error));
+    ck_assert_uint_eq(found->l1_size, 524032);
+    ck_assert_uint_eq(found->l0a_size, 65536);
+    ck_assert_uint_eq(found->l0b_size, 65536);
+    ck_assert_uint_eq(found->l0c_size, 131072);
+    ck_assert_uint_eq(found->l2_size, 100663296);
+}
+
+static const struct {
+    const char *entry, *platform;
+    bool governs;
+} entries[] = {
+    {"ascend910b", "Ascend910B4-1", true},
+    {"ascend910b", "Ascend910_9391", false},
+    {"ascend910_93", "Ascend910_9362", true},
+    {"ascend910_93", "Ascend910B1", false},
+    {"ascend910", "Ascend910ProB", true},
+    {"ascend910", "Ascend910B1", false},
+    {"ascend910", "Ascend910_95", false},
+    {"ascend950", "Ascend910_95", true},
+    {"ascend910_95", "Ascend950DT_9581", true},
+    {"ascend950", "Ascend350_354f", false},
+    {"Ascend310P", "Ascend310P3", true},
+    {"ascend310", "Ascend310P3", false},
+    {"910B4", "Ascend910B4", true},
+    {"910B4", "Ascend910B4-1", false},
+    {"910_9599", "Ascend950PR_9599", true},
+    {"kirinx90", "Ascend910B1", false},
+    {"310", "Ascend310B1", true},
+    {"950PR", "Ascend950PR_9589", true},
+    {"fix", "Fixture", true},
+    {"910B", "Ascend910B-large", true},
+    {"910B", "fixture", false},
+};
+
+TEST_EACH(an_entry_governs_its_own_chips, TK_COUNT_OF(entries)) {
+    ck_assert_int_eq(tk_platform_name_matches(entries[_i].entry, entries[_i].platform), entries[_i].governs);
+}
+
+TEST(a_platform_has_the_vendors_names_or_else_its_familys) {
+    const tk_platform *found;
+    ASSERT_OK(tk_platform_find("910_9372", &found, &error));
+    tk_platform own = *found;
+    ck_assert_str_eq(tk_platform_config_name(&own), "ascend910_93");
+    ck_assert_str_eq(tk_platform_short_soc(&own), "Ascend910_93");
+    ck_assert_uint_eq(tk_platform_npu_arch(&own), 2201);
+    ck_assert(tk_platform_allows_deterministic(&own));
+
+    own.family = TK_FAMILY_950;
+    ck_assert_uint_eq(tk_platform_npu_arch(&own), 3510);
+    ck_assert(!tk_platform_allows_deterministic(&own));
+    own = (tk_platform){.name = "fixture", .family = TK_FAMILY_910A};
+    ck_assert_str_eq(tk_platform_config_name(&own), "ascend910");
 }
 
 #define ASSERT_REFUSED(change, status, part)                                                                 \

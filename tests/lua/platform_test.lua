@@ -5,6 +5,7 @@ t.test("a named platform", function()
   t.equal(tk.platform "ascend910b3", {
     name = "Ascend910B3", family = "910B", cube_cores = 20, vector_cores = 40,
     ub_size = 196352, ub_capacity = 196608, ub_scratch = 8192, system_workspace = 16 << 20,
+    l1_size = 524032, l0a_size = 65536, l0b_size = 65536, l0c_size = 131072, l2_size = 192 << 20,
   })
   t.equal(tk.platform().name, "Ascend910B1")
   t.equal(tk.platform("310P").vector_cores, 8)
@@ -12,7 +13,7 @@ end)
 
 t.test("every platform reads back as itself", function()
   local all = tk.platforms()
-  t.equal(#all, 26)
+  t.equal(#all, 69)
   for _, platform in ipairs(all) do
     t.equal(tk.platform(platform), platform)
     t.equal(tk.platform { name = platform.name }, platform)
@@ -25,6 +26,7 @@ t.test("a user's platform starts from a named one", function()
   local small = tk.platform { like = "310P", name = "small", ub_size = 4096 }
   t.equal({ small.family, small.vector_cores, small.ub_capacity, small.ub_scratch }, { "310P", 8, 4096, 0 })
   t.equal(tk.platform { family = "950" }.vector_cores, 64)
+  t.equal(tk.platform { l1_size = 524288 }.l1_size, 524288)
 end)
 
 t.test("a wrong platform is explained", function()

@@ -16,6 +16,16 @@ static bool change_platform(tk_platform *platform, char *change) {
         platform->cube_cores = (uint32_t)number;
     } else if (strcmp(name, "system_workspace") == 0) {
         platform->system_workspace = number;
+    } else if (strcmp(name, "l1_size") == 0) {
+        platform->l1_size = (uint32_t)number;
+    } else if (strcmp(name, "l0a_size") == 0) {
+        platform->l0a_size = (uint32_t)number;
+    } else if (strcmp(name, "l0b_size") == 0) {
+        platform->l0b_size = (uint32_t)number;
+    } else if (strcmp(name, "l0c_size") == 0) {
+        platform->l0c_size = (uint32_t)number;
+    } else if (strcmp(name, "l2_size") == 0) {
+        platform->l2_size = number;
     } else if (strcmp(name, "ub_size") == 0) {
         platform->ub_capacity += number - platform->ub_size;
         platform->ub_size = number;
@@ -39,25 +49,30 @@ int cli_parse_platform(const char *text, tk_platform *platform) {
         if (!change_platform(platform, strsep(&rest, ",")))
             status = tk_error_set(
                 &error, TK_SYNTAX,
-                "in the platform '%s', a change is vector_cores=N, cube_cores=N, ub_size=BYTES or system_workspace=BYTES",
+                "in the platform '%s', a change is vector_cores=N, cube_cores=N, or a size in bytes: "
+                "ub_size, l1_size, l0a_size, l0b_size, l0c_size, l2_size or system_workspace",
                 text);
     free(copy);
     return status == TK_OK && tk_platform_check(platform, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
 }
 
 static void print_row(const tk_platform *platform) {
-    printf("%-18s  %-6s  %10" PRIu32 "  %12" PRIu32 "  %7zu  %11zu  %16zu\n", platform->name,
-           tk_family_name(platform->family), platform->cube_cores, platform->vector_cores, platform->ub_size,
-           platform->ub_capacity, platform->system_workspace);
+    printf("%-18s  %-6s  %10" PRIu32 "  %12" PRIu32 "  %7zu  %11zu  %16zu  %7" PRIu32 "  %8" PRIu32
+           "  %8" PRIu32 "  %8" PRIu32 "  %9" PRIu64 "\n",
+           platform->name, tk_family_name(platform->family), platform->cube_cores, platform->vector_cores,
+           platform->ub_size, platform->ub_capacity, platform->system_workspace, platform->l1_size,
+           platform->l0a_size, platform->l0b_size, platform->l0c_size, platform->l2_size);
 }
 
 static json_t *json_platform(const tk_platform *platform) {
-    return json_pack("{ss ss sI sI sI sI sI sI}", "name", platform->name, "family",
+    return json_pack("{ss ss sI sI sI sI sI sI sI sI sI sI sI}", "name", platform->name, "family",
                      tk_family_name(platform->family), "cube_cores", (json_int_t)platform->cube_cores,
                      "vector_cores", (json_int_t)platform->vector_cores, "ub_size",
                      (json_int_t)platform->ub_size, "ub_capacity", (json_int_t)platform->ub_capacity,
                      "ub_scratch", (json_int_t)platform->ub_scratch, "system_workspace",
-                     (json_int_t)platform->system_workspace);
+                     (json_int_t)platform->system_workspace, "l1_size", (json_int_t)platform->l1_size,
+                     "l0a_size", (json_int_t)platform->l0a_size, "l0b_size", (json_int_t)platform->l0b_size,
+                     "l0c_size", (json_int_t)platform->l0c_size, "l2_size", (json_int_t)platform->l2_size);
 }
 
 static int run(const cli_args *args) {
@@ -72,7 +87,8 @@ static int run(const cli_args *args) {
             json_array_append_new(report, json_platform(tk_platform_at(i)));
         return cli_print_json(report);
     }
-    puts("name                family  cube_cores  vector_cores  ub_size  ub_capacity  system_workspace");
+    puts("name                family  cube_cores  vector_cores  ub_size  ub_capacity  system_workspace"
+         "  l1_size  l0a_size  l0b_size  l0c_size    l2_size");
     if (one)
         print_row(&named);
     for (size_t i = 0; !one && tk_platform_at(i); i++)
