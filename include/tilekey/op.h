@@ -87,6 +87,14 @@ typedef enum tk_determinism {
     TK_DETERMINISM_UNSUPPORTED /* planning with the switch on fails */
 } tk_determinism;
 
+/* Whether the vendor's compiler is taken to order the scalar pipe against the others, and vector calls among
+ * themselves. With it off, checked mode wants those waits from the kernel. */
+typedef enum tk_auto_sync {
+    TK_AUTO_SYNC_DEFAULT, /* for a launch, as its operator says; for an operator, on */
+    TK_AUTO_SYNC_ON,
+    TK_AUTO_SYNC_OFF
+} tk_auto_sync;
+
 /* ---- Operators ---- */
 
 typedef struct tk_op_desc {
@@ -132,6 +140,8 @@ typedef struct tk_op_desc {
      * fails. */
     void *context;
     tk_release_fn *release;
+
+    tk_auto_sync auto_sync; /* how its kernels are built; a launch may say otherwise */
 } tk_op_desc;
 
 #define TK_OP_DESC_INIT TK_SIZED_INIT(tk_op_desc)

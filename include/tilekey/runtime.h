@@ -42,6 +42,7 @@ typedef struct tk_launch_options {
     bool checked;       /* enforce the rules of the plan's platform */
     tk_write_fn *trace; /* receives each block's calls, as a Chrome trace */
     void *trace_context;
+    tk_auto_sync auto_sync;
 } tk_launch_options;
 
 #define TK_LAUNCH_OPTIONS_INIT TK_SIZED_INIT(tk_launch_options)

@@ -98,6 +98,8 @@ typedef struct tk_sweep_options {
     /* Called before each plan, reference and launch. Returning false ends the sweep with TK_CANCELLED. */
     bool (*proceed)(void *context, const tk_sweep_report *so_far);
     void *context; /* for this and for `reference_fn` */
+
+    tk_auto_sync auto_sync;
 } tk_sweep_options;
 
 #define TK_SWEEP_OPTIONS_INIT TK_SIZED_INIT(tk_sweep_options)

@@ -124,12 +124,13 @@ static void read_ranges(const tk_lua_table *table, const tk_op *op, tk_sweep_opt
 static void read_options(const tk_lua_table *root, const tk_op *op, tk_sweep_options *options) {
     tk_lua_table child;
     TK_LUA_TABLE_ALLOW(root, "against", "cases", "seed", "inputs", "attrs", "dtypes", "platform",
-                       "deterministic", "tile", "max_elements", "range", "tolerance");
+                       "deterministic", "tile", "max_elements", "range", "tolerance", "auto_sync");
     options->cases = (uint64_t)tk_lua_table_integer(root, "cases", 1, TK_SWEEP_MAX_CASES, 0);
     options->seed = (uint64_t)tk_lua_table_integer(root, "seed", LUA_MININTEGER, LUA_MAXINTEGER, 1);
     options->tile = (uint64_t)tk_lua_table_integer(root, "tile", 1, UINT32_MAX, 0);
     options->max_elements = (uint64_t)tk_lua_table_integer(root, "max_elements", 1, UINT32_MAX, 0);
     options->deterministic = tk_lua_table_boolean(root, "deterministic", false);
+    options->auto_sync = tk_lua_read_auto_sync(root);
     if (tk_lua_table_push(root, "dtypes"))
         options->dtypes = tk_lua_check_dtype_set(root->L, -1);
     if (tk_lua_table_child(root, "inputs", &child))

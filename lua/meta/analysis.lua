@@ -58,6 +58,7 @@ function tk.outline(subject, options) end
 ---@field dtypes? string|string[] For the first input.
 ---@field platform? string|table A platform, or a list of them.
 ---@field deterministic? boolean
+---@field auto_sync? boolean As the operator says by default.
 ---@field tile? integer
 ---@field max_elements? integer
 ---@field range? table `{ low, high }` for every input, and `NAME = { low, high }` for one.

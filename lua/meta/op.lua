@@ -118,10 +118,11 @@ function TilingContext:instance(index) end
 ---@field tiling_data? tilekey.Struct|tilekey.Struct[]
 ---@field kernels? tilekey.Kernel[] A key runs the first that takes it, or else `kernel`.
 ---@field kernel? tilekey.KernelBody|tilekey.Kernel
+---@field auto_sync? boolean False if its kernels are built without the compiler's own waits.
 
 ---An operator. Calling it plans and launches, and returns the outputs. The arguments are the inputs in order, and
----then a table with any of: attributes, inputs and outputs by name, `platform`, `deterministic`, `checked`, and
----`trace = true`, which returns a Chrome trace after the outputs.
+---then a table with any of: attributes, inputs and outputs by name, `platform`, `deterministic`, `checked`,
+---`auto_sync`, and `trace = true`, which returns a Chrome trace after the outputs.
 ---@class tilekey.Op
 ---@field name string
 ---@field summary? string
@@ -174,7 +175,7 @@ function Op:signatures(platform) end
 ---@overload fun(...: any): any, ...
 local Plan = {}
 
----@param ... any The inputs, and then a table of outputs to write into, `checked` and `trace`.
+---@param ... any The inputs, and then a table of outputs to write into, `checked`, `auto_sync` and `trace`.
 ---@return any ... The outputs.
 function Plan:launch(...) end
 

@@ -37,6 +37,7 @@ static const struct {
 } fixed[] = {{"platform", TK_LUA_PLANNING | TK_LUA_DIRECT},
              {"deterministic", TK_LUA_PLANNING | TK_LUA_DIRECT},
              {"checked", TK_LUA_LAUNCHING},
+             {"auto_sync", TK_LUA_LAUNCHING},
              {"trace", TK_LUA_LAUNCHING},
              {"key", TK_LUA_DIRECT},
              {"blocks", TK_LUA_DIRECT},
@@ -210,6 +211,8 @@ tk_launch_options tk_lua_call_options(const tk_lua_call *call) {
                                  .on_diagnostic = tk_lua_on_diagnostic,
                                  .diagnostic_context = tk_lua_context_of(call->L),
                                  .checked = tk_lua_call_flag(call, "checked")};
+    if (is_setting(call, "auto_sync"))
+        options.auto_sync = tk_lua_read_auto_sync(&call->settings);
     if (tk_lua_call_flag(call, "trace")) {
         options.trace = write_trace;
         options.trace_context = push_trace(call->L);

@@ -147,17 +147,25 @@ static bool move_function(const tk_lua_table *root, const char *field, int funct
     return true;
 }
 
+tk_auto_sync tk_lua_read_auto_sync(const tk_lua_table *table) {
+    if (!tk_lua_table_push(table, "auto_sync"))
+        return TK_AUTO_SYNC_DEFAULT;
+    lua_pop(table->L, 1);
+    return tk_lua_table_boolean(table, "auto_sync", true) ? TK_AUTO_SYNC_ON : TK_AUTO_SYNC_OFF;
+}
+
 static int declare(lua_State *L, const char *name) {
     lua_settop(L, 1);
     tk_lua_table root = tk_lua_table_root(L, 1, name ? name : "tk.op");
     TK_LUA_TABLE_ALLOW(&root, "name", "summary", "inputs", "outputs", "attrs", "platforms", "prototype",
                        "determinism", "infer", "tiling", "template", "rules", "tiling_data", "kernel",
-                       "kernels");
+                       "kernels", "auto_sync");
     tk_op_desc desc = {.struct_size = sizeof desc, .name = tk_lua_table_string(&root, "name", name)};
     if (name && strcmp(name, desc.name) != 0)
         tk_lua_table_fail(&root, "it has a second name, '%s'", desc.name);
     desc.summary = tk_lua_table_string(&root, "summary", NULL);
     desc.determinism = (tk_determinism)tk_lua_table_choice(&root, "determinism", tk_lua_determinisms, 0);
+    desc.auto_sync = tk_lua_read_auto_sync(&root);
     READ_HANDLE(&root, "prototype", tk_lua_test_op, "tk.op or tk.registry.get", desc.prototype);
     READ_HANDLE(&root, "template", tk_lua_test_template, "tk.template", desc.key_template);
     READ_HANDLE(&root, "rules", tk_lua_test_rules, "tk.rules", desc.rules);

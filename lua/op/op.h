@@ -35,6 +35,9 @@ int tk_lua_find_field(lua_State *L, const char *owner, const char *const *names)
 extern const char *const tk_lua_determinisms[];
 int tk_lua_declare_op(lua_State *L);
 
+/* The field `auto_sync` of a declaration, a call or a sweep. */
+tk_auto_sync tk_lua_read_auto_sync(const tk_lua_table *table);
+
 /* op_prototype.c. What it reads lasts as long as the root's scratch memory. */
 void tk_lua_read_prototype(const tk_lua_table *root, tk_op_desc *desc);
 void tk_lua_push_operand(lua_State *L, const tk_operand *operand);

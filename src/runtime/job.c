@@ -15,6 +15,9 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
             error, TK_NO_KERNEL,
             "it is only a prototype: to launch it, make an operator that has it as `prototype` and "
             "adds a kernel");
+    tk_auto_sync auto_sync = options->auto_sync ? options->auto_sync : op->auto_sync;
+    if ((unsigned)auto_sync > TK_AUTO_SYNC_OFF)
+        return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)auto_sync);
     size_t input_count = op->prototype.input_count;
     if (!TK_RESERVE(&runtime->allocator, &runtime->regions, tensor_count + 1) ||
         !TK_RESERVE(&runtime->allocator, &runtime->views, input_count + op->prototype.output_count))
@@ -36,6 +39,7 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
     job->grid = (tk_grid){.platform = tiling->platform,
                           .blocks = (uint32_t)tiling->blocks,
                           .checked = options->checked && !kernel->host_only,
+                          .manual_sync = auto_sync == TK_AUTO_SYNC_OFF,
                           .scripted = kernel->driver != NULL,
                           .regions = runtime->regions.items,
                           .region_count = tensor_count + 1,

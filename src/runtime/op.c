@@ -85,6 +85,8 @@ static tk_status build(tk_op *op, const tk_op_desc *desc, const tk_options *opti
         return TK_FAIL_NO_MEMORY(error);
     if ((unsigned)op->determinism > TK_DETERMINISM_UNSUPPORTED)
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_determinism", (int)op->determinism);
+    if ((unsigned)op->auto_sync > TK_AUTO_SYNC_OFF)
+        return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)op->auto_sync);
     TK_TRY(desc->prototype ? borrow_prototype(op, desc, error)
                            : tk_prototype_build(desc, &op->arena, &op->prototype, error));
     TK_TRY(check_outputs_have_shapes(op, error));
@@ -110,6 +112,7 @@ tk_status tk_op_new(const tk_op_desc *given, const tk_options *given_options, tk
                   .name = name,
                   .summary = desc.summary,
                   .determinism = desc.determinism,
+                  .auto_sync = desc.auto_sync,
                   .infer = desc.infer,
                   .tiling = desc.tiling,
                   .infer_context = desc.context,

@@ -32,6 +32,7 @@ struct tk_op {
     const char *name, *summary;
     tk_prototype prototype;
     tk_determinism determinism;
+    tk_auto_sync auto_sync;
     bool catalogued; /* the catalogue has limits for its name */
 
     tk_tiling_fn *infer, *tiling;

@@ -147,7 +147,10 @@ static tk_status launch(trial *t, const tk_plan *plan, tk_error *error) {
     tk_status status = TK_OK;
     for (size_t i = 0; status == TK_OK && tk_tiling_output(t->tiling, i); i++)
         status = tk_tensor_new(tk_tiling_output(t->tiling, i), &t->memory, &t->tensors[count++], error);
-    tk_launch_options options = {.on_diagnostic = note_finding, .diagnostic_context = t, .checked = true};
+    tk_launch_options options = {.on_diagnostic = note_finding,
+                                 .diagnostic_context = t,
+                                 .checked = true,
+                                 .auto_sync = t->sweeper->options.auto_sync};
     t->result->launched = status == TK_OK;
     t->result->key = t->tiling->key;
     return status == TK_OK ? tk_launch(t->sweeper->runtime, plan, t->tensors, count, &options, error)

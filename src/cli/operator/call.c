@@ -162,6 +162,14 @@ int cli_read_tolerance(const cli_args *args, tk_tolerance *tolerance) {
     return CLI_OK;
 }
 
+int cli_read_auto_sync(const cli_args *args, tk_auto_sync *auto_sync) {
+    const char *text = cli_value(args, "auto-sync");
+    if (text && strcmp(text, "on") != 0 && strcmp(text, "off") != 0)
+        return cli_usage_error(args, "--auto-sync takes on or off, not '%s'", text);
+    *auto_sync = !text ? TK_AUTO_SYNC_DEFAULT : strcmp(text, "on") == 0 ? TK_AUTO_SYNC_ON : TK_AUTO_SYNC_OFF;
+    return CLI_OK;
+}
+
 /* ---- A whole call ---- */
 
 static int read_input(const tk_op *op, bool with_data, size_t i, cli_call *call) {

@@ -21,6 +21,9 @@
         "deterministic", 0, NULL, "ask for the same bits on every run"                                       \
     }
 
+#define CLI_FLAG_AUTO_SYNC                                                                                   \
+    { "auto-sync", 0, "on|off", "whether the compiler adds waits of its own (default: as the operator says)" }
+
 #define CLI_TOLERANCE_FLAGS                                                                                  \
     {"threshold", 0, "T", "the mean relative error is below T, the largest below 10 T (default: by dtype)"}, \
         {"rtol", 0, "R",                                                                                     \
@@ -68,6 +71,7 @@ tk_status cli_load_tensor(const cli_tensor_spec *spec, tk_tensor_info *info, tk_
 int cli_parse_platform(const char *text, tk_platform *platform);
 
 int cli_read_tolerance(const cli_args *args, tk_tolerance *tolerance);
+int cli_read_auto_sync(const cli_args *args, tk_auto_sync *auto_sync);
 
 /* A call as --in and CLI_CALL_FLAGS give it. */
 typedef struct cli_call {

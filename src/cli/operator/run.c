@@ -23,6 +23,7 @@ typedef struct run_state {
     cli_call call;
     output_files saved, expected;
     tk_tolerance tolerance;
+    tk_auto_sync auto_sync;
     tk_draft *trace;
     tk_tensor *outputs[TK_OP_MAX_OPERANDS];
 } run_state;
@@ -65,6 +66,7 @@ static int open_drafts(run_state *run) {
 static int launch(run_state *run, size_t threads) {
     tk_launch_options options = TK_LAUNCH_OPTIONS_INIT;
     options.checked = cli_has(run->operators->args, "checked");
+    options.auto_sync = run->auto_sync;
     options.trace = run->trace ? tk_draft_write : NULL;
     options.trace_context = run->trace;
 
@@ -148,6 +150,7 @@ static int carry_out(run_state *run) {
     if (!cli_number(operators->args, "threads", 1, TK_RUNTIME_MAX_THREADS, &threads))
         return CLI_USAGE;
     CLI_TRY(cli_read_tolerance(operators->args, &run->tolerance));
+    CLI_TRY(cli_read_auto_sync(operators->args, &run->auto_sync));
     CLI_TRY(read_output_files(operators, "out", &run->saved));
     CLI_TRY(read_output_files(operators, "expect", &run->expected));
     CLI_TRY(cli_read_call(operators->args, operators->op, true, &run->call));
@@ -187,6 +190,7 @@ static const cli_flag flags[] = {
     {"expect", 0, "NAME=FILE", "compare an output with a file, and exit 1 if it is out of tolerance"},
     CLI_CALL_FLAGS,
     {"checked", 0, NULL, "enforce the platform's rules"},
+    CLI_FLAG_AUTO_SYNC,
     {"threads", 0, "N", "run at most N blocks at once (default: one for each processor)"},
     {"trace", 0, "FILE", "write each block's calls as a Chrome trace, which Perfetto opens"},
     CLI_TOLERANCE_FLAGS,

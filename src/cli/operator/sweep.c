@@ -170,6 +170,7 @@ static const cli_flag flags[] = {
     {"dtype", 0, "DTYPES", "only these for the first input, as in float16,int32"},
     {"platform", 0, "NAME", "a chip, or 'all'; may repeat (default: those of the 910B family)"},
     {"deterministic", 0, NULL, "keep the switch on (default: it varies, if the operator supports it)"},
+    CLI_FLAG_AUTO_SYNC,
     {"tile", 0, "N", "the elements in the operator's tile (default: powers of two are tried)"},
     {"max-elements", 0, "N", "the size of the largest input (default 262144)"},
     {"range", 0, "[NAME=]LOW,HIGH", "the values of all inputs, or one's (default -4,4; integers -100,100)"},

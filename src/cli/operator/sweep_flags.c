@@ -89,6 +89,7 @@ int cli_read_sweep(const cli_args *args, const tk_op *op, cli_sweep_flags *flags
         !cli_number(args, "cases", 1, TK_SWEEP_MAX_CASES, &options->cases) ||
         !cli_number(args, "seed", 0, UINT64_MAX, &options->seed))
         return CLI_USAGE;
+    CLI_TRY(cli_read_auto_sync(args, &options->auto_sync));
     CLI_TRY(read_inputs(flags));
     CLI_TRY(read_platforms(flags));
     CLI_TRY(read_attrs(flags));
