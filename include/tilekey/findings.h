@@ -89,6 +89,7 @@ typedef struct tk_lint {
     X(UNREACHABLE_RULE, "unreachable-rule", WARNING, "no key reaches a rule")                                \
     X(UNREADABLE, "unreadable", ERROR, "a file is binary, past a limit or closed to us")                     \
     X(UNRESOLVED, "unresolved", NOTE, "something cannot be worked out without a header or a -D")             \
+    X(UNSCHEDULED_SYNC_ALL, "unscheduled-sync-all", WARNING, "a kernel calls SyncAll outside batch mode")    \
     X(UNUSED_KERNEL_TYPE, "unused-kernel-type", WARNING, "KERNEL_TASK_TYPE names a key that no branch has")  \
     X(VALUE_OUT_OF_RANGE, "value-out-of-range", ERROR, "a value does not fit its parameter")
 

@@ -14,6 +14,7 @@ library_sources += files(
   'lint/host.c',
   'lint/kernel.c',
   'lint/operator.c',
+  'lint/schedule.c',
   'preprocess/conditionals.c',
   'preprocess/findings.c',
   'preprocess/includes.c',

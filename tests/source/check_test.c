@@ -76,6 +76,7 @@ TEST_EACH(a_file_draws_just_its_findings, TK_COUNT_OF(files)) {
 }
 
 #define DEF(name, fields) "BEGIN_TILING_DATA_DEF(" name ") " fields " END_TILING_DATA_DEF;\n"
+#define SYNCS "__global__ void op() { AscendC::SyncAll<true>(); }"
 #define FIELD(type, name) "TILING_DATA_FIELD_DEF(" type ", " name ");"
 
 static const struct {
@@ -85,6 +86,13 @@ static const struct {
      "TILING_KEY_IS(1);\n#if X\n#define Y\n#endif\n#ifdef Y\n#elif Z\nTILING_KEY_IS(2);\n#endif", NULL},
     {"c->SetTilingKey(2);", "TILING_KEY_IS(1);\n#if 0\nTILING_KEY_IS(2);\n#endif", "no kernel has the key 2"},
     {"c->SetTilingKey(2);", "__global__ void op() {}", NULL},
+    {"c->SetBlockDim(n); // c->SetScheduleMode(1);", SYNCS, "never asks for batch mode"},
+    {"c->SetBlockDim(8); c->SetScheduleMode(0);", SYNCS, "never asks for batch mode"},
+    {"c->SetBlockDim(8); c->SetScheduleMode(mode);", SYNCS, NULL},
+    {"c->SetBlockDim(8);\n#ifdef NEW\nc->SetScheduleMode(1);\n#endif", SYNCS, NULL},
+    {"const int ONE = 1; c->SetBlockDim(ONE);", SYNCS, NULL},
+    {"TileElsewhere(c);", SYNCS, NULL},
+    {"c->SetBlockDim(8);", "void SyncAll(); __global__ void op() { pipes.SyncAll(); }", NULL},
     {DEF("Tiling", FIELD("int", "a") FIELD("int", "b")), "struct Tiling { int renamed; };", NULL},
     {DEF("Tiling", FIELD("int", "a") FIELD("int", "b")), "struct Tiling { int b, a; };",
      "b is at byte 0, but the host's b at 4"},
@@ -119,6 +127,16 @@ TEST(a_host_file_alone_is_checked_against_its_kernels) {
     ck_assert_str_eq(check_path("op/op_host/tiling.cpp"), "");
     write_text("op/op_kernel/op.cpp", "TILING_KEY_IS(1); TILING_KEY_IS(1);");
     ck_assert_str_eq(check_path("op/op_host/tiling.cpp"), "no-kernel ");
+}
+
+TEST(batch_mode_is_sought_in_files_that_the_check_was_not_given) {
+    test_enter_scratch_folder();
+    write_text("op/op_kernel/op.cpp", SYNCS);
+    write_text("op/op_host/tiling.cpp", "#include \"../../base/base.h\"\nc->SetBlockDim(8);");
+    write_text("base/base.h", "void Finish();");
+    ck_assert_str_eq(check_path("op"), "unscheduled-sync-all ");
+    write_text("base/base.cpp", "void Finish() { c->SetScheduleMode(1); }");
+    ck_assert_str_eq(check_path("op"), "");
 }
 
 TEST(a_header_is_checked_once_and_where_it_is_included) {

@@ -53,8 +53,13 @@
     X(GET_TPL_KEY, "GET_TPL_TILING_KEY") X(SEL_PARAM, "ASCENDC_TPL_SEL_PARAM")                               \
     X(TPL_INPUT, "ASCENDC_TPL_INPUT") X(TPL_OUTPUT, "ASCENDC_TPL_OUTPUT")
 
-#define TK_KNOWN_WORDS(X)                                                                                          \
-    TK_OPERATOR_WORDS(X) TK_KEYWORDS(X) TK_DIRECTIVE_WORDS(X) X(SET_KEY, "SetTilingKey") TK_VENDOR_WORDS(X)
+/* Ordinary names of the vendor's, whose uses are checked. */
+#define TK_CALL_WORDS(X)                                                                                     \
+    X(SET_KEY, "SetTilingKey") X(SET_BLOCKS, "SetBlockDim") X(SET_SCHEDULE, "SetScheduleMode")               \
+    X(SCHEDMODE, "__schedmode__") X(SYNC_ALL, "SyncAll")
+
+#define TK_KNOWN_WORDS(X)                                                                                    \
+    TK_OPERATOR_WORDS(X) TK_KEYWORDS(X) TK_DIRECTIVE_WORDS(X) TK_CALL_WORDS(X) TK_VENDOR_WORDS(X)
 // clang-format on
 
 /* What a symbol is. A punctuator of one character is that character. */
@@ -76,7 +81,7 @@ static inline bool tk_word_is_vendor_macro(int word) {
 
 /* True for a name that a declaration may use. */
 static inline bool tk_word_is_plain_name(int word) {
-    return word == W_NAME || (word >= W_DEFINE && word <= W_SET_KEY);
+    return word == W_NAME || (word >= W_DEFINE && !tk_word_is_vendor_macro(word));
 }
 
 /* What the toolkit's headers would have made of a name. */

@@ -1,4 +1,4 @@
-/* What check.c, which goes through the files, shares with lint_operator.c, which compares them. */
+/* What check.c, which goes through the files, shares with operator.c, which compares them. */
 #ifndef TK_SOURCE_CHECKER_H
 #define TK_SOURCE_CHECKER_H
 
@@ -21,5 +21,9 @@ typedef struct tk_operator_files {
 /* Finds what is wrong between host and kernel. It may leave the workspace failed. */
 void tk_lint_operator(tk_workspace *workspace, const tk_source_options *options,
                       const tk_operator_files *files);
+
+/* Whether a kernel calls SyncAll while its host starts several blocks and never asks for batch mode. */
+bool tk_find_unscheduled_sync_all(tk_workspace *workspace, const tk_operator_files *files, tk_arena *arena,
+                                  tk_position *sync_all, tk_position *sets_blocks);
 
 #endif

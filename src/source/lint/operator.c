@@ -233,6 +233,17 @@ static void lint_classes(const comparison *in, const tk_source *kernel) {
 
 /* ---- The whole ---- */
 
+static void lint_schedule(comparison *in) {
+    tk_position sync_all, sets_blocks;
+    if (!tk_find_unscheduled_sync_all(in->workspace, in->files, &in->arena, &sync_all, &sets_blocks))
+        return;
+    char note[1024];
+    snprintf(note, sizeof note, "call SetScheduleMode(1) beside SetBlockDim, at %s:%" PRIu32,
+             sets_blocks.file, sets_blocks.line);
+    report(in, TK_FINDING(UNSCHEDULED_SYNC_ALL), sync_all, note,
+           "SyncAll can hang beside another stream, since the host never asks for batch mode");
+}
+
 static void index_host(comparison *in, const tk_member *member) {
     const tk_source *source = member->source;
     for (size_t i = 0; i < source->structs.count; i++) {
@@ -263,6 +274,7 @@ void tk_lint_operator(tk_workspace *workspace, const tk_source_options *options,
         lint_classes(&in, files->members.items[i].source);
     }
     lint_host_keys(&in);
+    lint_schedule(&in);
 
     for (size_t i = 0; i < in.kernels.count; i++)
         tk_source_free(in.kernels.items[i]);

@@ -41,6 +41,9 @@ struct tk_source {
     bool depends_on_chip;
     bool hides_kernel; /* a skipped branch has rules or keys */
     TK_ARRAY(tk_host_key) host_keys;
+    tk_position sync_all, sets_blocks; /* the first SyncAll, and SetBlockDim of several; else no file */
+    bool may_ask_for_batch;
+    tk_paths borrowed; /* a host's: the source files of its headers from outside the operator */
 };
 
 /* One argument of TILING_KEY_IS or TILING_KEY_LIST. */
@@ -102,6 +105,7 @@ void tk_read_rules(tk_reader *reader);
 void tk_read_types(tk_reader *reader);
 void tk_lint_kernel(tk_reader *reader);
 void tk_lint_host(tk_reader *reader);
+void tk_note_schedule(tk_reader *reader);
 
 /* ---- What they share ---- */
 

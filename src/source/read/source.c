@@ -65,9 +65,10 @@ static void note_skipped_keys(tk_reader *reader) {
 }
 
 static void run_readers(tk_reader *reader, bool lints) {
-    void (*const steps[])(tk_reader *) = {tk_read_template, tk_read_kernel, note_skipped_keys, tk_read_rules,
-                                          tk_read_types,    tk_lint_kernel, tk_lint_host};
-    for (size_t i = 0; i < TK_COUNT_OF(steps) - (lints ? 0 : 2) && tk_unit_ok(reader->unit); i++)
+    void (*const steps[])(tk_reader *) = {tk_read_template, tk_read_kernel,  note_skipped_keys,
+                                          tk_read_rules,    tk_read_types,   tk_lint_kernel,
+                                          tk_lint_host,     tk_note_schedule};
+    for (size_t i = 0; i < TK_COUNT_OF(steps) - (lints ? 0 : 3) && tk_unit_ok(reader->unit); i++)
         steps[i](reader);
 
     tk_source *source = reader->source;
@@ -160,9 +161,9 @@ void tk_source_free(tk_source *source) {
         tk_struct_free(source->owned_layouts.items[i]);
     for (size_t i = 0; i < source->members.count; i++)
         tk_source_free(source->members.items[i]);
-    void *arrays[] = {source->rule_texts.items,  source->keys.items,     source->structs.items,
-                      source->other_types.items, source->classes.items,  source->owned_layouts.items,
-                      source->members.items,     source->host_keys.items};
+    void *arrays[] = {source->rule_texts.items,  source->keys.items,      source->structs.items,
+                      source->other_types.items, source->classes.items,   source->owned_layouts.items,
+                      source->members.items,     source->host_keys.items, source->borrowed.items};
     for (size_t i = 0; i < TK_COUNT_OF(arrays); i++)
         tk_free(&source->arena.allocator, arrays[i]);
     tk_arena_free(&source->arena);
