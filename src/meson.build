@@ -17,6 +17,7 @@ subdir('ops')
 subdir('source')
 subdir('analysis')
 subdir('sweep')
+subdir('ascendc')
 
 library_args = ['-ffunction-sections', '-fdata-sections']
 isa_args = {'portable': []}

@@ -1,0 +1,99 @@
+// A graph's own shapes and nodes. Tiling libraries take this Shape, and an OpDef's checks an Operator.
+#ifndef TILEKEY_ASCENDC_HOST_GRAPH_H
+#define TILEKEY_ASCENDC_HOST_GRAPH_H
+
+#include <any>
+#include <map>
+
+#include <tilekey/ascendc/host/shape.h>
+#include <tilekey/ascendc/host/type_utils.h>
+
+namespace ge {
+
+class Shape {
+public:
+    Shape() {}
+    explicit Shape(const std::vector<int64_t> &dims) : dims_(dims) {}
+
+    std::vector<int64_t> GetDims() const { return dims_; }
+    size_t GetDimNum() const; // 0 if the rank is unknown
+    int64_t GetDim(size_t axis) const { return axis < dims_.size() ? dims_[axis] : 0; }
+    graphStatus SetDim(size_t axis, int64_t length);
+
+    // 0 for no dimensions, unlike gert::Shape, and -1 if one is unknown.
+    int64_t GetShapeSize() const;
+
+private:
+    std::vector<int64_t> dims_;
+};
+
+class TensorDesc {
+public:
+    TensorDesc() {}
+    explicit TensorDesc(const Shape &shape, Format format = FORMAT_ND, DataType dtype = DT_FLOAT)
+        : shape_(shape), format_(format), dtype_(dtype) {}
+
+    Shape GetShape() const { return shape_; }
+    Shape GetOriginShape() const { return origin_shape_; }
+    Format GetFormat() const { return format_; }
+    Format GetOriginFormat() const { return origin_format_; }
+    DataType GetDataType() const { return dtype_; }
+    void SetShape(const Shape &shape) { shape_ = shape; }
+    void SetOriginShape(const Shape &shape) { origin_shape_ = shape; }
+    void SetFormat(Format format) { format_ = format; }
+    void SetOriginFormat(Format format) { origin_format_ = format; }
+    void SetDataType(DataType dtype) { dtype_ = dtype; }
+
+private:
+    Shape shape_, origin_shape_;
+    Format format_ = FORMAT_ND, origin_format_ = FORMAT_ND;
+    DataType dtype_ = DT_FLOAT;
+};
+
+// Tensors keep the order in which they were first named. One that is absent reads as an empty TensorDesc.
+class Operator {
+public:
+    explicit Operator(const char *name = "", const char *type = "") : name_(name), type_(type) {}
+
+    graphStatus GetName(AscendString &name) const { return name = name_, GRAPH_SUCCESS; }
+    graphStatus GetOpType(AscendString &type) const { return type = type_, GRAPH_SUCCESS; }
+
+    size_t GetInputsSize() const { return inputs_.size(); }
+    size_t GetOutputsSize() const { return outputs_.size(); }
+    TensorDesc GetInputDesc(uint32_t index) const { return at(inputs_, index); }
+    TensorDesc GetOutputDesc(uint32_t index) const { return at(outputs_, index); }
+    TensorDesc GetInputDesc(const std::string &name) const { return at(inputs_, find(inputs_, name)); }
+    TensorDesc GetOutputDesc(const std::string &name) const { return at(outputs_, find(outputs_, name)); }
+    TensorDesc GetInputDescByName(const char *name) const { return GetInputDesc(name); }
+    TensorDesc GetOutputDescByName(const char *name) const { return GetOutputDesc(name); }
+    TensorDesc GetDynamicInputDesc(const std::string &name, uint32_t member) const;
+    int32_t GetDynamicInputNum(const std::string &name) const;
+    graphStatus UpdateInputDesc(const std::string &name, const TensorDesc &desc);
+    graphStatus UpdateOutputDesc(const std::string &name, const TensorDesc &desc);
+
+    // Reading fails unless the attribute was set with the same type.
+    template <typename T>
+    Operator &SetAttr(const std::string &name, const T &value) {
+        return attrs_[name] = value, *this;
+    }
+    template <typename T>
+    graphStatus GetAttr(const std::string &name, T &value) const {
+        const T *found = std::any_cast<T>(attr(name));
+        return found ? (value = *found, GRAPH_SUCCESS) : GRAPH_FAILED;
+    }
+
+private:
+    using Descs = std::vector<std::pair<std::string, TensorDesc>>;
+    static size_t find(const Descs &descs, const std::string &name);
+    static TensorDesc at(const Descs &descs, size_t index);
+    static graphStatus update(Descs &descs, const std::string &name, const TensorDesc &desc);
+    const std::any *attr(const std::string &name) const;
+
+    AscendString name_, type_;
+    Descs inputs_, outputs_;
+    std::map<std::string, std::any> attrs_;
+};
+
+} // namespace ge
+
+#endif

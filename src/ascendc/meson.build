@@ -1,0 +1,40 @@
+# What an imported operator is compiled and linked against. Without a C++ compiler there is none of it.
+with_ascendc = add_languages('cpp', native: false, required: false)
+if not with_ascendc
+  subdir_done()
+endif
+
+ascendc_forwards = custom_target(
+  input: 'forwards.txt',
+  output: 'forward',
+  command: [find_program('write-forwards.sh'), '@INPUT@', '@OUTPUT@'],
+  install: true,
+  install_dir: get_option('includedir') / 'tilekey/ascendc',
+)
+
+libtilekey_ascendc = static_library(
+  'tilekey-ascendc',
+  'chip_figures.cpp',
+  'contexts.cpp',
+  'entry.cpp',
+  'infer_utils.cpp',
+  'log.cpp',
+  'op_def.cpp',
+  'platform.cpp',
+  'prototype.cpp',
+  'registries.cpp',
+  'securec.cpp',
+  'structs.cpp',
+  'template_key.cpp',
+  'tensor.cpp',
+  'tiling_def.cpp',
+  'tiling_utils.cpp',
+  'type_utils.cpp',
+  ascendc_forwards,
+  include_directories: private_includes,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+  # The user's compiler links it, with no sanitizer or coverage runtime.
+  override_options: ['cpp_std=c++17', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false'],
+  install: true,
+)

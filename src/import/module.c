@@ -1,0 +1,124 @@
+#include "import/module.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <strings.h>
+
+#include "base/error.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "import/module_state.h"
+
+static void release(void *context) {
+    tk_module *module = context;
+    tk_module_forget_keys(module);
+    if (module->host)
+        module->entry->close(module->host);
+    if (module->library)
+        dlclose(module->library);
+    tk_arena_free(&module->arena);
+}
+
+static tk_status open_library(tk_module *module, const char *path, tk_error *error) {
+    module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!module->library)
+        return TK_FAIL(error, TK_SYSTEM, "cannot load %s", dlerror());
+    module->entry = dlsym(module->library, TK_MODULE_ENTRY);
+    if (!module->entry || module->entry->version != TK_HOST_BRIDGE_VERSION)
+        return TK_FAIL(error, TK_UNSUPPORTED, "%s is not a host module of this version of tilekey", path);
+    return TK_OK;
+}
+
+/* RmsNorm is rms_norm. */
+static bool is_spelling_of(const char *hint, const char *type) {
+    for (;; hint++, type++) {
+        while (*hint == '_')
+            hint++;
+        while (*type == '_')
+            type++;
+        if (!*hint || tolower((unsigned char)*hint) != tolower((unsigned char)*type))
+            return !*hint && !*type;
+    }
+}
+
+static tk_status choose_type(const tk_host_module *entry, const char *hint, size_t *index, tk_error *error) {
+    char buffer[1024];
+    tk_text types = tk_text_in(buffer, sizeof buffer);
+    for (*index = 0; entry->type_at(*index); ++*index) {
+        if (hint && is_spelling_of(hint, entry->type_at(*index)))
+            return TK_OK;
+        tk_text_add(&types, "%s%s", *index ? ", " : "", entry->type_at(*index));
+    }
+    if (*index == 0)
+        return TK_FAIL(error, TK_NOT_FOUND,
+                       "the host sources define no operator: none of them has an OP_ADD");
+    if (--*index == 0)
+        return TK_OK;
+    return TK_FAIL(error, TK_NOT_FOUND, "the host sources define %s, and none is named like '%s'", buffer,
+                   hint ? hint : "");
+}
+
+static tk_status open_operator(tk_module *module, const tk_module_request *request, tk_error *error) {
+    size_t index;
+    TK_TRY(choose_type(module->entry, request->hint, &index, error));
+    const tk_platform *platform = request->platform;
+    tk_module_log log = {0};
+    tk_host_setting setting = tk_module_setting(platform ? platform : tk_platform_default(), &log);
+    module->host = module->entry->open(index, platform ? tk_platform_config_name(platform) : NULL, &setting);
+    if (!module->host)
+        return TK_FAIL(error, TK_SCRIPT_ERROR, "the OpDef of %s failed: %s", module->entry->type_at(index),
+                       log.last_error.message);
+    tk_status status = platform ? tk_module_check_platform(module, platform, error) : TK_OK;
+    return status == TK_OK ? TK_OK
+                           : TK_FAIL(error, status, "%s: %s", module->host->prototype.name, error->message);
+}
+
+tk_status tk_module_check_platform(const tk_module *module, const tk_platform *platform, tk_error *error) {
+    const tk_op_desc *prototype = &module->host->prototype;
+    char buffer[1024];
+    tk_text chips = tk_text_in(buffer, sizeof buffer);
+    for (size_t i = 0; i < prototype->platform_count; i++) {
+        const char *chip = prototype->platforms[i].platform;
+        if (tk_platform_name_matches(chip, platform->name) ||
+            strcasecmp(chip, tk_platform_config_name(platform)) == 0)
+            return TK_OK;
+        tk_text_add(&chips, "%s%s", i ? ", " : "", chip);
+    }
+    if (prototype->platform_count == 0)
+        return TK_OK;
+    return TK_FAIL(error, TK_UNSUPPORTED, "its OpDef has no AddConfig for %s; choose a platform among %s",
+                   platform->name, buffer);
+}
+
+static tk_status build(tk_module *module, const char *path, const tk_module_request *request,
+                       const tk_options *options, tk_op **out, tk_error *error) {
+    TK_TRY(open_library(module, path, error));
+    TK_TRY(open_operator(module, request, error));
+    TK_TRY(tk_module_learn_keys(module, request->outline, options, error));
+
+    tk_op_desc desc = module->host->prototype;
+    desc.determinism = TK_DETERMINISM_SUPPORTED;
+    desc.infer = tk_module_infer;
+    desc.tiling = tk_module_tile;
+    desc.context = module;
+    desc.release = release;
+    return tk_op_new(&desc, options, out, error);
+}
+
+tk_status tk_module_load(const char *library_path, const tk_module_request *request, tk_op **out,
+                         tk_error *error) {
+    *out = NULL;
+    tk_options options;
+    TK_TRY(TK_READ_OPTIONS(&options, request->options, diagnostic_context, error));
+    tk_arena arena = tk_arena_new(options.allocator);
+    tk_module *module = tk_arena_alloc(&arena, 1, sizeof *module);
+    if (!module)
+        return TK_FAIL_NO_MEMORY(error);
+    module->arena = arena;
+
+    tk_error unwanted;
+    tk_status status = build(module, library_path, request, &options, out, error ? error : &unwanted);
+    if (status != TK_OK)
+        release(module);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* A loaded host module, which is the context of its operator's functions.
+ *
+ *     module.c        loading it, and making the operator
+ *     module_call.c   inference and tiling
+ *     module_keys.c   what the kernel will make of a key and its TilingData */
+#ifndef TK_IMPORT_MODULE_STATE_H
+#define TK_IMPORT_MODULE_STATE_H
+
+#include <tilekey/outline.h>
+
+#include "ascendc/bridge.h"
+#include "base/arena.h"
+
+typedef struct tk_module {
+    tk_arena arena;
+    void *library;
+    const tk_host_module *entry;
+    tk_host_operator *host;
+
+    tk_outline *outline; /* of the kernel, or NULL */
+    tk_struct **structs; /* one for each of the host's; NULL where it has no layout */
+} tk_module;
+
+/* Fails with TK_UNSUPPORTED if the OpDef configures some chips, and not this one. */
+tk_status tk_module_check_platform(const tk_module *module, const tk_platform *platform, tk_error *error);
+
+/* ---- module_call.c ---- */
+
+/* Where the operator's log goes while its code runs. */
+typedef struct tk_module_log {
+    tk_tiling *tiling; /* NULL while the OpDef is constructed */
+    tk_error first_error, last_error;
+} tk_module_log;
+
+tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *log);
+
+tk_status tk_module_infer(tk_tiling *tiling, tk_error *error);
+tk_status tk_module_tile(tk_tiling *tiling, tk_error *error);
+
+/* ---- module_keys.c ---- */
+
+/* Keeps what `outline`, which may be NULL, says of the kernel, and lays out the host's own structs. */
+tk_status tk_module_learn_keys(tk_module *module, const tk_outline *outline, const tk_options *options,
+                               tk_error *error);
+void tk_module_forget_keys(tk_module *module);
+
+#endif
