@@ -5,6 +5,8 @@
  * - A call that can fail returns a tk_status and, if `error` is not NULL, explains there. On failure it
  *   leaves nothing to free.
  * - Calls copy what they keep: names, arrays and descriptions need only last for the call.
+ * - A callback of any kind must return. No C++ exception, longjmp or thread cancellation may leave it: that
+ *   is undefined, and leaves a runtime busy and its threads running. Catch inside, and return a status.
  * - Handles are opaque. Many threads may use one through `const` pointers at once. A `tk_*_free` accepts
  *   NULL; where there is a `tk_*_retain`, it drops one reference. */
 #ifndef TILEKEY_BASE_H

@@ -3,7 +3,10 @@
  *
  * A runtime runs one launch at a time, and refuses another meanwhile. The calling thread runs blocks itself,
  * and wakes others only for work that is long enough to repay it. They start when first needed; if the system
- * refuses them, launches go on without. The child of a fork needs a runtime of its own. */
+ * refuses them, launches go on without. Every block runs in the floating-point mode that the caller has at
+ * the launch.
+ *
+ * The child of a fork may use and free a runtime that was idle then, and starts its own threads. */
 #ifndef TILEKEY_RUNTIME_H
 #define TILEKEY_RUNTIME_H
 
@@ -18,7 +21,7 @@ typedef struct tk_runtime tk_runtime;
 
 typedef struct tk_runtime_options {
     TK_OPTIONS_FIELDS;
-    size_t threads;    /* the caller's included; 0: one for each processor that it may use */
+    size_t threads;    /* the caller's included; 0: one for each usable processor, within any CPU quota */
     size_t stack_size; /* for each block of a C kernel that uses SyncAll; 0: 256 KiB */
 } tk_runtime_options;
 

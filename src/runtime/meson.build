@@ -16,6 +16,7 @@ library_sources += files(
   'plan.c',
   'pool.c',
   'prototype.c',
+  'quota.c',
   'registry.c',
   'runtime.c',
   'schedule.c',

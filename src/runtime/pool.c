@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "base/assert.h"
 #include "runtime/clock.h"
@@ -23,6 +24,7 @@ static void *serve(void *argument) {
         /* Each helper wakes two more, so the caller pays for only one. */
         for (size_t i = 0; i < 2 && i < missing; i++)
             pthread_cond_signal(&pool->offered);
+        fesetenv(&pool->floating_point);
         work(context, lane);
 
         pthread_mutex_lock(&pool->mutex);
@@ -35,12 +37,20 @@ static void *serve(void *argument) {
 
 void tk_pool_open(tk_pool *pool, pthread_t *threads) {
     *pool = (tk_pool){.threads = threads,
+                      .process = getpid(),
                       .mutex = PTHREAD_MUTEX_INITIALIZER,
                       .offered = PTHREAD_COND_INITIALIZER,
                       .finished = PTHREAD_COND_INITIALIZER};
 }
 
+/* After a fork the mutex and the conditions may be held for ever, by threads that were not copied. */
+static void forget_parents_threads(tk_pool *pool) {
+    if (pool->process != getpid())
+        tk_pool_open(pool, pool->threads);
+}
+
 void tk_pool_close(tk_pool *pool) {
+    forget_parents_threads(pool);
     pthread_mutex_lock(&pool->mutex);
     TK_ASSERT(pool->working == 0);
     pool->closing = true;
@@ -56,6 +66,7 @@ void tk_pool_close(tk_pool *pool) {
 void tk_pool_grow(tk_pool *pool, size_t count) {
     if (pool->thread_count >= count || pool->refused)
         return;
+    forget_parents_threads(pool);
     /* A thread inherits the mask, and the host's signals should reach only the host's threads. */
     sigset_t blocked, usual;
     sigfillset(&blocked);
@@ -71,10 +82,15 @@ void tk_pool_grow(tk_pool *pool, size_t count) {
 }
 
 void tk_pool_offer(tk_pool *pool, tk_work_fn *work, void *context, size_t helpers) {
+    size_t thread_count = pool->thread_count;
+    forget_parents_threads(pool);
+    tk_pool_grow(pool, thread_count);
+
     pthread_mutex_lock(&pool->mutex);
     TK_ASSERT(pool->working == 0 && pool->arrived == pool->wanted); /* the last offer was withdrawn */
     pool->work = work;
     pool->context = context;
+    fegetenv(&pool->floating_point);
     pool->wanted = helpers;
     pool->arrived = 0;
     pthread_mutex_unlock(&pool->mutex);

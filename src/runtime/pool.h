@@ -5,10 +5,12 @@
 #ifndef TK_RUNTIME_POOL_H
 #define TK_RUNTIME_POOL_H
 
+#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 /* Helpers get the lanes 1, 2 and so on, as they arrive. */
 typedef void tk_work_fn(void *context, size_t lane);
@@ -16,12 +18,14 @@ typedef void tk_work_fn(void *context, size_t lane);
 typedef struct tk_pool {
     pthread_t *threads; /* the owner's array, with room for all */
     size_t thread_count;
+    pid_t process; /* that has the threads: the child of a fork has none of them */
     bool refused; /* the system would not start a thread, so no more are tried */
 
     pthread_mutex_t mutex;
     pthread_cond_t offered, finished;
     tk_work_fn *work;
     void *context;
+    fenv_t floating_point; /* the caller's, so that a result does not depend on which thread gave it */
     size_t wanted, arrived;
     atomic_size_t working;
     bool closing;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "runtime/quota.h"
 
 enum { DEFAULT_STACK_SIZE = 256 * 1024 };
 
@@ -13,8 +14,10 @@ _Static_assert(ATOMIC_BOOL_LOCK_FREE == 2, "a signal handler may touch only lock
 static size_t usable_processors(void) {
     cpu_set_t usable;
     /* The call fails only if the host has more processors than the set can hold. */
-    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable)
-                                                             : TK_RUNTIME_MAX_THREADS;
+    size_t count = sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable)
+                                                                     : TK_RUNTIME_MAX_THREADS;
+    size_t quota = tk_cpu_quota("/proc/self");
+    return TK_MIN(count, quota);
 }
 
 tk_status tk_runtime_new(const tk_runtime_options *given, tk_runtime **out, tk_error *error) {

@@ -1,8 +1,11 @@
+#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include <tilekey/vector.h>
 
@@ -42,6 +45,57 @@ static size_t blocks_of_helpers(tk_runtime *runtime) {
         helped += mark == 100;
     }
     return helped;
+}
+
+static tk_status divide_by_three(tk_core *core, const tk_args *args) {
+    pause_briefly();
+    if (*(bool *)args->context)
+        tk_sync_all(core);
+    pause_briefly();
+    volatile float one = 1;
+    ((float *)args->outputs[0].data)[tk_block_index(core)] = one / 3;
+    return tk_core_status(core);
+}
+
+TEST_EACH(every_block_rounds_as_the_caller_does_at_the_launch, 2) {
+    tk_error error;
+    tk_runtime *runtime = rig_runtime(4);
+    tk_tensor *y = TENSOR(TK_FLOAT32, BLOCKS);
+    bool meets = _i;
+    tk_kernel kernel = {.run = divide_by_three, .uses_sync_all = meets, .context = &meets};
+    for (int round = 0; round < 4; round++) {
+        fesetround(round % 2 ? FE_DOWNWARD : FE_TONEAREST);
+        tk_status status = launch(runtime, kernel, BLOCKS, y, &error);
+        fesetround(FE_TONEAREST);
+        ck_assert_int_eq(status, TK_OK);
+        for (size_t i = 0; i < BLOCKS; i++)
+            ck_assert_uint_eq(((uint32_t *)tk_tensor_data(y))[i], round % 2 ? 0x3EAAAAAA : 0x3EAAAAAB);
+    }
+}
+
+/* ThreadSanitizer and qemu-user cannot start a thread in the child of a process that has threads. */
+#if defined(__SANITIZE_THREAD__) || !defined(__x86_64__)
+enum { FORK_CASES = 1 };
+#else
+enum { FORK_CASES = 2 };
+#endif
+
+TEST_EACH(the_child_of_a_fork_frees_the_runtime_and_may_first_use_it, FORK_CASES) {
+    tk_error error;
+    tk_runtime *runtime;
+    ASSERT_OK(tk_runtime_new(&(tk_runtime_options){.threads = 4}, &runtime, &error));
+    blocks_of_helpers(runtime);
+    pid_t child = fork();
+    if (child == 0) {
+        while (_i == 1 && blocks_of_helpers(runtime) == 0)
+            pause_briefly();
+        tk_runtime_free(runtime);
+        _exit(0);
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+    blocks_of_helpers(runtime);
+    tk_runtime_free(runtime);
 }
 
 TEST(every_block_runs_once_and_the_caller_takes_some) {
