@@ -86,6 +86,7 @@ typedef struct tk_lint {
     X(UNKNOWN_KERNEL_TYPE, "unknown-kernel-type", ERROR, "a number that is no kernel type")                  \
     X(UNKNOWN_NAME, "unknown-name", ERROR, "a rule names something that is no parameter or constant")        \
     X(UNKNOWN_PARAM, "unknown-param", ERROR, "a selection names a parameter that was never declared")        \
+    X(UNLISTED_VALUES, "unlisted-values", WARNING, "a parameter has only a binding, and no values")          \
     X(UNREACHABLE_RULE, "unreachable-rule", WARNING, "no key reaches a rule")                                \
     X(UNREADABLE, "unreadable", ERROR, "a file is binary, past a limit or closed to us")                     \
     X(UNRESOLVED, "unresolved", NOTE, "something cannot be worked out without a header or a -D")             \

@@ -14,7 +14,7 @@ local tk = {}
 ---@field kind "uint"|"bool"|"dtype"|"datatype"|"format"|"kernel_type"
 ---@field bits? integer A uint needs it; the other kinds have a fixed width.
 ---@field ranges? tilekey.ValueRange[] Their values come before the listed ones.
----@field values? tilekey.ParamValue[]
+---@field values? tilekey.ParamValue[] A bound parameter without any has those that are selected.
 ---@field from_input? integer The input, from 0, whose dtype or format the parameter must equal.
 ---@field from_output? integer
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "template/builder.h"
 
-enum { KEY_BITS = 64 };
+enum { KEY_BITS = 64, BOUND_VALUES = 256 /* every kind that can be bound has 8 bits */ };
 
 static const struct {
     const char *name;
@@ -84,6 +84,37 @@ static void check_name_is_new(tk_template_builder *builder, size_t index, const 
     }
 }
 
+static void note_selected(const tk_value_list *list, bool selected[static BOUND_VALUES]) {
+    if ((list->range_count && !list->ranges) || (list->value_count && !list->values))
+        return;
+    for (size_t i = 0; i < TK_MIN(tk_list_length(list), BOUND_VALUES); i++) {
+        tk_value_range range = tk_list_range(list, i);
+        for (uint64_t value = range.first; value <= range.last && value < BOUND_VALUES; value++)
+            selected[value] = true;
+    }
+}
+
+/* A parameter that has only a binding takes the values that are selected. Faults in the selections are left
+ * for their own check. */
+static tk_status adopt_selected_values(tk_template_builder *builder, tk_param *param) {
+    const tk_template_desc *desc = builder->desc;
+    bool selected[BOUND_VALUES] = {false};
+    for (size_t i = 0; desc->selections && i < TK_MIN(desc->selection_count, TK_TEMPLATE_MAX_SELECTIONS); i++) {
+        const tk_selection *selection = &desc->selections[i];
+        for (size_t j = 0; selection->choices && j < selection->choice_count; j++)
+            if (selection->choices[j].param && strcmp(selection->choices[j].param, param->name) == 0)
+                note_selected(&selection->choices[j].list, selected);
+    }
+    uint64_t *values = tk_arena_alloc(&builder->tpl->arena, BOUND_VALUES, sizeof *values);
+    if (!values)
+        return TK_NO_MEMORY;
+    param->list = (tk_value_list){.values = values};
+    for (uint64_t value = 0; value < BOUND_VALUES; value++)
+        if (selected[value])
+            values[param->list.value_count++] = value;
+    return TK_OK;
+}
+
 static tk_status check_param(tk_template_builder *builder, size_t index) {
     tk_param *param = &builder->tpl->params[index];
     if (!param->name || !param->name[0] || !tk_param_kind_name(param->kind)) {
@@ -99,6 +130,8 @@ static tk_status check_param(tk_template_builder *builder, size_t index) {
     check_name_is_new(builder, index, owner);
     check_binding(builder, param, owner);
     settle_width(builder, param, owner);
+    if (param->binding != TK_UNBOUND && kinds[param->kind].can_be_bound && tk_list_length(&param->list) == 0)
+        TK_TRY(adopt_selected_values(builder, param));
     tk_spans values;
     TK_TRY(tk_template_check_list(builder, &param->list, owner, param->position, &values));
     if (param->bits && values.count)

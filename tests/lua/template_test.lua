@@ -88,6 +88,19 @@ t.test("describe gives a declaration of the same template", function()
   assert(tk.template(spec) ~= add)
 end)
 
+t.test("a parameter with only a binding has the values that are selected", function()
+  local function bound(...)
+    local selections = {}
+    for i, values in ipairs { ... } do selections[i] = { values = { T = values } } end
+    return tk.template { name = "Op", params = { { name = "T", kind = "datatype", from_output = 0 } }, selections = selections }
+  end
+  local template = bound({ "bfloat16", "float32" }, { "float16" })
+  t.equal(template:describe().params[1].values, { 0, 1, 27 })
+  t.equal(template:encode { T = "bfloat16" }, 27)
+  t.fails("256", bound, { 1, 256 })
+  t.fails("has no values", bound, {})
+end)
+
 t.test("compares versions", function()
   local spec = add_spec()
   spec.params[2].values = { 7, 8 }

@@ -45,6 +45,9 @@ static const struct {
     {TEMPLATE
      "template <int A> __global__ void helper() {} template <int mode, bool hasBias, int N = 1> __global__ void op() {}",
      ""},
+    {SHORTHAND "DECL(ASCENDC_TPL_FORMAT_DECL(F, ASCENDC_TPL_INPUT(0)))\n"
+               "ASCENDC_TPL_SEL(ONE(ASCENDC_TPL_FORMAT_SEL(F, C_FORMAT_ND))); k = GET_TPL_TILING_KEY(2);",
+     "unlisted-values "},
     {TEMPLATE "template <PARAMS> __global__ void op() {}", ""},
     {TEMPLATE "template <bool hasBias, int mode> __global__ void op() {}", "argument-order "},
     {TEMPLATE DEFAULT "template <int Kind, bool B> __global__ void op() {" RULE("Kind == 0", "Data") "}",

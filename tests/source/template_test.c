@@ -36,6 +36,9 @@ TEST(a_template_keeps_names_positions_and_properties) {
 static const struct {
     const char *text, *keys, *finding;
 } slips[] = {
+    {SHORTHAND "DECL(ASCENDC_TPL_DATATYPE_DECL(D, ASCENDC_TPL_INPUT(0)))\n"
+               "ASCENDC_TPL_SEL(ONE(ASCENDC_TPL_DATATYPE_SEL(D, C_DT_BF16, C_DT_FLOAT)));",
+     "0 27 ", "unlisted-values"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 6) PICK(B, 8)));", "3 ", "missing-comma"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 5), PICK(B, 7)) ONE(PICK(A, 6), PICK(B, 8)));", "0 3 ",
      "missing-comma"},

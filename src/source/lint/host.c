@@ -45,7 +45,8 @@ static void lint_values(tk_reader *reader, const tk_site *site, const tk_phrase 
         values[i] = tk_whole_constant(unit, site->scope, arguments[i]);
         if (values[i].cause.what)
             continue;
-        if (!tk_list_has(&param->list, values[i].bits)) {
+        bool takes_any = param->binding != TK_UNBOUND && param->list.value_count == 0;
+        if (!takes_any && !tk_list_has(&param->list, values[i].bits)) {
             tk_unit_report(unit,
                            (tk_finding){.lint = TK_FINDING(UNDECLARED_VALUE), arguments[i].at->location},
                            "%s is given %" PRIu64 ", which it does not declare", param->name, values[i].bits);

@@ -175,6 +175,16 @@ static void take_out_bindings(value_reader *in, tk_param *param) {
     in->values.count = kept;
 }
 
+static void lint_unlisted(const value_reader *in, const tk_param *param) {
+    int word = in->entry.macro->symbol->word;
+    if (param->binding != TK_UNBOUND && in->values.count == 0 && word >= W_DTYPE_DECL && word <= W_FORMAT_DECL)
+        tk_unit_report(in->unit,
+                       (tk_finding){.lint = TK_FINDING(UNLISTED_VALUES), in->entry.macro->location,
+                                    "list the values that are selected, before the binding"},
+                       "%s has only a binding, which the specification allows but the vendor's enumerator does not",
+                       param->name);
+}
+
 static void close_reader(value_reader *in) {
     TK_DISCARD(in->unit->workspace, &in->values);
     TK_DISCARD(in->unit->workspace, &in->names);
@@ -193,8 +203,10 @@ bool tk_read_param(tk_unit *unit, tk_entry entry, tk_param *param) {
         return false;
     }
     bool ok = read_values(&in);
-    if (ok && param->kind != TK_PARAM_UINT)
+    if (ok && param->kind != TK_PARAM_UINT) {
         take_out_bindings(&in, param);
+        lint_unlisted(&in, param);
+    }
     ok = ok && (param->kind == TK_PARAM_UINT ? shape_uint(&in, param) : keep_listed(&in, 0, &param->list));
     close_reader(&in);
     return ok;
