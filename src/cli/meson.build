@@ -1,5 +1,6 @@
 cli_sources = files(
   'args.c',
+  'defines.c',
   'eval.c',
   'help.c',
   'main.c',

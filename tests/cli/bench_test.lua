@@ -17,6 +17,17 @@ t.test("keys that fault are pointed out", function()
   assert(out:find "\nsingle +[%d.]+ ns a key, ±%d+%%\n", out)
 end)
 
+t.test("an expression may name what -D defines", function()
+  assert(figure(t.tilekey(0, "bench", "-DA=1", "-DMODE=A+2", "TILING_KEY_VAR == MODE", "--json"), "compile") > 0)
+end)
+
+t.test("rules that fail at the drawn keys are pointed out", function()
+  local file = t.folder() .. "/op.cpp"
+  t.write(file, 'REGISTER_TILING_DEFAULT(A); REGISTER_TILING_FOR_TILINGKEY("1 << TILING_KEY_VAR == 2", B);')
+  t.contains(select(2, t.tilekey(0, "bench", file)), "the rules fail at")
+  t.contains(select(2, t.tilekey(1, "bench", file, "--key", "64")), "cannot time the key 64")
+end)
+
 t.test("a source's rules and template are timed", function()
   local report = t.tilekey(0, "bench", "examples/add_custom_rules.lua", "--json")
   t.contains(report, '"rules": 2')
@@ -35,6 +46,7 @@ t.test("what cannot be measured is refused by cause", function()
   local cases = {
     { 1, "'=' is not an operator", "TILING_KEY_VAR = 1" },
     { 1, "is not a key", "TILING_KEY_VAR", "--key", "x" },
+    { 1, "no kernel", "examples/add_custom.lua", "--key", "12345" },
     { 1, "absent.h", "absent.h" },
     { 1, "give its inputs with --in", "examples/addn_custom.lua" },
     { 1, "x2", "Add", "--in", "x1=half:4" },

@@ -1,9 +1,11 @@
 /* tilekey bench: what a user's own expression, rules, template or operator costs on this machine. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "bench.h"
+#include "defines.h"
 #include "operator/call.h"
 #include "source/loader.h"
 
@@ -29,6 +31,8 @@ static uint64_t *draw_keys(const uint64_t *pool, size_t pool_size) {
 
 typedef struct key_work {
     const uint64_t *keys;
+    const char *text;
+    tk_expr_options silent; /* to compile it with */
     const tk_expr *expr;
     const tk_rules *rules;
     const tk_template *tpl;
@@ -37,9 +41,10 @@ typedef struct key_work {
 
 /* ---- Expressions ---- */
 
-static void compile_once(void *text) {
+static void compile_once(void *context) {
+    const key_work *work = context;
     tk_expr *expr;
-    if (tk_expr_compile(text, NULL, &expr, NULL) == TK_OK)
+    if (tk_expr_compile(work->text, &work->silent, &expr, NULL) == TK_OK)
         tk_expr_free(expr);
 }
 
@@ -57,12 +62,12 @@ static void evaluate_in_batches(void *context) {
         tk_expr_eval_many(work->expr, work->keys + i, BATCH, values);
 }
 
-static int bench_expression(const cli_args *args, const uint64_t *pool, size_t pool_size) {
+static int time_expression(const cli_args *args, const tk_expr_options *options, const uint64_t *pool,
+                           size_t pool_size) {
     const char *text = args->operands[0];
-    tk_expr_options options = {.on_diagnostic = cli_print_warning};
     tk_expr *expr;
     tk_error error;
-    if (tk_expr_compile(text, &options, &expr, &error) != TK_OK)
+    if (tk_expr_compile(text, options, &expr, &error) != TK_OK)
         return cli_fail("'%.80s' is no file, no operator and no expression: %s", text, error.message);
 
     uint64_t *keys = draw_keys(pool, pool_size), value;
@@ -73,11 +78,12 @@ static int bench_expression(const cli_args *args, const uint64_t *pool, size_t p
         fprintf(stderr, "warning: the expression faults at %zu of %d keys; choose others with --key\n",
                 faults, KEYS);
 
-    key_work work = {.keys = keys, .expr = expr};
+    key_work work = {.keys = keys, .text = text, .silent = *options, .expr = expr};
+    work.silent.on_diagnostic = NULL;
     cli_timing timings[] = {
         {.name = "single", .item = "key", .items = KEYS, .pass = evaluate_singly, .context = &work},
         {.name = "batch", .item = "key", .items = KEYS, .pass = evaluate_in_batches, .context = &work},
-        {.name = "compile", .item = "call", .items = 1, .pass = compile_once, .context = (void *)text},
+        {.name = "compile", .item = "call", .items = 1, .pass = compile_once, .context = &work},
     };
     size_t count = sizeof timings / sizeof timings[0];
     cli_time(timings, count);
@@ -88,6 +94,15 @@ static int bench_expression(const cli_args *args, const uint64_t *pool, size_t p
     return status;
 }
 
+static int bench_expression(const cli_args *args, const uint64_t *pool, size_t pool_size) {
+    cli_defines defines;
+    int status = cli_read_defines(args, &defines);
+    if (status == CLI_OK)
+        status = time_expression(args, &defines.options, pool, pool_size);
+    cli_free_defines(&defines);
+    return status;
+}
+
 /* ---- Rules and templates ---- */
 
 static void look_up(void *context) {
@@ -95,6 +110,16 @@ static void look_up(void *context) {
     const char *name;
     for (size_t i = 0; i < KEYS; i++)
         tk_rules_lookup(work->rules, work->keys[i], &name);
+}
+
+static void warn_of_failed_lookups(const key_work *work) {
+    const char *name;
+    size_t failures = 0;
+    for (size_t i = 0; i < KEYS; i++)
+        failures += tk_rules_lookup(work->rules, work->keys[i], &name) != TK_OK;
+    if (failures)
+        fprintf(stderr, "warning: the rules fail at %zu of %d keys; choose others with --key\n", failures,
+                KEYS);
 }
 
 static void decode(void *context) {
@@ -137,6 +162,7 @@ static int time_dispatch(const cli_args *args, const tk_outline *outline, const 
     if (outline->rules) {
         json_object_set_new(facts, "rules", json_integer((json_int_t)tk_rules_count(outline->rules)));
         json_object_set_new(facts, "strategy", json_string(tk_rules_strategy(outline->rules)));
+        warn_of_failed_lookups(&work);
         each.name = "lookup", each.pass = look_up, timings[count++] = each;
     }
     if (outline->key_template) {
@@ -153,12 +179,29 @@ static int time_dispatch(const cli_args *args, const tk_outline *outline, const 
     return cli_print_timings(args, facts, timings, count);
 }
 
+/* A refusal takes another time than an answer, and would pass for one. Rules do answer for an unlisted key.
+ */
+static int check_key(const tk_outline *outline, uint64_t key) {
+    const char *name;
+    tk_error error;
+    if ((outline->key_template &&
+         tk_template_decode(outline->key_template, key, NULL, NULL, &error) != TK_OK) ||
+        tk_outline_struct_of(outline, key, &name, &error) != TK_OK)
+        return cli_fail("cannot time the key %" PRIu64 ": %s", key, error.message);
+    if (!outline->key_template && tk_outline_keys_known(outline, NULL) == TK_OK &&
+        !tk_outline_has_key(outline, key))
+        fprintf(stderr, "warning: no kernel has the key %" PRIu64 "\n", key);
+    return CLI_OK;
+}
+
 static int bench_source(const cli_args *args, const tk_outline *outline, const uint64_t *pool,
                         size_t pool_size) {
     if (!outline->rules && !outline->key_template)
         return cli_fail("%s has no rules or template to measure%s\n%s\n%s", outline->name,
                         outline->op ? "; to measure its kernel, give its inputs with --in" : "",
                         outline->rules_error.message, outline->template_error.message);
+    for (size_t i = 0; i < pool_size; i++)
+        CLI_TRY(check_key(outline, pool[i]));
     if (pool_size > 0)
         return time_dispatch(args, outline, pool, pool_size);
     if (!outline->key_template)
