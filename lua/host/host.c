@@ -1,4 +1,8 @@
 /* What a host calls: opening the module, making a state, running a script. Each enters Lua under pcall. */
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
 #include <lualib.h>
 
 #include "lua/host/restrict.h"
@@ -103,11 +107,25 @@ typedef struct script {
     tk_error *error;
 } script;
 
+/* Lua's own message names only the first byte that it trips on. A pipe cannot be read again. */
+static bool is_binary(const char *path) {
+    struct stat about;
+    FILE *file = path && stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char start[256];
+    size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memchr(start, '\0', length) && start[0] != LUA_SIGNATURE[0];
+}
+
 static int run_script(lua_State *L) {
     script *run = lua_touserdata(L, 1);
     lua_pop(L, 1);
     const tk_lua_context *context = tk_lua_context_of(L);
     int loaded = luaL_loadfilex(L, run->path, context && context->host.restricted ? "t" : "bt");
+    if (loaded == LUA_ERRSYNTAX && is_binary(run->path))
+        lua_pushfstring(L, "%s is binary or UTF-16; save the script as UTF-8", run->path);
     if (loaded != LUA_OK) {
         run->load_status = tk_lua_take_error(L, loaded, run->error);
         return 0;

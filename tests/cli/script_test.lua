@@ -60,6 +60,14 @@ t.test("no loop outlasts the cap on instructions", function()
   t.contains(select(2, restricted(1, spin .. "setmetatable({}, { __gc = spin })")), "cannot have a __gc")
 end)
 
+t.test("a script in UTF-16 is refused by its cause", function()
+  local file = t.folder() .. "/wide.lua"
+  for _, text in ipairs { "\255\254" .. ("print(1)"):gsub(".", "%0\0"), (("print(1)"):gsub(".", "\0%0")) } do
+    t.write(file, text)
+    t.contains(select(2, t.tilekey(1, "script", file)), "wide.lua is binary or UTF-16")
+  end
+end)
+
 t.test("the cap on memory holds", function()
   t.equal(restricted(0, "print(#('x'):rep(4 << 20))"), "4194304\n")
   t.contains(select(2, restricted(1, "local _ = ('x'):rep(17 << 20)")), "cap of 16777216 bytes")
