@@ -29,7 +29,8 @@ TK_API tk_status tk_tensor_info_check(const tk_tensor_info *info, size_t *bytes,
 /* Writes "float16[8, 2048]", or "float16[2, 2, 16, 16] FRACTAL_NZ of ND[20, 28]", and returns `out`. */
 TK_API const char *tk_tensor_info_text(const tk_tensor_info *info, char out[TK_TENSOR_INFO_TEXT_SIZE]);
 
-/* The description never changes. The data is the holder's to read and write, even through `const`. */
+/* The description never changes. The data is the holder's to read and write, even through `const`,
+ * unless the tensor is read-only. */
 typedef struct tk_tensor tk_tensor;
 
 /* A tensor of zeros, aligned to 64 bytes. */
@@ -62,6 +63,9 @@ TK_API void *tk_tensor_data(const tk_tensor *tensor);
 TK_API tk_dtype tk_tensor_dtype(const tk_tensor *tensor);
 TK_API size_t tk_tensor_count(const tk_tensor *tensor); /* elements */
 TK_API size_t tk_tensor_bytes(const tk_tensor *tensor);
+
+/* True for one that DLPack lent as read-only, and for its views. */
+TK_API bool tk_tensor_is_read_only(const tk_tensor *tensor);
 
 /* Writes the description and the values, row by row, leaving out the middle of a large tensor. */
 TK_API tk_status tk_tensor_print(const tk_tensor *tensor, tk_write_fn *write, void *context, tk_error *error);

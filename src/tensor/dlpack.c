@@ -7,6 +7,25 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "tensor/read_only.h"
+
+/* Older headers, such as Debian 12's, lack this. Its layout is fixed for every version 1.x. */
+#ifndef DLPACK_FLAG_BITMASK_READ_ONLY
+#define DLPACK_FLAG_BITMASK_READ_ONLY 1U
+struct DLManagedTensorVersioned {
+    struct {
+        uint32_t major, minor;
+    } version;
+    void *manager_ctx;
+    void (*deleter)(struct DLManagedTensorVersioned *self);
+    uint64_t flags;
+    DLTensor dl_tensor;
+};
+#endif
+
+typedef struct DLManagedTensorVersioned versioned_tensor;
+
+enum { MAJOR_VERSION = 1 };
 
 /* kDLBool, which headers before DLPack 0.8 lack. */
 enum { BOOL_CODE = 6 };
@@ -54,15 +73,8 @@ static tk_status check_strides(const tk_shape *shape, const int64_t *strides, tk
     return TK_OK;
 }
 
-static void call_deleter(void *context) {
-    DLManagedTensor *managed = context;
-    if (managed->deleter)
-        managed->deleter(managed);
-}
-
-tk_status tk_tensor_from_dlpack(DLManagedTensor *managed, const tk_options *options, tk_tensor **out,
-                                tk_error *error) {
-    const DLTensor *given = &managed->dl_tensor;
+static tk_status borrow(const DLTensor *given, tk_release_fn *release, void *managed,
+                        const tk_options *options, tk_tensor **out, tk_error *error) {
     DLDeviceType device = given->device.device_type;
     if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost)
         return TK_FAIL(error, TK_UNSUPPORTED,
@@ -77,13 +89,43 @@ tk_status tk_tensor_from_dlpack(DLManagedTensor *managed, const tk_options *opti
     TK_TRY(tk_tensor_info_check(&info, &bytes, error));
     TK_TRY(check_strides(&info.shape, given->strides, error));
     char *data = given->data ? (char *)given->data + given->byte_offset : NULL;
-    return tk_tensor_wrap(&info, data, bytes, call_deleter, managed, options, out, error);
+    return tk_tensor_wrap(&info, data, bytes, release, managed, options, out, error);
+}
+
+static void call_deleter(void *context) {
+    DLManagedTensor *managed = context;
+    if (managed->deleter)
+        managed->deleter(managed);
+}
+
+tk_status tk_tensor_from_dlpack(DLManagedTensor *managed, const tk_options *options, tk_tensor **out,
+                                tk_error *error) {
+    return borrow(&managed->dl_tensor, call_deleter, managed, options, out, error);
+}
+
+static void call_versioned_deleter(void *context) {
+    versioned_tensor *managed = context;
+    if (managed->deleter)
+        managed->deleter(managed);
+}
+
+tk_status tk_tensor_from_dlpack_versioned(versioned_tensor *managed, const tk_options *options,
+                                          tk_tensor **out, tk_error *error) {
+    if (managed->version.major != MAJOR_VERSION)
+        return TK_FAIL(error, TK_UNSUPPORTED,
+                       "the tensor is of DLPack %" PRIu32 ".%" PRIu32 "; ask its maker for version %d",
+                       managed->version.major, managed->version.minor, MAJOR_VERSION);
+    TK_TRY(borrow(&managed->dl_tensor, call_versioned_deleter, managed, options, out, error));
+    if (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY)
+        tk_tensor_make_read_only(*out);
+    return TK_OK;
 }
 
 /* ---- Out ---- */
 
 typedef struct loan {
-    DLManagedTensor managed;
+    DLManagedTensor managed; /* the borrower is given one of the two */
+    versioned_tensor versioned;
     tk_allocator allocator;
     tk_tensor *tensor;
     tk_shape shape;
@@ -96,6 +138,10 @@ static void end_loan(DLManagedTensor *managed) {
     tk_free(&lent->allocator, lent);
 }
 
+static void end_versioned_loan(versioned_tensor *managed) {
+    end_loan(&((loan *)managed->manager_ctx)->managed);
+}
+
 static tk_status dtype_to(tk_dtype dtype, DLDataType *type, tk_error *error) {
     for (size_t i = 0; i < TK_COUNT_OF(codes); i++)
         if (codes[i].dtype == dtype) {
@@ -106,8 +152,7 @@ static tk_status dtype_to(tk_dtype dtype, DLDataType *type, tk_error *error) {
                    tk_dtype_name(dtype));
 }
 
-tk_status tk_tensor_to_dlpack(const tk_tensor *tensor, const tk_options *given, DLManagedTensor **out,
-                              tk_error *error) {
+static tk_status lend(const tk_tensor *tensor, const tk_options *given, loan **out, tk_error *error) {
     tk_options options;
     DLDataType type;
     TK_TRY(TK_READ_OPTIONS(&options, given, diagnostic_context, error));
@@ -129,6 +174,32 @@ tk_status tk_tensor_to_dlpack(const tk_tensor *tensor, const tk_options *given, 
         .strides = lent->strides,
     };
     lent->managed = (DLManagedTensor){.dl_tensor = described, .manager_ctx = lent, .deleter = end_loan};
+    lent->versioned =
+        (versioned_tensor){.version = {MAJOR_VERSION, 0},
+                           .manager_ctx = lent,
+                           .deleter = end_versioned_loan,
+                           .flags = tk_tensor_is_read_only(tensor) ? DLPACK_FLAG_BITMASK_READ_ONLY : 0,
+                           .dl_tensor = described};
+    *out = lent;
+    return TK_OK;
+}
+
+tk_status tk_tensor_to_dlpack(const tk_tensor *tensor, const tk_options *options, DLManagedTensor **out,
+                              tk_error *error) {
+    if (tk_tensor_is_read_only(tensor))
+        return TK_FAIL(
+            error, TK_UNSUPPORTED,
+            "the tensor is read-only, which a DLManagedTensor cannot say; use tk_tensor_to_dlpack_versioned");
+    loan *lent;
+    TK_TRY(lend(tensor, options, &lent, error));
     *out = &lent->managed;
+    return TK_OK;
+}
+
+tk_status tk_tensor_to_dlpack_versioned(const tk_tensor *tensor, const tk_options *options,
+                                        versioned_tensor **out, tk_error *error) {
+    loan *lent;
+    TK_TRY(lend(tensor, options, &lent, error));
+    *out = &lent->versioned;
     return TK_OK;
 }

@@ -19,3 +19,15 @@ tk_status tk_tensor_to_dlpack(const tk_tensor *tensor, const tk_options *options
     (void)tensor, (void)options, (void)out;
     return refuse(error);
 }
+
+tk_status tk_tensor_from_dlpack_versioned(struct DLManagedTensorVersioned *managed, const tk_options *options,
+                                          tk_tensor **out, tk_error *error) {
+    (void)managed, (void)options, (void)out;
+    return refuse(error);
+}
+
+tk_status tk_tensor_to_dlpack_versioned(const tk_tensor *tensor, const tk_options *options,
+                                        struct DLManagedTensorVersioned **out, tk_error *error) {
+    (void)tensor, (void)options, (void)out;
+    return refuse(error);
+}

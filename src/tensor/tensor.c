@@ -9,12 +9,14 @@
 #include "base/options.h"
 #include "base/refcount.h"
 #include "base/text.h"
+#include "tensor/read_only.h"
 
 struct tk_tensor {
     tk_refcount references;
     tk_allocator allocator;
     void *data;
     size_t count, bytes;
+    bool read_only;
     tk_release_fn *release;
     void *release_context;
     tk_tensor_info info;
@@ -176,7 +178,12 @@ tk_status tk_tensor_view(const tk_tensor *tensor, const tk_tensor_info *info, tk
     tk_options options = {.allocator = &tensor->allocator};
     TK_TRY(tk_tensor_wrap(info, tensor->data, bytes, release_viewed, owner, &options, out, error));
     tk_tensor_retain(owner);
+    (*out)->read_only = owner->read_only;
     return TK_OK;
+}
+
+void tk_tensor_make_read_only(tk_tensor *tensor) {
+    tensor->read_only = true;
 }
 
 tk_tensor *tk_tensor_retain(const tk_tensor *tensor) {
@@ -216,4 +223,8 @@ size_t tk_tensor_count(const tk_tensor *tensor) {
 
 size_t tk_tensor_bytes(const tk_tensor *tensor) {
     return tensor->bytes;
+}
+
+bool tk_tensor_is_read_only(const tk_tensor *tensor) {
+    return tensor->read_only;
 }

@@ -51,6 +51,45 @@ TEST(what_cannot_be_borrowed_stays_the_callers) {
     ck_assert_int_eq(deletions, 0);
 }
 
+/* DLManagedTensorVersioned, which the installed header may be too old to have. */
+typedef struct versioned {
+    uint32_t major, minor;
+    void *context;
+    void (*deleter)(struct DLManagedTensorVersioned *self);
+    uint64_t flags;
+    DLTensor tensor;
+} __attribute__((may_alias)) versioned;
+
+static void count_versioned_deletion(struct DLManagedTensorVersioned *managed) {
+    ++*(int *)((versioned *)managed)->context;
+}
+
+TEST_EACH(the_read_only_flag_passes_through_views_and_out_again, 2) {
+    int deletions = 0;
+    bool read_only = _i;
+    versioned given = {2, 0, &deletions, count_versioned_deletion, 2U | read_only, offered(NULL).dl_tensor};
+    struct DLManagedTensorVersioned *managed = (void *)&given;
+    tk_tensor *tensor, *view;
+    ASSERT_FAILS(tk_tensor_from_dlpack_versioned(managed, NULL, &tensor, &error), TK_UNSUPPORTED,
+                 "DLPack 2.0");
+    given.major = 1, given.minor = 7;
+    ASSERT_OK(tk_tensor_from_dlpack_versioned(managed, NULL, &tensor, &error));
+    ASSERT_OK(tk_tensor_view(tensor, tk_tensor_get_info(tensor), &view, &error));
+    ck_assert_int_eq(tk_tensor_is_read_only(view), read_only);
+    DLManagedTensor *old_form;
+    if (read_only)
+        ASSERT_FAILS(tk_tensor_to_dlpack(view, NULL, &old_form, &error), TK_UNSUPPORTED, "read-only");
+
+    ASSERT_OK(tk_tensor_to_dlpack_versioned(view, NULL, &managed, &error));
+    tk_tensor_free(view);
+    tk_tensor_free(tensor);
+    const versioned *lent = (versioned *)managed;
+    ck_assert(lent->major == 1 && lent->flags == read_only && lent->tensor.data == elements + 1);
+    ck_assert_int_eq(deletions, 0);
+    lent->deleter(managed);
+    ck_assert_int_eq(deletions, 1);
+}
+
 TEST(a_lent_tensor_outlives_its_handle) {
     tk_tensor *tensor = tensor_of(TK_BFLOAT16, "2x3", NULL);
     DLManagedTensor *managed;
