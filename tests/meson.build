@@ -80,7 +80,7 @@ if with_cli
   # Folder: the names of its NAME_test.lua files.
   scripts = {
     'cli': [
-      'bench', 'builtins', 'check', 'diagnostics', 'diff', 'emit', 'eval', 'inspect', 'keys', 'main', 'ops',
+      'bench', 'builtins', 'check', 'diagnostics', 'diff', 'emit', 'eval', 'files', 'inspect', 'keys', 'main', 'ops',
       'plan', 'prove', 'run', 'script', 'smt', 'sweep',
     ],
     'docs': ['limits', 'manual'],

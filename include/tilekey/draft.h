@@ -1,8 +1,11 @@
 /* Drafts: files that appear whole or not at all.
  *
  * A draft is a hidden file beside its destination, which it replaces in one step when committed. A symbolic
- * link is followed, and the permissions of an existing file are kept. A device or a pipe cannot be replaced,
- * and is written in place. */
+ * link is followed, even to a file that does not exist yet, and an existing file keeps its owner and
+ * permissions. If a new file could not be all that the old one is, as when that has hard links or extended
+ * attributes, the commit copies the finished draft into it instead.
+ *
+ * A device, a pipe or an open descriptor such as /dev/stdout is written as the bytes come, and never cut. */
 #ifndef TILEKEY_DRAFT_H
 #define TILEKEY_DRAFT_H
 
@@ -13,6 +16,10 @@ TK_BEGIN_DECLS
 typedef struct tk_draft tk_draft;
 
 TK_API tk_status tk_draft_new(const char *path, const tk_options *options, tk_draft **out, tk_error *error);
+
+/* Whether two drafts go to one file or pipe, however their paths are spelt. A terminal or /dev/null may be
+ * shared. */
+TK_API bool tk_draft_collides(const tk_draft *a, const tk_draft *b);
 
 /* A tk_write_fn whose context is the draft. After a failure, tk_draft_finish gives the cause. */
 TK_API bool tk_draft_write(void *draft, const char *bytes, size_t length);

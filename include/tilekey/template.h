@@ -54,7 +54,7 @@ typedef enum tk_param_binding { TK_UNBOUND, TK_FROM_INPUT, TK_FROM_OUTPUT } tk_p
 typedef struct tk_param {
     const char *name;
     tk_param_kind kind;
-    uint32_t bits; /* a uint needs it; for other kinds, 0 means the kind's width */
+    uint32_t bits;      /* a uint needs it; for other kinds, 0 means the kind's width */
     tk_value_list list; /* if a bound one has none, it gains the values that are selected, ascending */
     tk_param_binding binding;
     uint32_t tensor_index; /* of the bound input or output */

@@ -99,7 +99,8 @@ static void note_selected(const tk_value_list *list, bool selected[static BOUND_
 static tk_status adopt_selected_values(tk_template_builder *builder, tk_param *param) {
     const tk_template_desc *desc = builder->desc;
     bool selected[BOUND_VALUES] = {false};
-    for (size_t i = 0; desc->selections && i < TK_MIN(desc->selection_count, TK_TEMPLATE_MAX_SELECTIONS); i++) {
+    for (size_t i = 0; desc->selections && i < TK_MIN(desc->selection_count, TK_TEMPLATE_MAX_SELECTIONS);
+         i++) {
         const tk_selection *selection = &desc->selections[i];
         for (size_t j = 0; selection->choices && j < selection->choice_count; j++)
             if (selection->choices[j].param && strcmp(selection->choices[j].param, param->name) == 0)

@@ -8,7 +8,10 @@
 #define V1_MOUNTS(root)                                                                                      \
     "31 21 0:27 " root " sets rw - cgroup cgroup rw,cpuset\n"                                                \
     "32 21 0:28 " root " one rw - cgroup cgroup rw,cpuacct,cpu\n"
-#define V1_QUOTA(folder, time) {folder "/cpu.cfs_quota_us", time "\n"}, {folder "/cpu.cfs_period_us", "100000\n"}
+#define V1_QUOTA(folder, time)                                                                               \
+    {folder "/cpu.cfs_quota_us", time "\n"}, {                                                               \
+        folder "/cpu.cfs_period_us", "100000\n"                                                              \
+    }
 
 static const struct {
     size_t processors;
@@ -18,12 +21,21 @@ static const struct {
     {1, V2_MOUNT, "0::/\n", {{"two/cpu.max", "1000 100000\n"}}},
     {SIZE_MAX, V2_MOUNT, "0::/\n", {{"two/cpu.max", "max 100000\n"}}},
     {SIZE_MAX, V2_MOUNT, "0::/\n", {{"two/cpu.max", "100000 0\n"}}},
-    {3, V2_MOUNT, "0::/pod/job/task\n",
-     {{"two/pod/cpu.max", "150000 50000\n"}, {"two/pod/job/cpu.max", "800000 100000\n"},
-      {"two/pod/job/task/cpu.max", "max 100000\n"}, {"two/pod/other/cpu.max", "1000 100000\n"}}},
-    {4, V1_MOUNTS("/") V2_MOUNT, "3:cpuset:/other\n2:cpu,cpuacct:/job\n0::/\n",
+    {3,
+     V2_MOUNT,
+     "0::/pod/job/task\n",
+     {{"two/pod/cpu.max", "150000 50000\n"},
+      {"two/pod/job/cpu.max", "800000 100000\n"},
+      {"two/pod/job/task/cpu.max", "max 100000\n"},
+      {"two/pod/other/cpu.max", "1000 100000\n"}}},
+    {4,
+     V1_MOUNTS("/") V2_MOUNT,
+     "3:cpuset:/other\n2:cpu,cpuacct:/job\n0::/\n",
      {V1_QUOTA("one", "-1"), V1_QUOTA("one/job", "400000")}},
-    {2, V1_MOUNTS("/box/7"), "2:cpu,cpuacct:/box/7/job\n", {V1_QUOTA("one", "600000"), V1_QUOTA("one/job", "200000")}},
+    {2,
+     V1_MOUNTS("/box/7"),
+     "2:cpu,cpuacct:/box/7/job\n",
+     {V1_QUOTA("one", "600000"), V1_QUOTA("one/job", "200000")}},
     {6, V1_MOUNTS("/box/7"), "2:cpu,cpuacct:/box/7\n", {V1_QUOTA("one", "600000"), V1_QUOTA("sets", "1000")}},
     {SIZE_MAX, V1_MOUNTS("/box/7"), "2:cpu,cpuacct:/box/70\n", {V1_QUOTA("one", "600000")}},
     {SIZE_MAX, "torn - cgroup2\n - \n\n", "torn\n", {{"two/cpu.max", "100000 100000\n"}}},

@@ -47,6 +47,10 @@ tk_status cli_open_draft(const char *path, tk_draft **draft, tk_error *error) {
     tk_status status = tk_draft_new(path, NULL, draft, error);
     if (status == TK_OK)
         drafts[draft_count++] = *draft;
+    for (size_t i = 0; status == TK_OK && i + 1 < draft_count; i++)
+        if (tk_draft_collides(drafts[i], *draft))
+            status = tk_error_set(error, TK_INVALID,
+                                  "%s would be written twice: another output is the same file", path);
     return end_change(status);
 }
 

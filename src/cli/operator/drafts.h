@@ -5,7 +5,7 @@
 
 #include <tilekey/draft.h>
 
-/* The draft is freed by cli_close_drafts. */
+/* Fails with TK_INVALID if an open draft has the same destination. cli_close_drafts frees the draft. */
 tk_status cli_open_draft(const char *path, tk_draft **draft, tk_error *error);
 
 /* Commits all open drafts, unless writing one of them has failed. */

@@ -4,35 +4,30 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include <tilekey/draft.h>
-
 #include "loader.h"
+#include "operator/drafts.h"
 
-static tk_status draft_header(const char *folder, const tk_header *file, tk_draft **draft, tk_error *error) {
+static tk_status draft_header(const char *folder, const tk_header *file, tk_error *error) {
     char *path = cli_format("%s/%s", folder, file->name);
-    tk_status status = tk_draft_new(path, &cli_options, draft, error);
+    tk_draft *draft;
+    tk_status status = cli_open_draft(path, &draft, error);
     free(path);
-    if (status != TK_OK)
-        return status;
-    tk_draft_write(*draft, file->text, strlen(file->text));
-    return tk_draft_finish(*draft, error);
+    if (status == TK_OK)
+        tk_draft_write(draft, file->text, strlen(file->text));
+    return status;
 }
 
 /* No header is replaced until all are written. */
 static int save(const tk_headers *headers, const char *folder) {
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return cli_fail("cannot create %s: %s", folder, strerror(errno));
-    tk_draft **drafts = cli_alloc(headers->count, sizeof *drafts);
     tk_error error;
     tk_status status = TK_OK;
     for (size_t i = 0; status == TK_OK && i < headers->count; i++)
-        status = draft_header(folder, &headers->items[i], &drafts[i], &error);
-    for (size_t i = 0; i < headers->count; i++) {
-        if (status == TK_OK)
-            status = tk_draft_commit(drafts[i], &error);
-        tk_draft_free(drafts[i]);
-    }
-    free(drafts);
+        status = draft_header(folder, &headers->items[i], &error);
+    if (status == TK_OK)
+        status = cli_commit_drafts(&error);
+    cli_close_drafts();
     return status == TK_OK ? CLI_OK : cli_fail_with(&error);
 }
 

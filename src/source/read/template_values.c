@@ -177,12 +177,15 @@ static void take_out_bindings(value_reader *in, tk_param *param) {
 
 static void lint_unlisted(const value_reader *in, const tk_param *param) {
     int word = in->entry.macro->symbol->word;
-    if (param->binding != TK_UNBOUND && in->values.count == 0 && word >= W_DTYPE_DECL && word <= W_FORMAT_DECL)
-        tk_unit_report(in->unit,
-                       (tk_finding){.lint = TK_FINDING(UNLISTED_VALUES), in->entry.macro->location,
-                                    "list the values that are selected, before the binding"},
-                       "%s has only a binding, which the specification allows but the vendor's enumerator does not",
-                       param->name);
+    if (param->binding != TK_UNBOUND && in->values.count == 0 && word >= W_DTYPE_DECL &&
+        word <= W_FORMAT_DECL)
+        tk_unit_report(
+            in->unit,
+            (tk_finding){.lint = TK_FINDING(UNLISTED_VALUES),
+                         in->entry.macro->location,
+                         "list the values that are selected, before the binding"},
+            "%s has only a binding, which the specification allows but the vendor's enumerator does not",
+            param->name);
 }
 
 static void close_reader(value_reader *in) {
