@@ -19,7 +19,7 @@ typedef struct tk_pool {
     pthread_t *threads; /* the owner's array, with room for all */
     size_t thread_count;
     pid_t process; /* that has the threads: the child of a fork has none of them */
-    bool refused; /* the system would not start a thread, so no more are tried */
+    bool refused;  /* the system would not start a thread, so no more are tried */
 
     pthread_mutex_t mutex;
     pthread_cond_t offered, finished;

@@ -13,14 +13,18 @@ local reduce = '"$TILEKEY" run ReduceMax --in x=x.npy '
 
 t.test("standard output is added to, whether or not it was opened for appending", function()
   for _, redirect in ipairs { ">", ">>" } do
-    local _, folder = in_new_folder("{ printf a; " .. reduce .. "--out idx=/dev/stdout; printf b; } " .. redirect .. " log")
+    local _, folder =
+      in_new_folder(("{ printf a; %s --out idx=/dev/stdout; printf b; } %s log"):format(reduce, redirect))
     t.equal(t.read(folder .. "/log"), "a\1\0\0\0b")
   end
 end)
 
 t.test("one file under two spellings is refused, and kept", function()
-  for _, flags in ipairs { "--out idx=./old", "--out idx=soft", "--out idx=hard", "--trace soft", "--out idx=/dev/fd/5 5>>old" } do
-    local done, folder = in_new_folder("printf old > old; ln -s old soft; ln old hard; " .. reduce .. "--out y=old " .. flags)
+  local links = "printf old > old; ln -s old soft; ln old hard; "
+  for _, flags in ipairs {
+    "--out idx=./old", "--out idx=soft", "--out idx=hard", "--trace soft", "--out idx=/dev/fd/5 5>>old",
+  } do
+    local done, folder = in_new_folder(links .. reduce .. "--out y=old " .. flags)
     t.contains(done.err, "written twice")
     t.equal(t.read(folder .. "/old"), "old")
   end

@@ -92,7 +92,8 @@ t.test("a parameter with only a binding has the values that are selected", funct
   local function bound(...)
     local selections = {}
     for i, values in ipairs { ... } do selections[i] = { values = { T = values } } end
-    return tk.template { name = "Op", params = { { name = "T", kind = "datatype", from_output = 0 } }, selections = selections }
+    local params = { { name = "T", kind = "datatype", from_output = 0 } }
+    return tk.template { name = "Op", params = params, selections = selections }
   end
   local template = bound({ "bfloat16", "float32" }, { "float16" })
   t.equal(template:describe().params[1].values, { 0, 1, 27 })
