@@ -17,7 +17,8 @@ from report import Row, describe, mean_speedups, rounded
 def measure(build: Path, wanted: str) -> Iterator[list[Row]]:
     """The rows of each group."""
     programs = [[str(path)] for path in sorted(build.glob("bench/**/*_bench")) if path.is_file()]
-    programs.append([sys.executable, str(Path(__file__).with_name("kernels.py")), str(build)])
+    programs += [[sys.executable, str(Path(__file__).with_name(name)), str(build)]
+                 for name in ("kernels.py", "importing.py")]
     # These two pin OpenBLAS to an older kernel, which would be unfair to NumPy.
     environment = {name: value for name, value in os.environ.items()
                    if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}

@@ -22,6 +22,7 @@ lua_sources = files(
   'host/host.c',
   'host/module.c',
   'host/restrict.c',
+  'import/import.c',
   'keys/expr.c',
   'keys/rules.c',
   'keys/struct.c',

@@ -16,6 +16,7 @@ subdir('runtime')
 subdir('ops')
 subdir('source')
 subdir('analysis')
+subdir('import')
 subdir('sweep')
 subdir('ascendc')
 

@@ -75,6 +75,7 @@ if with_cli
     'TILEKEY': tilekey_cli.full_path(),
     'TILEKEY_CC': ' '.join(compiler),
     'TILEKEY_CFLAGS': '-I' + lua_dep.get_variable('includedir') / 'lua5.4',
+    'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
     'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;',
   }
   # Folder: the names of its NAME_test.lua files.

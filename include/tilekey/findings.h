@@ -103,11 +103,13 @@ typedef struct tk_lint {
     X(BLOCK_RACE, "block-race", ERROR, "two blocks use the same bytes with no SyncAll between")              \
     X(BUFFER_CAPACITY, "buffer-capacity", ERROR, "the buffers do not fit the unified buffer")                \
     X(BUFFER_COUNT, "buffer-count", ERROR, "more buffers than the platform can have")                        \
+    X(COMPILE_ERROR, "compile-error", ERROR, "the C++ compiler refuses an imported source")                  \
     X(DROPPED_REMAINDER, "dropped-remainder", ERROR, "the device skips the last part of a count")            \
     X(DTYPE_MISMATCH, "dtype-mismatch", ERROR, "an operand has another dtype than its call needs")           \
     X(EARLY_EXIT, "early-exit", ERROR, "a block ends while others wait in SyncAll")                          \
     X(EXPRESSION_FAULT, "expression-fault", ERROR, "a constant expression divides by zero or shifts too far")\
     X(GLOBAL_OPERAND, "global-operand", ERROR, "global memory where the unified buffer is needed")           \
+    X(HEADER_NOT_FOUND, "header-not-found", ERROR, "an imported source includes a header that is nowhere")   \
     X(INPUT_RANGE, "input-range", WARNING, "an input has values at which the device is imprecise")           \
     X(INPUT_WRITTEN, "input-written", ERROR, "a kernel writes to an input")                                  \
     X(MISALIGNED, "misaligned", ERROR, "an operand does not start where the device needs it to")             \
@@ -124,6 +126,7 @@ typedef struct tk_lint {
     X(TENSOR_SLACK, "tensor-slack", WARNING, "an access goes past a tensor, into its allocation's slack")    \
     X(UNCOMPARED_STRUCT, "uncompared-struct", WARNING, "a struct cannot be laid out in one of two versions") \
     X(UNDECLARED_SYNC_ALL, "undeclared-sync-all", ERROR, "a C kernel calls SyncAll without saying so")       \
+    X(UNDEFINED_SYMBOL, "undefined-symbol", ERROR, "imported code uses what no source defines")              \
     X(UNPAIRED_FLAG, "unpaired-flag", ERROR, "a flag is waited for and not set, or the reverse")             \
     X(UNSUPPORTED, "unsupported", ERROR, "the platform lacks the call, the dtype or the mode")               \
     X(UNWRITTEN_OUTPUT, "unwritten-output", ERROR, "an output has elements that nothing wrote")              \

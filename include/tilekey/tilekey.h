@@ -12,6 +12,7 @@
 #include <tilekey/draft.h>
 #include <tilekey/expr.h>
 #include <tilekey/findings.h>
+#include <tilekey/import.h>
 #include <tilekey/kernel.h>
 #include <tilekey/layout.h>
 #include <tilekey/op.h>

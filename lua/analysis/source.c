@@ -36,35 +36,36 @@ static const char *read_define(const tk_lua_table *defines) {
     return define;
 }
 
-static void read_defines(const tk_lua_table *table, tk_source_options *options) {
+const char *const *tk_lua_read_defines(const tk_lua_table *table, size_t *count) {
     lua_State *L = table->L;
-    size_t count = 0;
+    size_t room = 0;
     for (lua_pushnil(L); lua_next(L, table->index); lua_pop(L, 1))
-        count++;
-    const char **defines = tk_lua_table_scratch(table, count, sizeof *defines);
-    for (lua_pushnil(L); options->define_count < count && lua_next(L, table->index); lua_pop(L, 1))
-        defines[options->define_count++] = read_define(table);
-    options->defines = defines;
+        room++;
+    const char **defines = tk_lua_table_scratch(table, room, sizeof *defines);
+    *count = 0;
+    for (lua_pushnil(L); *count < room && lua_next(L, table->index); lua_pop(L, 1))
+        defines[(*count)++] = read_define(table);
+    return defines;
 }
 
-static void read_folders(const tk_lua_table *list, tk_source_options *options) {
-    options->include_folder_count = tk_lua_table_list_length(list);
-    const char **folders = tk_lua_table_scratch(list, options->include_folder_count, sizeof *folders);
-    for (size_t i = 0; i < options->include_folder_count; i++) {
+const char *const *tk_lua_read_folders(const tk_lua_table *list, size_t *count) {
+    *count = tk_lua_table_list_length(list);
+    const char **folders = tk_lua_table_scratch(list, *count, sizeof *folders);
+    for (size_t i = 0; i < *count; i++) {
         tk_lua_table_push_item(list, i);
         folders[i] = tk_lua_table_keep_string(list, -1, "a folder");
         lua_pop(list->L, 1);
     }
-    options->include_folders = folders;
+    return folders;
 }
 
 static void read_options(lua_State *L, const char *function_name, tk_source_options *options) {
     tk_lua_table root = tk_lua_table_root(L, 2, function_name), child;
     TK_LUA_TABLE_ALLOW(&root, "defines", "includes");
     if (tk_lua_table_child(&root, "defines", &child))
-        read_defines(&child, options);
+        options->defines = tk_lua_read_defines(&child, &options->define_count);
     if (tk_lua_table_child(&root, "includes", &child))
-        read_folders(&child, options);
+        options->include_folders = tk_lua_read_folders(&child, &options->include_folder_count);
 }
 
 /* ---- The result, which is on top of the stack, above its `causes` ---- */

@@ -25,6 +25,7 @@ void tk_lua_open_registry(lua_State *L);
 void tk_lua_open_source(lua_State *L);
 void tk_lua_open_outline(lua_State *L);
 void tk_lua_open_sweep(lua_State *L);
+void tk_lua_open_import(lua_State *L);
 void tk_lua_open_warnings(lua_State *L);
 
 /* ---- The context: one for each state ---- */

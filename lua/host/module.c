@@ -27,7 +27,7 @@ static void push_functions(lua_State *L) {
         tk_lua_open_warnings, tk_lua_open_types,   tk_lua_open_expr,   tk_lua_open_template,
         tk_lua_open_struct,   tk_lua_open_rules,   tk_lua_open_tensor, tk_lua_open_platform,
         tk_lua_open_core,     tk_lua_open_vector,  tk_lua_open_op,     tk_lua_open_registry,
-        tk_lua_open_source,   tk_lua_open_outline, tk_lua_open_sweep,
+        tk_lua_open_source,   tk_lua_open_outline, tk_lua_open_sweep,  tk_lua_open_import,
     };
     lua_newtable(L);
     lua_pushstring(L, tk_version());

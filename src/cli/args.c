@@ -134,6 +134,18 @@ bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t m
     return true;
 }
 
+void cli_append_word(char **line, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=:,./";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        cli_append(line, " ", "%s", word);
+        return;
+    }
+    cli_append(line, " ", "'");
+    for (; *word; word++)
+        cli_append(line, "", *word == '\'' ? "'\\%c'" : "%c", *word);
+    cli_append(line, "", "'");
+}
+
 bool cli_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;

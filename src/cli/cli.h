@@ -52,8 +52,9 @@ typedef struct cli_command {
     int (*run)(const cli_args *args); /* returns the exit status */
 } cli_command;
 
-extern const cli_command cli_eval, cli_script, cli_run, cli_plan, cli_sweep, cli_ops, cli_platforms, cli_keys,
-    cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit, cli_check, cli_bench, cli_help;
+extern const cli_command cli_eval, cli_script, cli_build, cli_run, cli_plan, cli_sweep, cli_ops,
+    cli_platforms, cli_keys, cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit, cli_check,
+    cli_bench, cli_help;
 
 #define CLI_FLAG_JSON                                                                                        \
     { "json", 0, NULL, "print the report as JSON" }
@@ -72,6 +73,9 @@ const char **cli_values(const cli_args *args, const char *name, size_t *count);
 /* Reads a flag's whole number, and leaves `*number` alone if it was not given. False after a usage error. */
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *number);
 
+/* Adds a word to a command line that starts as NULL, quoted if a shell would need that. Free it. */
+void cli_append_word(char **line, const char *word);
+
 /* ---- Reporting. All of these make users' text printable. ---- */
 
 /* "tilekey: error: ..." on stderr. They return CLI_FAILED and CLI_USAGE. */
@@ -81,6 +85,9 @@ int cli_usage_error(const cli_args *args, const char *format, ...) TK_PRINTF(2, 
 static inline int cli_fail_with(const tk_error *error) {
     return cli_fail("%s", error->message);
 }
+
+/* Erases a line of progress on a terminal. */
+#define CLI_CLEAR_LINE "\r\033[K"
 
 /* fprintf for text that holds a user's names. Returns the length, which ASCII columns can be padded by. */
 int cli_print(FILE *stream, const char *format, ...) TK_PRINTF(2, 3);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <tilekey/builtins.h>
 
@@ -87,17 +88,41 @@ static int open_operators(cli_operators *operators) {
     const char *name = args->operands[0];
     if (cli_has_extension(name, ".lua"))
         return cli_usage_error(args, "name the operator, and give its script with --load %s", name);
-    if (tk_registry_get_op(operators->registry, name, &operators->op, &error) != TK_OK)
+    if (tk_registry_get_op(operators->registry, name, &operators->op, &error) == TK_OK)
+        return CLI_OK;
+    struct stat about;
+    if (!strchr(name, '/') && (stat(name, &about) != 0 || !S_ISDIR(about.st_mode)))
         return cli_fail("%s\nnote: 'tilekey ops' lists the operators, and --load adds a script's",
                         error.message);
+    operators->folder = name;
     return CLI_OK;
+}
+
+/* The chip that a folder was built for becomes the default of --platform. */
+static int run_on_folder(cli_operators *operators, int (*command)(cli_operators *operators)) {
+    static const cli_flag platform_flag = {"platform", 0, "NAME", ""};
+    tk_platform platform;
+    cli_args args = *operators->args;
+    int status = cli_import(&args, operators->folder, &operators->op, &platform);
+    if (status != CLI_OK)
+        return status;
+    args.flags = cli_alloc(args.flag_count + 1, sizeof *args.flags);
+    memcpy(args.flags, operators->args->flags, args.flag_count * sizeof *args.flags);
+    if (!cli_has(&args, "platform"))
+        args.flags[args.flag_count++] = (cli_given){&platform_flag, platform.name};
+    cli_operators with_platform = *operators;
+    with_platform.args = &args;
+    status = command(&with_platform);
+    operators->lua = with_platform.lua;
+    free(args.flags);
+    return status;
 }
 
 int cli_with_operators(const cli_args *args, int (*command)(cli_operators *operators)) {
     cli_operators operators = {.args = args};
     int status = open_operators(&operators);
     if (status == CLI_OK)
-        status = command(&operators);
+        status = operators.folder ? run_on_folder(&operators, command) : command(&operators);
     tk_op_free(operators.op);
     tk_lua_close_state(operators.lua);
     tk_registry_free(operators.registry);

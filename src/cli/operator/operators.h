@@ -1,20 +1,23 @@
-/* The operators that run, plan, sweep and ops see: the built-in ones, and those of each --load. */
+/* The operators that run, plan, sweep and ops see: the built-in ones, those of each --load, and a folder's.
+ */
 #ifndef TK_CLI_OPERATORS_H
 #define TK_CLI_OPERATORS_H
 
 #include <tilekey/registry.h>
 #include <tilekey/runtime.h>
 
-#include "cli.h"
+#include "import.h"
 
 #define CLI_LOAD_FLAGS                                                                                       \
-    {"load", 0, "FILE.lua", "add the operators that a script registers or returns; may repeat"}, CLI_LUA_FLAGS
+    {"load", 0, "FILE.lua", "add the operators that a script registers or returns; may repeat"},             \
+        CLI_IMPORT_FLAGS, CLI_LUA_FLAGS
 
 typedef struct cli_operators {
-    const cli_args *args;
+    const cli_args *args; /* for a folder, they name the platform even if the user did not */
     tk_registry *registry;
     struct lua_State *lua; /* NULL until a script is run */
     tk_op *op;             /* the one that the first operand names, if there is an operand */
+    const char *folder;    /* that `op` was imported from, or NULL */
 } cli_operators;
 
 /* Loads the operators, passes them to `command`, and frees them. Returns the exit status. What scripts print

@@ -1,0 +1,50 @@
+/* Importing an Ascend C operator as it is written. Its folder is compiled with the system's C++ compiler,
+ * against tilekey's own headers, and becomes an ordinary tk_op.
+ *
+ * Importing runs the operator's code in this process, so import only what you trust.
+ *
+ * It reads the environment: CXX names the compiler; TILEKEY_WITH lists more checkouts, between colons; the
+ * cache is the folder `tilekey` in XDG_CACHE_HOME, or else in ~/.cache; TILEKEY_CACHE_MIB caps it. */
+#ifndef TILEKEY_IMPORT_H
+#define TILEKEY_IMPORT_H
+
+#include <tilekey/op.h>
+#include <tilekey/platform.h>
+
+TK_BEGIN_DECLS
+
+/* Past this size, what was used longest ago leaves the cache. */
+#define TK_IMPORT_CACHE_MIB 2048
+
+typedef struct tk_import_options {
+    TK_OPTIONS_FIELDS;
+    /* The chip to choose sources for. NULL: the first of 910B and 950 that the OpDef configures, else the
+     * first that it names. */
+    const tk_platform *platform;
+    const char *name; /* the operator, such as "AddCustom", if the folder has several */
+
+    const char *const *checkouts; /* that have headers and sources which the operator uses, such as opbase */
+    size_t checkout_count;
+    const char *const *defines; /* "NAME" or "NAME=VALUE", as after -D */
+    size_t define_count;
+    const char *const *include_folders; /* as after -I */
+    size_t include_folder_count;
+
+    /* Both are called on the importing thread before each run of the compiler, and may be NULL. `file` is
+     * NULL for linking, and `count` grows as more work is found. Returning false ends with TK_CANCELLED. */
+    bool (*on_progress)(void *context, const char *file, size_t done, size_t count);
+    void (*on_command)(void *context, const char *const *words); /* they end in NULL */
+    void *context;
+} tk_import_options;
+
+#define TK_IMPORT_OPTIONS_INIT TK_SIZED_INIT(tk_import_options)
+
+/* Builds whatever the cache lacks, and loads the operator. If nothing has changed, it starts no process. Any
+ * number of threads and processes may import at once. `platform` may be NULL; it receives the chip to plan
+ * for. */
+TK_API tk_status tk_import(const char *folder, const tk_import_options *options, tk_op **out,
+                           tk_platform *platform, tk_error *error);
+
+TK_END_DECLS
+
+#endif

@@ -1,0 +1,23 @@
+/* An operator's folder on the command line. */
+#ifndef TK_CLI_IMPORT_H
+#define TK_CLI_IMPORT_H
+
+#include <tilekey/import.h>
+
+#include "cli.h"
+
+/* Those that a command has no other use for, and then all of them. */
+#define CLI_CHECKOUT_FLAGS                                                                                   \
+    {"with", 0, "DIR",                                                                                       \
+     "for a folder: a checkout that it uses, such as opbase; may repeat (or TILEKEY_WITH)"},                 \
+        {"name", 0, "OP", "for a folder: the operator, if it has several"}, {                                \
+        "verbose", 0, NULL, "for a folder: show the compiler's commands"                                     \
+    }
+#define CLI_IMPORT_FLAGS                                                                                     \
+    {"define", 'D', "NAME[=VALUE]", "for a folder: define a macro"},                                         \
+        {"include", 'I', "DIR", "for a folder: seek includes in this folder too"}, CLI_CHECKOUT_FLAGS
+
+/* Imports as those flags and --platform say, with progress on a terminal. Returns the exit status. */
+int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform);
+
+#endif

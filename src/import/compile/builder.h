@@ -1,0 +1,58 @@
+/* Building users' C++ against our headers, with the system's compiler and through the cache. This layer knows
+ * how Ascend C projects are laid out, but not what is being built: a target says that. */
+#ifndef TK_IMPORT_BUILDER_H
+#define TK_IMPORT_BUILDER_H
+
+#include <tilekey/import.h>
+
+#include "import/compile/cache.h"
+
+/* It points into itself, so it must stay where it was opened. Its paths are absolute. */
+typedef struct tk_builder {
+    tk_scratchpad scratch;
+    tk_stamps stamps; /* of everything that has been looked at */
+    tk_cache cache;
+    const tk_import_options *options;
+    tk_error *error; /* never NULL */
+
+    tk_paths compiler;        /* its first words */
+    const char *headers;      /* the folder that holds tilekey/ */
+    const char *forwards;     /* the folder of the vendor's header names */
+    const char *archive;      /* libtilekey-ascendc.a */
+    tk_paths checkouts;       /* of --with and TILEKEY_WITH */
+    tk_paths include_folders; /* of -I */
+    tk_paths defines;         /* as the compiler's flags */
+    tk_digest toolchain;      /* the compiler, what its environment adds, and our version */
+    tk_digest settings;       /* that, the lists above, and this library's own file */
+
+    size_t steps_done, step_count;
+    tk_names includes_by_file, headers_by_tree; /* search.c's memory */
+} tk_builder;
+
+/* Close it even if this fails. `options` has been through TK_READ_OPTIONS, and outlives the builder. */
+tk_status tk_builder_open(tk_builder *builder, const tk_import_options *options, tk_error *error);
+void tk_builder_close(tk_builder *builder);
+
+/* The absolute path, without links, of a folder that a user named. `role` is such as "the operator". */
+tk_status tk_builder_find_folder(tk_builder *builder, const char *given, const char *role, const char **path);
+
+/* Whether a file is one of our headers. */
+bool tk_builder_owns(const tk_builder *builder, const char *file);
+
+/* One shared library or program. */
+typedef struct tk_target {
+    const char
+        *precompiled; /* one of our headers, such as "tilekey/ascendc/host.h", read before each source */
+    tk_paths sources;
+    tk_paths compile_flags; /* such as -O2; they are given to the linker too */
+    tk_paths link_flags;    /* after the objects and our archive */
+    const char *suffix;     /* of the product's name */
+    const char *folder;     /* the operator's, from which missing definitions are sought */
+    tk_family family;       /* decides between definitions in `arch` folders */
+} tk_target;
+
+/* Compiles the sources, and any others that define what they lack, and links them. The product lies in the
+ * cache, and stays there until the builder is closed. */
+tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product);
+
+#endif

@@ -1,0 +1,168 @@
+/* In order: beside the including file; among our headers; in the -I folders; in the operator's op_host and
+ * op_kernel; in each folder up to the repository's root, and its common folders; among the system's headers.
+ * Last, a header is sought by the end of its path, in the checkouts and then anywhere in the repository. That
+ * stands for all the folders that the vendor's CMake files list. */
+#include "import/compile/search.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/compile/glance.h"
+#include "import/compile/layout.h"
+
+typedef struct searcher {
+    tk_builder *builder;
+    const char *root;
+    tk_paths folders; /* in the compiler's order */
+    tk_names seen;
+    tk_include_path result;
+} searcher;
+
+static void add_folder(searcher *s, const char *flag, const char *folder) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    if (tk_paths_have(&s->folders, folder) || !tk_stamps_see_folder(&s->builder->stamps, folder))
+        return;
+    TK_ADD(scratch, &s->folders, folder);
+    TK_ADD(scratch, &s->result.flags, tk_scratch_format(scratch, "%s%s", flag, folder));
+}
+
+static void add_usual_folders(searcher *s, const char *home) {
+    static const char *const sides[] = {"op_host", "op_kernel"};
+    static const char *const commons[] = {
+        "common/inc", "common/include", "common/inc/op_host", "common/include/op_host",
+        "common",     "common/op_host"};
+    tk_builder *builder = s->builder;
+    tk_scratchpad *scratch = &builder->scratch;
+    add_folder(s, "-I", builder->forwards);
+    add_folder(s, "-I", builder->headers);
+    for (size_t i = 0; i < builder->include_folders.count; i++)
+        add_folder(s, "-I", builder->include_folders.items[i]);
+    for (size_t i = 0; i < TK_COUNT_OF(sides); i++)
+        add_folder(s, "-I", tk_scratch_format(scratch, "%s/%s", home, sides[i]));
+    for (const char *above = home; *above && tk_path_is_within(above, s->root);
+         above = tk_path_parent(scratch, above)) {
+        add_folder(s, "-I", above);
+        for (size_t i = 0; i < TK_COUNT_OF(commons); i++)
+            add_folder(s, "-I", tk_scratch_format(scratch, "%s/%s", above, commons[i]));
+    }
+}
+
+/* ---- By the end of its path ---- */
+
+/* Of a checkout that sets its public headers apart, only those are offered. */
+static const tk_paths *headers_of(tk_builder *builder, const char *tree) {
+    static const char *const publics[] = {"include", "pkg_inc", "inc"};
+    tk_scratchpad *scratch = &builder->scratch;
+    bool is_known;
+    tk_paths *headers = tk_scratch_list(scratch, &builder->headers_by_tree, tree, &is_known);
+    if (is_known)
+        return headers;
+    for (size_t i = 0; i < TK_COUNT_OF(publics) && tk_paths_have(&builder->checkouts, tree); i++)
+        tk_layout_headers(scratch, tk_scratch_format(scratch, "%s/%s", tree, publics[i]), headers);
+    if (headers->count == 0)
+        tk_layout_headers(scratch, tree, headers);
+    return headers;
+}
+
+/* The header in `tree` whose path ends in `name`: the nearest to `from`, and then the least deep. */
+static const char *find_by_ending(tk_builder *builder, const char *tree, const char *name, const char *from) {
+    const tk_paths *headers = headers_of(builder, tree);
+    const char *best = NULL;
+    size_t name_length = strlen(name), best_shared = 0;
+    for (size_t i = 0; headers && i < headers->count; i++) {
+        const char *path = headers->items[i];
+        size_t length = strlen(path);
+        if (length <= name_length || path[length - name_length - 1] != '/' ||
+            strcmp(path + length - name_length, name) != 0)
+            continue;
+        size_t shared = tk_path_shared_length(path, from);
+        if (!best || shared > best_shared || (shared == best_shared && length < strlen(best))) {
+            best = path;
+            best_shared = shared;
+        }
+    }
+    return best;
+}
+
+static const char *find_anywhere(searcher *s, const char *name, const char *from) {
+    tk_builder *builder = s->builder;
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < builder->checkouts.count; i++)
+        found = find_by_ending(builder, builder->checkouts.items[i], name, from);
+    if (!found && !tk_builder_owns(builder, from))
+        found = find_by_ending(builder, s->root, name, from);
+    if (found)
+        add_folder(s, "-idirafter",
+                   tk_scratch_copy(&builder->scratch, found, strlen(found) - strlen(name) - 1));
+    return found;
+}
+
+/* ---- Following includes ---- */
+
+/* Each name starts with its opening quote or bracket. */
+static const tk_paths *includes_of(tk_builder *builder, const char *file) {
+    tk_scratchpad *scratch = &builder->scratch;
+    bool is_known;
+    tk_paths *names = tk_scratch_list(scratch, &builder->includes_by_file, file, &is_known);
+    char *text = is_known ? NULL : tk_glance_read(scratch, file, NULL);
+    for (const char *at = text; at && (at = strchr(at, '#'));) {
+        at = tk_glance_skip_space(at + 1);
+        if (strncmp(at, "include", strlen("include")) != 0)
+            continue;
+        at = tk_glance_skip_space(at + strlen("include"));
+        if (*at == '"' || *at == '<')
+            TK_ADD(scratch, names, tk_scratch_copy(scratch, at, 1 + strcspn(at + 1, "\">\n")));
+    }
+    tk_free(&scratch->allocator, text);
+    return names;
+}
+
+static const char *try_folder(searcher *s, const char *folder, const char *name) {
+    char path[PATH_MAX], real[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX ||
+        !tk_stamps_see_file(&s->builder->stamps, path))
+        return NULL;
+    const char *found = strstr(name, "./") && realpath(path, real) ? real : path;
+    return tk_scratch_copy(&s->builder->scratch, found, strlen(found));
+}
+
+static const char *find_header(searcher *s, const char *written, const char *from) {
+    const char *name = written + 1, *found = NULL;
+    bool is_quoted = written[0] == '"';
+    if (!is_quoted && !strchr(name, '.'))
+        return NULL; /* the C++ library's */
+    if (is_quoted || name[0] == '/')
+        found = try_folder(s, name[0] == '/' ? "" : tk_path_parent(&s->builder->scratch, from), name);
+    for (size_t i = 0; !found && i < s->folders.count; i++)
+        found = try_folder(s, s->folders.items[i], name);
+    /* This only spares the walk: the compiler tries the system's folders first in any case. */
+    if (found || try_folder(s, "/usr/include", name))
+        return found;
+    return find_anywhere(s, name, from);
+}
+
+static void follow(searcher *s, const char *file) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    const tk_paths *names = includes_of(s->builder, file);
+    for (size_t i = 0; names && i < names->count; i++) {
+        const char *header = find_header(s, names->items[i], file);
+        tk_name *entry =
+            header ? tk_names_enter(&s->seen, &scratch->allocator, header, strlen(header)) : NULL;
+        if (entry && !entry->value) {
+            entry->value = s;
+            TK_ADD(scratch, &s->result.headers, header);
+        }
+    }
+}
+
+tk_include_path tk_search_includes(tk_builder *builder, const char *source) {
+    const char *home = tk_layout_home(&builder->scratch, source);
+    searcher s = {.builder = builder, .root = tk_layout_root(&builder->stamps, home)};
+    add_usual_folders(&s, home);
+    follow(&s, source);
+    for (size_t i = 0; i < s.result.headers.count; i++)
+        follow(&s, s.result.headers.items[i]);
+    return s.result;
+}

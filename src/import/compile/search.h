@@ -1,0 +1,15 @@
+/* The include path of a source, worked out from its place and its #include lines, since no CMake is run. It
+ * does not depend on the operator that wants the source, so operators share their common objects. */
+#ifndef TK_IMPORT_SEARCH_H
+#define TK_IMPORT_SEARCH_H
+
+#include "import/compile/builder.h"
+
+typedef struct tk_include_path {
+    tk_paths flags;   /* for the compiler */
+    tk_paths headers; /* all that the source may include, under any #if, but for the system's */
+} tk_include_path;
+
+tk_include_path tk_search_includes(tk_builder *builder, const char *source);
+
+#endif

@@ -1,0 +1,21 @@
+/* Running the compiler, several times at once, for whatever the cache lacks. */
+#ifndef TK_IMPORT_STEPS_H
+#define TK_IMPORT_STEPS_H
+
+#include "import/compile/builder.h"
+
+typedef struct tk_step {
+    const char *source; /* the file that is compiled, whose includes become inputs; NULL for linking */
+    tk_paths arguments; /* after the compiler's name, and without -o */
+    const char *suffix; /* of the product's name */
+    tk_paths inputs;    /* outside the cache; a product's name already says what it is made of */
+
+    const char *product; /* NULL if the compiler failed, or was not run since another step had failed */
+    const char *log;     /* what it printed, if it failed */
+} tk_step;
+
+/* A compiler's failure is not this call's: see each step. This fails if a process cannot be started, the
+ * cache cannot be written, or the caller cancels. */
+tk_status tk_steps_run(tk_builder *builder, tk_step *steps, size_t count);
+
+#endif

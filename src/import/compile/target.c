@@ -1,0 +1,148 @@
+/* Building a target: the precompiled header, then its sources, then linking. Whatever the linker misses is
+ * borrowed from other folders, round by round, as from an archive that is compiled on demand. */
+#include <string.h>
+
+#include "base/error.h"
+#include "import/compile/definitions.h"
+#include "import/compile/failures.h"
+#include "import/compile/search.h"
+
+typedef struct member {
+    const char *source, *object;
+    const char *wanted_for; /* the symbol that it was borrowed for, or NULL */
+} member;
+
+typedef struct build {
+    tk_builder *builder;
+    const tk_target *target;
+    tk_paths flags; /* of every compilation */
+    const char *precompiled;
+    TK_ARRAY(member) members;
+    tk_definitions definitions;
+} build;
+
+static void choose_flags(build *b) {
+    tk_scratchpad *scratch = &b->builder->scratch;
+    /* -g1 gives each address a line. With a section for each function, what is never called need not link. */
+    TK_ADD_WORDS(scratch, &b->flags, "-std=c++17", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
+                 "-g1", "-ffunction-sections", "-fdata-sections", "-pipe");
+    /* Only the first error is shown. g++, which the vendor uses, lets narrowing pass. */
+    TK_ADD_WORDS(scratch, &b->flags, "-w", "-fmax-errors=1", "-ftabstop=1", "-Wno-c++11-narrowing");
+    tk_paths_add_all(scratch, &b->flags, b->target->compile_flags.items, b->target->compile_flags.count);
+    tk_paths_add_all(scratch, &b->flags, b->builder->defines.items, b->builder->defines.count);
+}
+
+static tk_step step_for(build *b, const char *source, const char *suffix) {
+    tk_step step = {.source = source, .suffix = suffix};
+    tk_paths_add_all(&b->builder->scratch, &step.arguments, b->flags.items, b->flags.count);
+    return step;
+}
+
+static tk_status precompile(build *b) {
+    tk_builder *builder = b->builder;
+    tk_scratchpad *scratch = &builder->scratch;
+    tk_step step =
+        step_for(b, tk_scratch_format(scratch, "%s/%s", builder->headers, b->target->precompiled), ".h.gch");
+    TK_ADD_WORDS(scratch, &step.arguments, "-I", builder->forwards, "-I", builder->headers, "-x",
+                 "c++-header", step.source);
+    TK_TRY(tk_steps_run(builder, &step, 1));
+    if (!step.product)
+        return tk_fail_compiling(builder, &step);
+    /* Both compilers take X.h.gch when they are told to include X.h. */
+    b->precompiled = tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
+    return TK_OK;
+}
+
+static tk_step compiling_step(build *b, const char *source) {
+    tk_scratchpad *scratch = &b->builder->scratch;
+    tk_step step = step_for(b, source, ".o");
+    tk_include_path search = tk_search_includes(b->builder, source);
+    TK_ADD_WORDS(scratch, &step.arguments, "-include", b->precompiled);
+    tk_paths_add_all(scratch, &step.arguments, search.flags.items, search.flags.count);
+    TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
+    /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
+    step.inputs = search.headers;
+    for (size_t i = 0; i < search.headers.count; i++)
+        tk_paths_add_once(scratch, &b->definitions.headers, search.headers.items[i]);
+    return step;
+}
+
+/* Compiles the members from `first` on. */
+static tk_status compile(build *b, size_t first) {
+    TK_ARRAY(tk_step) steps = {0};
+    for (size_t i = first; i < b->members.count; i++)
+        TK_ADD(&b->builder->scratch, &steps, compiling_step(b, b->members.items[i].source));
+    TK_TRY(tk_steps_run(b->builder, steps.items, steps.count));
+    for (size_t i = 0; i < steps.count; i++) {
+        if (steps.items[i].log)
+            return tk_fail_compiling(b->builder, &steps.items[i]);
+        b->members.items[first + i].object = steps.items[i].product;
+    }
+    return TK_OK;
+}
+
+static tk_step linking_step(build *b) {
+    tk_scratchpad *scratch = &b->builder->scratch;
+    const tk_target *target = b->target;
+    tk_step step = {.suffix = target->suffix};
+    tk_paths_add_all(scratch, &step.arguments, target->compile_flags.items, target->compile_flags.count);
+    for (size_t i = 0; i < b->members.count; i++)
+        TK_ADD(scratch, &step.arguments, b->members.items[i].object);
+    TK_ADD_WORDS(scratch, &step.arguments, b->builder->archive, "-Wl,--gc-sections,-z,defs");
+    /* A borrowed source may be another chip's, and repeat a definition. The first one stands. */
+    if (b->members.count > target->sources.count)
+        TK_ADD(scratch, &step.arguments, "-Wl,-z,muldefs");
+    tk_paths_add_all(scratch, &step.arguments, target->link_flags.items, target->link_flags.count);
+    TK_ADD(scratch, &step.inputs, b->builder->archive);
+    return step;
+}
+
+static void add_member(build *b, const char *source, const char *wanted_for) {
+    TK_ADD(&b->builder->scratch, &b->members, (member){.source = source, .wanted_for = wanted_for});
+    TK_ADD(&b->builder->scratch, &b->definitions.tried, source);
+}
+
+/* A source that was borrowed for a symbol which is still missing was a wrong guess. */
+static void drop_wrong_guesses(build *b, const tk_paths *missing) {
+    size_t kept = 0;
+    for (size_t i = 0; i < b->members.count; i++)
+        if (!b->members.items[i].wanted_for || !tk_paths_have(missing, b->members.items[i].wanted_for))
+            b->members.items[kept++] = b->members.items[i];
+    b->members.count = kept;
+}
+
+static void borrow(build *b, const tk_paths *missing) {
+    size_t first = b->members.count;
+    for (size_t i = 0; i < missing->count; i++) {
+        bool is_expected = false;
+        for (size_t j = first; j < b->members.count && !is_expected; j++)
+            is_expected =
+                tk_definitions_suggest(&b->definitions, b->members.items[j].source, missing->items[i]);
+        const char *source = is_expected ? NULL : tk_definitions_find(&b->definitions, missing->items[i]);
+        if (source)
+            add_member(b, source, missing->items[i]);
+    }
+}
+
+tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product) {
+    build b = {builder, target, .definitions = {builder, target}};
+    choose_flags(&b);
+    TK_TRY(precompile(&b));
+    for (size_t i = 0; i < target->sources.count; i++)
+        add_member(&b, target->sources.items[i], NULL);
+
+    /* Each round tries a source that none before it has, so they end. */
+    for (size_t compiled = 0;;) {
+        TK_TRY(compile(&b, compiled));
+        tk_step step = linking_step(&b);
+        TK_TRY(tk_steps_run(builder, &step, 1));
+        if ((*product = step.product))
+            return TK_OK;
+        tk_paths missing = tk_undefined_symbols(&builder->scratch, step.log);
+        drop_wrong_guesses(&b, &missing);
+        compiled = b.members.count;
+        borrow(&b, &missing);
+        if (b.members.count == compiled)
+            return tk_fail_linking(builder, step.log);
+    }
+}

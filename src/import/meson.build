@@ -1,0 +1,10 @@
+subdir('compile')
+
+library_sources += files(
+  'host.c',
+  'import.c',
+  'kernel.c',
+  'module.c',
+  'module_call.c',
+  'module_keys.c',
+)
