@@ -34,8 +34,17 @@
 #include <tilekey/ascendc/host/securec.h>
 #include <tilekey/ascendc/host/tiling_def.h>
 
+// The vendor's headers leak these names, and operators use them.
 using std::map;
 using std::string;
 using std::vector;
+
+namespace ge {
+using std::function, std::shared_ptr, std::string, std::vector;
+}
+
+namespace AscendC {}
+
+#define VAR_UNUSED __attribute__((unused))
 
 #endif

@@ -54,13 +54,16 @@ void log_invalid(const char *file, int line, const char *aspect, LogText name, L
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(op, index, given, expected)                                     \
     TK_LOG_EXPECTED("element count", op, "input " + std::to_string(index), given, expected)
 
-#define TK_TEXT(text) ::tilekey::LogText(text).text
+#define TK_TEXT(string) ::tilekey::LogText(string).text
 #define OP_LOGE_WITH_INVALID_INPUT(op, name)                                                                 \
     D_OP_LOGE(op, "%s is required, but is missing or empty", TK_TEXT(name))
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(op, name, reason)                                           \
     D_OP_LOGE(op, "%s is refused: %s", TK_TEXT(name), TK_TEXT(reason))
 #define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason)                                                         \
     OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON("", node, reason)
+#define OP_LOGE_FOR_INVALID_CONFIG(op, file, item, given, expected) TK_LOG_EXPECTED("value", op, item, given, expected)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(op, file, item, given, reason) TK_LOG_REASON("value", op, item, given, reason)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(op, file, items, given, reason) TK_LOG_REASON("values", op, items, given, reason)
 #define OP_LOGE_FOR_FILE_PATH(...) OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(__VA_ARGS__)
 #define OP_LOGE_FOR_FILE_OPEN(op, file, reason)                                                              \
     D_OP_LOGE(op, "cannot open %s: %s", TK_TEXT(file), TK_TEXT(reason))

@@ -14,7 +14,15 @@ namespace optiling {
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &, ge::AscendString &);
 using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator &, const ge::AscendString &,
                                                   ge::AscendString &);
+
+// Hands a graph's compiler one of an operator's checks.
+struct OpCheckFuncHelper {
+    OpCheckFuncHelper(const ge::AscendString & /*kind*/, const ge::AscendString & /*type*/, OP_CHECK_FUNC) {}
+};
 } // namespace optiling
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
 
 namespace ops {
 
@@ -125,7 +133,8 @@ public:
     OpAICoreDef &AddConfig(const char *chip);
     OpAICoreDef &AddConfig(const char *chip, const OpAICoreConfig &config);
 
-    OpAICoreDef &SetCheckSupport(optiling::OP_CHECK_FUNC) { return *this; }
+    OpAICoreDef &SetCheckSupport(optiling::OP_CHECK_FUNC check) { return check_ = check, *this; }
+    optiling::OP_CHECK_FUNC GetCheckSupport() const { return check_; }
     OpAICoreDef &SetOpSelectFormat(optiling::OP_CHECK_FUNC) { return *this; }
     OpAICoreDef &SetOpSupportInfo(optiling::OP_CHECK_FUNC) { return *this; }
     OpAICoreDef &SetOpSpecInfo(optiling::OP_CHECK_FUNC) { return *this; }
@@ -134,6 +143,9 @@ public:
 
     gert::OpImplRegisterV2::TilingKernelFunc tiling = nullptr;
     std::vector<std::pair<std::string, OpAICoreConfig>> configs; // in the order first added
+
+private:
+    optiling::OP_CHECK_FUNC check_ = nullptr;
 };
 
 class OpMC2Def {

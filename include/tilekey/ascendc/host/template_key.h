@@ -35,6 +35,8 @@
 
 constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
+namespace AscendC {}
+
 namespace tilekey {
 
 // Any integer, enum or bool, without the complaint that braces make about narrowing.

@@ -95,6 +95,8 @@ public:
         return static_cast<T *>(GetAddr());
     }
 
+    const Tensor &GetTensorData() const { return *this; } // for its address, size and placement
+
     size_t GetSize() const { return bytes_; }
     void SetSize(size_t bytes) { bytes_ = bytes; }
     TensorPlacement GetPlacement() const { return placement_; }
