@@ -47,4 +47,11 @@ namespace AscendC {}
 
 #define VAR_UNUSED __attribute__((unused))
 
+// A module exports nothing of the operator's.
+#define OPBASE_API
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+#define GE_FUNC_HOST_VISIBILITY
+#define GE_FUNC_DEV_VISIBILITY
+
 #endif

@@ -102,7 +102,6 @@ void log_line(int level, const char *file, int line, LogText subject, const char
 
 constexpr int32_t OP_MODULE_ID = 63;
 #define OP_SUBMOD_NAME "OPS_BASE"
-#define OPBASE_API
 
 // The logger's C interface, which has no positions.
 extern "C" {
