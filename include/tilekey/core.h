@@ -160,7 +160,8 @@ TK_API void tk_set_atomic(tk_core *core, tk_atomic mode);
 
 /* ---- Synchronisation ---- */
 
-/* The device's pipes run at the same time. Here calls run in order, and checked mode finds missing waits. */
+/* The device's pipes run at the same time. Here calls run in order, and checked mode finds missing waits.
+ * Unless auto-sync is off, none is needed around the scalar pipe, or between vector calls. */
 typedef enum tk_pipe {
     TK_PIPE_S,    /* GetValue and SetValue */
     TK_PIPE_V,    /* vector calls, and copies inside the unified buffer */
@@ -183,6 +184,10 @@ TK_API void tk_pipe_barrier(tk_core *core, tk_pipe pipe);
 
 /* Returns when every block has called it. The kernel must be registered as one that does. */
 TK_API void tk_sync_all(tk_core *core);
+
+/* GetValue and SetValue reach global memory through a cache that copies and other blocks do not see. This
+ * writes back and drops the 64-byte line in which `view` starts, or with NULL the whole cache. */
+TK_API void tk_data_cache_clean_and_invalid(tk_core *core, const tk_view *view);
 
 #ifndef TK_NO_POSITIONS
 /* Defines what a call's macro expands to. It is a function, so that the position is recorded after any calls
@@ -221,6 +226,7 @@ TK_LOCATED(void, tk_set_flag, (core, from, to, id), tk_core *core, tk_pipe from,
 TK_LOCATED(void, tk_wait_flag, (core, from, to, id), tk_core *core, tk_pipe from, tk_pipe to, uint32_t id)
 TK_LOCATED(void, tk_pipe_barrier, (core, pipe), tk_core *core, tk_pipe pipe)
 TK_LOCATED(void, tk_sync_all, (core), tk_core *core)
+TK_LOCATED(void, tk_data_cache_clean_and_invalid, (core, view), tk_core *core, const tk_view *view)
 
 #define tk_get_value(...) tk_get_value_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_value(...) tk_set_value_located(__FILE__, __LINE__, __VA_ARGS__)
@@ -240,6 +246,8 @@ TK_LOCATED(void, tk_sync_all, (core), tk_core *core)
 #define tk_wait_flag(...) tk_wait_flag_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_pipe_barrier(...) tk_pipe_barrier_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_sync_all(...) tk_sync_all_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_cache_clean_and_invalid(...)                                                                 \
+    tk_data_cache_clean_and_invalid_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_core_fail(core, ...) tk_core_fail(TK_HERE(core), __VA_ARGS__)
 #define tk_core_warn(core, ...) tk_core_warn(TK_HERE(core), __VA_ARGS__)
 #endif

@@ -122,15 +122,17 @@ typedef struct tk_lint {
     X(QUEUE_MISUSE, "queue-misuse", ERROR, "a queue is empty or full, or a buffer is not the caller's")      \
     X(RESERVED_TOP, "reserved-top", ERROR, "a call overwrites data at the top of the unified buffer")        \
     X(SHARED_CACHE_LINE, "shared-cache-line", ERROR, "two blocks use SetValue in one cache line")            \
+    X(STALE_CACHE, "stale-cache", ERROR, "the scalar cache and global memory may disagree")                  \
     X(SYNC_ALL_BLOCKS, "sync-all-blocks", ERROR, "SyncAll with more blocks than the platform has cores")     \
     X(TENSOR_SLACK, "tensor-slack", WARNING, "an access goes past a tensor, into its allocation's slack")    \
     X(UNCOMPARED_STRUCT, "uncompared-struct", WARNING, "a struct cannot be laid out in one of two versions") \
     X(UNDECLARED_SYNC_ALL, "undeclared-sync-all", ERROR, "a C kernel calls SyncAll without saying so")       \
     X(UNDEFINED_SYMBOL, "undefined-symbol", ERROR, "imported code uses what no source defines")              \
+    X(UNKNOWN_MASK, "unknown-mask", WARNING, "a call uses a mask that another has left behind")              \
     X(UNPAIRED_FLAG, "unpaired-flag", ERROR, "a flag is waited for and not set, or the reverse")             \
     X(UNSUPPORTED, "unsupported", ERROR, "the platform lacks the call, the dtype or the mode")               \
-    X(UNWRITTEN_OUTPUT, "unwritten-output", ERROR, "an output has elements that nothing wrote")              \
-    X(UNWRITTEN_READ, "unwritten-read", ERROR, "a call reads bytes that nothing wrote")                      \
+    X(UNWRITTEN_OUTPUT, "unwritten-output", ERROR, "an output has elements that are unwritten or garbage")   \
+    X(UNWRITTEN_READ, "unwritten-read", ERROR, "garbage reaches a scalar, an offset or an atomic copy")      \
     X(USE_AFTER_FREE, "use-after-free", ERROR, "a view is used after its buffer was freed")
 // clang-format on
 

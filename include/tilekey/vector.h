@@ -11,8 +11,8 @@
  * &rows});
  *
  * Failure is sticky, as in core.h. Operands have one dtype unless a call says otherwise, and a scalar is
- * first rounded to it. Integers wrap. `dst` may be a source exactly; any other overlap gives unspecified
- * values. Results do not depend on the instruction set, the bits of a NaN aside. */
+ * first rounded to it. Integers wrap. Each repeat reads its sources before it writes, which decides what an
+ * overlap gives. Results do not depend on the instruction set, the bits of a NaN aside. */
 #ifndef TILEKEY_VECTOR_H
 #define TILEKEY_VECTOR_H
 
@@ -32,7 +32,7 @@ typedef enum tk_rounding {
     TK_CAST_ODD    /* toward 0, then sets the last bit if anything was lost */
 } tk_rounding;
 
-/* With a NaN, each of them is false: TK_CMP_NE too. */
+/* With a NaN, each of them is false: TK_CMP_NE too, except on the 950. */
 typedef enum tk_relation { TK_CMP_LT, TK_CMP_GT, TK_CMP_EQ, TK_CMP_LE, TK_CMP_GE, TK_CMP_NE } tk_relation;
 
 /* What a reduction to the largest or least element writes. An index is the raw bits of an unsigned integer
@@ -62,7 +62,7 @@ typedef enum tk_mask_kind {
     TK_MASK_ALL,
     TK_MASK_FIRST,   /* the first value[0] lanes of each repeat */
     TK_MASK_BITS,    /* lane i, if bit i % 64 of value[i / 64 % 2] is set */
-    TK_MASK_COUNTER, /* value[0] elements in all, over as many repeats as that takes */
+    TK_MASK_COUNTER, /* value[0] elements in all, over as many repeats as that takes; for Copy, in each */
     TK_MASK_STICKY   /* the core's current mask: isSetMask = false */
 } tk_mask_kind;
 
@@ -98,13 +98,13 @@ typedef struct tk_repeats {
 /* ---- State, which lasts until the block ends ---- */
 
 /* Sets the mask that TK_MASK_STICKY means. As on the device, a call that has a mask of its own replaces it,
- * and a count form resets it to TK_MASK_ALL. */
+ * and on most chips a count form resets it to TK_MASK_ALL. */
 TK_API void tk_set_vector_mask(tk_core *core, tk_mask mask);
 
 /* From now on, a cast from int32 to float16 ignores its mode and multiplies by `scale`, as a float16. */
 TK_API void tk_set_deq_scale(tk_core *core, double scale);
 
-/* While it is on, float16, int16 and int32 arithmetic clamps in place of overflowing, and NaN becomes 0. */
+/* While it is on, 16-bit floats, int16 and int32 clamp in place of overflowing, and NaN becomes 0. */
 TK_API void tk_set_saturation(tk_core *core, bool on);
 
 /* ---- The table of calls ---- */
@@ -173,7 +173,8 @@ typedef enum tk_vector_op {
     TK_VECTOR_SET_FLAG,
     TK_VECTOR_WAIT_FLAG,
     TK_VECTOR_PIPE_BARRIER,
-    TK_VECTOR_SYNC_ALL
+    TK_VECTOR_SYNC_ALL,
+    TK_VECTOR_DATA_CACHE_CLEAN_AND_INVALID
 } tk_vector_op;
 
 /* The fields of tk_vector_args. A count form takes those that its call has in this order, then the count. */
@@ -192,7 +193,7 @@ enum {
     TK_CALL_STRIDED = 1 << 0,      /* takes tk_repeats */
     TK_CALL_MANY_REPEATS = 1 << 1, /* on the device too, more than 255 of them */
     TK_CALL_WIDE_STRIDES = 1 << 2, /* the device's repeat strides have 16 bits, not 8 */
-    TK_CALL_NO_OVERLAP = 1 << 3,   /* `dst` may not even be a source exactly */
+    TK_CALL_NO_OVERLAP = 1 << 3,   /* the device does not allow `dst` even to be a source exactly */
     TK_CALL_ACCUMULATES = 1 << 4,  /* `dst` may be `src1` in every repeat, through a repeat stride of 0 */
     TK_CALL_SATURATES = 1 << 5,    /* obeys tk_set_saturation */
     TK_CALL_COUNTS = 1 << 6        /* returns how many elements it wrote */
@@ -211,6 +212,7 @@ typedef struct tk_vector_call {
     tk_dtype_set dtypes;           /* of `src0`, or else of `dst`, on the host; 0 if it has no operands */
     tk_dtype_set device_dtypes[8]; /* in checked mode, by tk_family */
     const char *mode_type;         /* what its modes are, such as "Rounding"; NULL if it has none */
+    unsigned absent_on;            /* for a call with no dtypes, bit n: tk_family n lacks it */
 } tk_vector_call;
 
 /* Static data. NULL past the last call, so that counting from 0 lists them. */
@@ -324,7 +326,7 @@ TK_COUNT_FORM(tk_vector_progression, (args.scalar = scalar, args.step = step), t
               tk_scalar step)
 #define tk_arith_progression(...) TK_FORM(progression, ARITH_PROGRESSION, __VA_ARGS__)
 
-/* (core, dst, src0, src1, mode, count). Only whole repeats are compared, as on the device. */
+/* (core, dst, src0, src1, mode, count). Except on the 950 and 310B, only whole repeats are compared. */
 TK_COUNT_FORM(tk_vector_comparing, (args.src0 = src0, args.src1 = src1, args.mode = mode), tk_view src0,
               tk_view src1, unsigned mode)
 #define tk_compare(...) TK_FORM(comparing, COMPARE, __VA_ARGS__)

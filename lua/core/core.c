@@ -153,6 +153,14 @@ static int core_set_atomic(lua_State *L) {
     return tk_lua_core_return(L, self, 0);
 }
 
+static int core_data_cache_clean_and_invalid(lua_State *L) {
+    tk_lua_core *self = tk_lua_check_core(L);
+    bool whole = lua_isnoneornil(L, 2);
+    tk_view view = whole ? (tk_view){0} : tk_lua_check_view(L, self, 2);
+    tk_data_cache_clean_and_invalid(tk_lua_core_here(L, self), whole ? NULL : &view);
+    return tk_lua_core_return(L, self, 0);
+}
+
 static int leave_barrier(lua_State *L, int status, lua_KContext context) {
     (void)status, (void)context;
     tk_lua_core *self = lua_touserdata(L, 1);
@@ -174,11 +182,17 @@ static int core_sync_all(lua_State *L) {
 
 void tk_lua_open_core(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"buffer", tk_lua_core_buffer},       {"queue", tk_lua_core_queue},
-        {"data_copy", tk_lua_core_data_copy}, {"data_copy_pad", tk_lua_core_data_copy_pad},
-        {"set_atomic", core_set_atomic},      {"set_flag", core_set_flag},
-        {"wait_flag", core_wait_flag},        {"pipe_barrier", core_pipe_barrier},
-        {"sync_all", core_sync_all},          {NULL, NULL},
+        {"buffer", tk_lua_core_buffer},
+        {"queue", tk_lua_core_queue},
+        {"data_copy", tk_lua_core_data_copy},
+        {"data_copy_pad", tk_lua_core_data_copy_pad},
+        {"set_atomic", core_set_atomic},
+        {"set_flag", core_set_flag},
+        {"wait_flag", core_wait_flag},
+        {"pipe_barrier", core_pipe_barrier},
+        {"sync_all", core_sync_all},
+        {"data_cache_clean_and_invalid", core_data_cache_clean_and_invalid},
+        {NULL, NULL},
     };
     lua_newtable(L);
     luaL_newlib(L, methods);

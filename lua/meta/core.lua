@@ -122,3 +122,7 @@ function Core:pipe_barrier(pipe) end
 
 ---Returns when every block has called it.
 function Core:sync_all() end
+
+---Writes back and drops what `get` and `set` have cached of global memory.
+---@param view? tilekey.View Only the 64-byte line in which this starts. By default, the whole cache.
+function Core:data_cache_clean_and_invalid(view) end

@@ -65,7 +65,7 @@ function Core:sub(dst, src0, src1, count) end
 ---@param count tilekey.Extent
 function Core:mul(dst, src0, src1, count) end
 
----Div: src0 / src1.
+---Div: src0 / src1; integers round toward 0.
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param src1 tilekey.View
@@ -142,7 +142,7 @@ function Core:maxs(dst, src0, scalar, count) end
 ---@param count tilekey.Extent
 function Core:mins(dst, src0, scalar, count) end
 
----Axpy: dst + src0 times scalar, fused; dst may be float32 for a float16 src0.
+---Axpy: dst + src0 times scalar; dst may be float32 for a float16 src0.
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param scalar number
@@ -252,7 +252,7 @@ function Core:cast(dst, src0, mode, count) end
 
 ---@alias tilekey.Relation "lt"|"gt"|"eq"|"le"|"ge"|"ne"
 
----Compare: a bit for each element of the whole repeats; 0 with a NaN.
+---Compare: a bit for each element.
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param src1 tilekey.View

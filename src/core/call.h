@@ -11,6 +11,7 @@
 
 #define TK_NO_POSITIONS
 
+#include "core/families.h"
 #include "core/grid.h"
 
 /* What the vector calls remember from one to the next. Zeroed when a block begins. */
@@ -18,6 +19,7 @@ typedef struct tk_vector_state {
     uint64_t mask[2]; /* SetVectorMask: lane bits, or in mask[0] a count */
     float deq_scale;
     uint8_t mask_mode;
+    bool mask_spoiled; /* a call has left a mask of its own; known only in checked mode */
     bool has_deq_scale;
     bool saturate;
 } tk_vector_state;
@@ -31,14 +33,18 @@ struct tk_core {
     bool observed; /* checked or traced */
     const atomic_bool *cancelled;
     const tk_platform *platform;
+    const tk_family_rules *rules;
     tk_vector_state vector;
     tk_atomic atomic;
+    uint32_t calls;   /* how many were observed, which tells one from the next */
+    bool met_garbage; /* whether this call has read any */
 
     tk_grid *grid;
     uint32_t block;
     void *driver;
     struct tk_local_memory *local; /* NULL until a kernel needs the unified buffer */
     struct tk_pipes *pipes;        /* NULL until a kernel is checked */
+    struct tk_scalar_cache *cache; /* NULL until a checked block gets or sets a global element */
     bool uses_local;               /* whether this block has set up `local` */
     tk_allocator allocator;
     tk_error error;
@@ -70,6 +76,11 @@ bool tk_call_fault(tk_core *core, const tk_lint *kind, const char *remedy, const
 /* Only in checked mode, and once for each kind and line. */
 void tk_call_warn(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...)
     TK_PRINTF(4, 5) __attribute__((cold));
+
+/* A fault if `certain`, and else a warning. False if the block has failed. */
+#define TK_CALL_REPORT(certain, core, ...)                                                                   \
+    ((certain) ? tk_call_fault(core, __VA_ARGS__)                                                            \
+               : (tk_call_warn(core, __VA_ARGS__), (core)->status == TK_OK))
 
 /* Fails the block with TK_NO_MEMORY, and gives false. */
 bool tk_call_out_of_memory(tk_core *core) __attribute__((cold));
@@ -117,10 +128,9 @@ static inline size_t tk_span_end(tk_span span) {
 }
 
 typedef enum tk_access {
-    TK_ACCESS_READ,
-    TK_ACCESS_COPY_FROM, /* a read that may include garbage, since it only moves it */
+    TK_ACCESS_READ, /* garbage is no fault, and sets `met_garbage` */
     TK_ACCESS_WRITE,
-    TK_ACCESS_COPY_TO, /* a write whose caller says which bytes are garbage */
+    TK_ACCESS_SPREAD,  /* a write whose caller says which bytes are garbage */
     TK_ACCESS_CLOBBER, /* a write that leaves garbage, as in a reduction's scratch */
     TK_ACCESS_COMBINE  /* an atomic update */
 } tk_access;
@@ -129,11 +139,16 @@ static inline bool tk_access_writes(tk_access access) {
     return access >= TK_ACCESS_WRITE;
 }
 
+/* How to declare the results of a call that spreads garbage, once it has declared all that it reads. */
+static inline tk_access tk_call_results(const tk_core *core) {
+    return core->met_garbage ? TK_ACCESS_SPREAD : TK_ACCESS_WRITE;
+}
+
 bool tk_call_access_slowly(tk_core *core, const tk_view *view, const char *operand, const tk_span *span,
                            tk_access access);
 
 /* Always checks the bounds, and that an input is not written. Checked mode adds: global memory on the vector
- * pipe, a buffer that is freed or queued, bytes that nothing wrote, and pipes that nothing ordered. */
+ * pipe, a buffer that is freed or queued, and pipes, blocks or caches that nothing ordered. */
 static inline bool tk_call_access(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                                   tk_access access) {
     bool allowed = !tk_access_writes(access) || view->space != TK_SPACE_INPUT;
@@ -153,8 +168,8 @@ static inline bool tk_call_writes(tk_core *core, const tk_view *view, const char
  * starts on a cache line, so a host address is aligned as the device's would be. */
 bool tk_call_aligned(tk_core *core, const tk_view *view, const char *operand, size_t alignment);
 
-/* For a call that overwrites the top of the unified buffer, once it has declared its operands. In checked
- * mode, fails if data lies there. */
-bool tk_call_uses_scratch(tk_core *core);
+/* For a call that may overwrite the top of the unified buffer, and surely does its first `certain` bytes,
+ * once it has declared its operands. In checked mode, reports data that lies there. */
+bool tk_call_uses_reserve(tk_core *core, size_t certain);
 
 #endif

@@ -12,12 +12,13 @@ static const tk_vector_call calls[] = {
     [TK_VECTOR_DATA_COPY_PAD] = {
         .name = "data_copy_pad", .device_name = "DataCopyPad",
         .summary = "copies any length, and pads rows",
-        .on_host = ANY_DTYPE, .on_910b = ANY_DTYPE, .on_310b = ANY_DTYPE, .on_950 = ANY_DTYPE},
+        .on_host = ANY_DTYPE, .on_910b = UP_TO_64_BITS, .on_310b = UP_TO_64_BITS & ~WIDTH_64,
+        .on_950 = UP_TO_64_BITS},
     [TK_VECTOR_SET_ATOMIC] = {
         .name = "set_atomic", .device_name = "SetAtomicAdd",
         .summary = "makes later copies add, or keep the larger or smaller",
         .on_host = TK_REALS, .on_910b = ARITHMETIC | BF16 | S8, .on_310p = HALF_FLOAT | S16,
-        .on_310b = HALF_FLOAT | S16, .on_950 = ARITHMETIC | BF16 | S8, .on_910a = F32},
+        .on_310b = ARITHMETIC, .on_950 = ARITHMETIC | BF16 | S8, .on_910a = F32},
     [TK_VECTOR_SET_FLAG] = {
         .name = "set_flag", .device_name = "SetFlag", .summary = "signals from one pipe to another"},
     [TK_VECTOR_WAIT_FLAG] = {
@@ -25,7 +26,11 @@ static const tk_vector_call calls[] = {
     [TK_VECTOR_PIPE_BARRIER] = {
         .name = "pipe_barrier", .device_name = "PipeBarrier", .summary = "orders the calls of a pipe"},
     [TK_VECTOR_SYNC_ALL] = {
-        .name = "sync_all", .device_name = "SyncAll", .summary = "waits for every block"},
+        .name = "sync_all", .device_name = "SyncAll", .summary = "waits for every block",
+        .absent_on = FAMILY(310B)},
+    [TK_VECTOR_DATA_CACHE_CLEAN_AND_INVALID] = {
+        .name = "data_cache_clean_and_invalid", .device_name = "DataCacheCleanAndInvalid",
+        .summary = "writes back and drops the scalar cache, or one line", .absent_on = FAMILY(910A)},
 };
 // clang-format on
 
@@ -48,6 +53,17 @@ __attribute__((cold)) static bool refuse_dtype(tk_core *core, const char *where,
     return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "cast to one of those first",
                          "on %s it takes %s, not %s", where, tk_dtype_set_text(offered, list, sizeof list),
                          tk_dtype_name_or_unknown(dtype));
+}
+
+bool tk_call_begin_row(tk_core *core, tk_vector_op op, tk_pipe pipe) {
+    const tk_vector_call *call = tk_vector_call_at(op);
+    return tk_call_begin(core, call->device_name, pipe) &&
+           (!core->checked || !tk_is_on(core, call->absent_on) ||
+            refuse_dtype(core, core->platform->name, 0, TK_DTYPE_UNDEFINED));
+}
+
+bool tk_has_padded_copy(const tk_core *core) {
+    return calls[TK_VECTOR_DATA_COPY_PAD].device_dtypes[core->platform->family] != 0;
 }
 
 bool tk_call_offered(tk_core *core, const tk_vector_call *call, tk_dtype dtype) {

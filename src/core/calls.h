@@ -10,6 +10,17 @@
 /* NULL for any other `op`. */
 const tk_vector_call *tk_core_call_at(tk_vector_op op);
 
+/* `families` has bit n for tk_family n. */
+static inline bool tk_is_on(const tk_core *core, unsigned families) {
+    return families >> core->platform->family & 1;
+}
+
+/* Begins a call that has no dtypes. In checked mode, fails if the platform lacks it. */
+bool tk_call_begin_row(tk_core *core, tk_vector_op op, tk_pipe pipe);
+
+/* Whether a remedy may name DataCopyPad. */
+bool tk_has_padded_copy(const tk_core *core);
+
 /* In checked mode, fails unless the platform has the call for `dtype`. */
 bool tk_call_offered(tk_core *core, const tk_vector_call *call, tk_dtype dtype);
 

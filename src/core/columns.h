@@ -12,6 +12,9 @@
 #define on_950 device_dtypes[TK_FAMILY_950]
 #define on_910a device_dtypes[TK_FAMILY_910A]
 
+#define FAMILY(name) (1u << TK_FAMILY_##name)
+#define EVERY_FAMILY (~0u)
+
 #define F16 TK_DTYPE_BIT(TK_FLOAT16)
 #define F32 TK_DTYPE_BIT(TK_FLOAT32)
 #define BF16 TK_DTYPE_BIT(TK_BFLOAT16)
@@ -32,5 +35,7 @@
 #define ARITHMETIC (HALF_FLOAT | S16 | S32)
 #define MOVABLE (HALF_FLOAT | I16 | I32)
 #define ANY_DTYPE UINT64_MAX
+#define WIDTH_64 (I64 | F64 | TK_DTYPE_BIT(TK_COMPLEX64))
+#define UP_TO_64_BITS (ANY_DTYPE & ~TK_DTYPE_BIT(TK_COMPLEX128))
 
 #endif

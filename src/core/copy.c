@@ -57,7 +57,9 @@ static bool check_blocks(tk_core *core, const char *what, const tk_view *view, s
     size_t bytes = bytes_in(view, count);
     if (bytes % TK_BLOCK_BYTES != 0 && bytes != SIZE_MAX)
         return tk_call_fault(core, TK_FINDING(PARTIAL_BLOCK),
-                             "DataCopyPad takes any length, and any gap on the side of global memory",
+                             tk_has_padded_copy(core)
+                                 ? "DataCopyPad takes any length, and any gap on the side of global memory"
+                                 : "make it whole blocks",
                              "%s %zu elements, or %zu bytes, which is not a multiple of 32", what, count,
                              bytes);
     return check_at_most(core, what, bytes / TK_BLOCK_BYTES, MOST_BLOCKS, "blocks");
@@ -68,7 +70,9 @@ static bool check_blocks(tk_core *core, const char *what, const tk_view *view, s
 static bool check_global_address(tk_core *core, const tk_view *view, const char *operand) {
     size_t size = TK_MAX(tk_dtype_size(view->dtype), 1), excess = (uintptr_t)view->data % size;
     return excess == 0 ||
-           tk_call_fault(core, TK_FINDING(MISALIGNED), "DataCopyPad takes any address in global memory",
+           tk_call_fault(core, TK_FINDING(MISALIGNED),
+                         tk_has_padded_copy(core) ? "DataCopyPad takes any address in global memory"
+                                                  : "start it on an element",
                          "%s starts %zu bytes past a multiple of its element's %zu", operand, excess, size);
 }
 
@@ -76,7 +80,9 @@ static bool check_remainder(tk_core *core, const tk_view *view, size_t count) {
     size_t bytes = bytes_in(view, count);
     return bytes % TK_BLOCK_BYTES == 0 || bytes == SIZE_MAX ||
            tk_call_fault(
-               core, TK_FINDING(DROPPED_REMAINDER), "use DataCopyPad, or round the count up to 32 bytes",
+               core, TK_FINDING(DROPPED_REMAINDER),
+               tk_has_padded_copy(core) ? "use DataCopyPad, or round the count up to 32 bytes"
+                                        : "round the count up to 32 bytes",
                "%zu elements are %zu bytes, so the device copies %zu and silently drops the last %zu", count,
                bytes, rounded_down(bytes), bytes % TK_BLOCK_BYTES);
 }
@@ -114,8 +120,9 @@ void tk_data_copy_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows) {
 /* ---- DataCopyPad ---- */
 
 static bool check_gap(tk_core *core, const char *what, const tk_view *view, size_t gap) {
-    return is_local(view) ? check_blocks(core, what, view, gap)
-                          : check_at_most(core, what, bytes_in(view, gap), UINT32_MAX, "bytes");
+    return is_local(view)
+               ? check_blocks(core, what, view, gap)
+               : check_at_most(core, what, bytes_in(view, gap), core->rules->most_global_gap, "bytes");
 }
 
 static bool check_padded(tk_core *core, const tk_view *dst, const tk_view *src, const tk_rows *rows,
@@ -132,8 +139,8 @@ static bool check_padded(tk_core *core, const tk_view *dst, const tk_view *src, 
            check_at_most(core, "a row is", bytes_in(dst, rows->length), MOST_PADDED_BYTES, "bytes") &&
            check_at_most(core, "left is", bytes_in(dst, padding->left), TK_BLOCK_BYTES, "bytes") &&
            check_at_most(core, "right is", bytes_in(dst, padding->right), TK_BLOCK_BYTES, "bytes") &&
-           check_gap(core, "src_gap is", src, rows->src_gap) &&
-           check_gap(core, "dst_gap is", dst, rows->dst_gap);
+           (rows->count <= 1 || (check_gap(core, "src_gap is", src, rows->src_gap) &&
+                                 check_gap(core, "dst_gap is", dst, rows->dst_gap)));
 }
 
 /* The distance between the starts of two rows of `length` bytes. */
@@ -141,6 +148,18 @@ static size_t stride_in(const tk_view *view, size_t length, size_t gap) {
     size_t gap_bytes = bytes_in(view, gap);
     return is_local(view) ? tk_saturating_add(rounded_up(length), rounded_down(gap_bytes))
                           : tk_saturating_add(length, gap_bytes);
+}
+
+/* Fails if the rows would fit their view of the unified buffer only if they were packed. */
+static bool check_pitch(tk_core *core, const tk_view *view, const char *operand, const tk_transfer *transfer,
+                        size_t stride) {
+    tk_span rows = {.length = transfer->length, .rows = transfer->rows, .stride = stride};
+    if (!is_local(view) || stride != rounded_up(transfer->length) || tk_span_end(rows) <= view->size ||
+        transfer->length > view->size / transfer->rows)
+        return true;
+    return tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS), "size the buffer for rows rounded up to 32 bytes",
+                         "%s has %zu bytes for %zu rows of %zu, but in the unified buffer each row takes %zu",
+                         operand, view->size, transfer->rows, transfer->length, stride);
 }
 
 static bool read_padding(tk_core *core, const tk_view *dst, const tk_padding *padding, void *filler) {
@@ -178,6 +197,9 @@ void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows
     if (rows.count > 1) {
         transfer.dst_stride = stride_in(&dst, dst_row, rows.dst_gap);
         transfer.src_stride = stride_in(&src, transfer.length, rows.src_gap);
+        if (!check_pitch(core, &dst, "dst", &transfer, transfer.dst_stride) ||
+            !check_pitch(core, &src, "src", &transfer, transfer.src_stride))
+            return;
     }
     tk_transfer_run(core, &transfer);
 }

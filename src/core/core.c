@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "core/check/cache.h"
 #include "core/check/checker.h"
+#include "core/check/garbage.h"
 #include "core/check/pipes.h"
 #include "core/local.h"
 #include "core/trace.h"
@@ -28,7 +30,7 @@ void tk_grid_release(tk_grid *grid) {
 tk_status tk_grid_end(tk_grid *grid, tk_status status, tk_error *error) {
     if (grid->checker) {
         if (status == TK_OK)
-            status = tk_checker_check_outputs(grid, error);
+            status = tk_garbage_check_outputs(grid, error);
         tk_checker_free(grid->checker);
         grid->checker = NULL;
     }
@@ -66,6 +68,9 @@ void tk_core_begin(tk_core *core, tk_grid *grid, uint32_t block, void *driver) {
     core->observed = grid->checked || grid->tracer;
     core->cancelled = grid->cancelled ? grid->cancelled : &never;
     core->platform = grid->platform;
+    core->rules = &tk_families[grid->platform->family];
+    core->met_garbage = false;
+    core->cache = NULL;
     core->vector = (tk_vector_state){0};
     core->atomic = TK_ATOMIC_NONE;
     core->grid = grid;
@@ -81,6 +86,8 @@ void tk_core_begin(tk_core *core, tk_grid *grid, uint32_t block, void *driver) {
 tk_status tk_core_end(tk_core *core, tk_error *error) {
     if (core->checked && core->status == TK_OK && tk_local_check_leaks(core))
         tk_pipes_check_end(core);
+    if (core->cache)
+        tk_cache_end(core);
     if (core->grid->tracer)
         tk_tracer_pause(core->grid->tracer);
     if (core->status != TK_OK && error)
@@ -125,6 +132,8 @@ bool tk_call_begin_slowly(tk_core *core) {
         core->status = TK_FAIL(&core->error, TK_CANCELLED, "the launch was cancelled");
         return false;
     }
+    core->calls++;
+    core->met_garbage = false;
     if (core->grid->tracer)
         tk_tracer_call(core->grid->tracer, core);
     return !core->checked || tk_checker_keep_file(core->grid->checker, &core->position) ||

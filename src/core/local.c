@@ -5,11 +5,14 @@
 
 #include "base/memory.h"
 #include "core/check/checker.h"
+#include "core/check/garbage.h"
 
 static void free_bytes(tk_core *core) {
     tk_local_memory *local = core->local;
     tk_free_aligned(&core->allocator, local->bytes);
     tk_free(&core->allocator, local->written);
+    tk_free(&core->allocator, local->stains);
+    local->stains = NULL;
     local->bytes = NULL;
     local->written = NULL;
     local->capacity = 0;
@@ -86,12 +89,13 @@ tk_local_buffer *tk_local_carve(tk_core *core, tk_dtype dtype, size_t count, uin
     tk_local_memory *local = core->local;
     if (core->checked || core->grid->scripted)
         clear_up_to(core, local->used + size * buffers);
-    if (core->checked)
-        tk_marks_set((tk_marks){local->written, local->used}, 0, size * buffers, false);
     tk_local_buffer *first = &local->buffers[local->buffer_count];
     for (uint32_t i = 0; i < buffers; i++, local->used += size) {
         tk_view view = {local->bytes + local->used, size, dtype, TK_SPACE_LOCAL, local->buffer_count++, 0};
-        first[i] = (tk_local_buffer){.view = view, .state = state, .last_use = tk_call_here(core)};
+        first[i] =
+            (tk_local_buffer){.view = view, .state = state, .last_use = tk_call_here(core), .stained = true};
+        if (core->checked)
+            tk_local_give_out(core, &first[i]);
     }
     return first;
 }
@@ -116,6 +120,15 @@ tk_local_buffer *tk_buffer_of(const tk_core *core, const tk_view *view) {
 
 tk_marks tk_local_marks(const tk_core *core, const tk_view *view) {
     return (tk_marks){core->local->written, tk_offset_in(core->local->bytes, view)};
+}
+
+void tk_local_give_out(tk_core *core, tk_local_buffer *buffer) {
+    tk_marks marks = tk_local_marks(core, &buffer->view);
+    tk_marks_set(marks, 0, buffer->view.size, false);
+    if (buffer->stained && core->local->stains)
+        memset(core->local->stains + marks.first, 0, buffer->view.size * sizeof(tk_stain));
+    buffer->stained = false;
+    buffer->given_out = tk_call_here(core);
 }
 
 bool tk_local_check_held(tk_core *core, const tk_view *view, const char *operand) {
@@ -147,7 +160,7 @@ bool tk_local_check_leaks(tk_core *core) {
     return true;
 }
 
-bool tk_call_uses_scratch(tk_core *core) {
+bool tk_call_uses_reserve(tk_core *core, size_t certain) {
     size_t top = core->platform->ub_capacity - core->platform->ub_scratch;
     if (!core->checked || !core->uses_local || core->local->used <= top)
         return true;
@@ -156,8 +169,9 @@ bool tk_call_uses_scratch(tk_core *core) {
         size_t start = tk_offset_in(core->local->bytes, &buffer->view), end = start + buffer->view.size;
         size_t data = tk_marks_find((tk_marks){core->local->written, 0}, TK_MAX(start, top), end, true);
         if (data < end && buffer->state != TK_BUFFER_FREE)
-            return tk_call_fault(
-                core, TK_FINDING(RESERVED_TOP), "leave the platform's ub_scratch bytes out of the tiling",
+            return TK_CALL_REPORT(
+                data - top < certain, core, TK_FINDING(RESERVED_TOP),
+                "leave the platform's ub_scratch bytes out of the tiling",
                 "this call overwrites the unified buffer from byte %zu on, but byte %zu holds "
                 "data, in the buffer from the %s of line %" PRIu32,
                 top, data, buffer->last_use.call, buffer->last_use.position.line);

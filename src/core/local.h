@@ -17,9 +17,11 @@ typedef enum tk_buffer_state {
 typedef struct tk_local_buffer {
     tk_view view; /* in checked mode, each allocation has a new lease */
     tk_buffer_state state;
-    uint64_t ticket;       /* its place in the queue */
-    tk_call_site last_use; /* the call that gave it its state */
-    tk_clock signal;       /* what the pipe that takes it next may count on */
+    uint64_t ticket;        /* its place in the queue */
+    tk_call_site last_use;  /* the call that gave it its state */
+    tk_clock signal;        /* what the pipe that takes it next may count on */
+    tk_call_site given_out; /* the call that last made it garbage */
+    bool stained;           /* whether it has stains to clear then */
 } tk_local_buffer;
 
 typedef struct tk_queue_state {
@@ -33,7 +35,8 @@ typedef struct tk_queue_state {
 typedef struct tk_local_memory {
     char *bytes;
     size_t capacity, used;
-    uint64_t *written; /* the marks of `bytes`, once a checked block has needed them */
+    uint64_t *written;       /* the marks of `bytes`, once a checked block has needed them */
+    struct tk_stain *stains; /* of `bytes`, once a call has moved garbage */
     uint32_t buffer_count, queue_count;
     tk_local_buffer buffers[TK_CORE_MAX_BUFFERS];
     tk_queue_state queues[TK_CORE_MAX_BUFFERS];
@@ -50,6 +53,7 @@ tk_local_buffer *tk_buffer_of(const tk_core *core, const tk_view *view);
 
 /* The rest are for checked mode. Those that give a bool give false if they fail the block. */
 tk_marks tk_local_marks(const tk_core *core, const tk_view *view);
+void tk_local_give_out(tk_core *core, tk_local_buffer *buffer);
 bool tk_local_check_held(tk_core *core, const tk_view *view, const char *operand);
 bool tk_local_check_leaks(tk_core *core);
 

@@ -6,8 +6,6 @@
 
 #include "base/assert.h"
 
-enum { MOST_BUFFERS_AT_A_POSITION = 8 };
-
 static tk_pipe filler(const tk_queue_state *queue) {
     return queue->kind == TK_QUEUE_OUT ? TK_PIPE_V : TK_PIPE_MTE2;
 }
@@ -16,17 +14,19 @@ static tk_pipe drainer(const tk_queue_state *queue) {
     return queue->kind == TK_QUEUE_IN ? TK_PIPE_V : TK_PIPE_MTE3;
 }
 
-/* Each buffer takes one of the eight flags of the pipe that fills it. */
+/* Each buffer takes one of the flags between its queue's two pipes. */
 static bool check_position(tk_core *core, const tk_queue_state *added) {
+    static const char *const kinds[] = {
+        [TK_QUEUE_IN] = "input", [TK_QUEUE_OUT] = "output", [TK_QUEUE_THROUGH] = "through"};
     uint32_t total = 0;
     for (uint32_t i = 0; i < core->local->queue_count; i++)
-        if (filler(&core->local->queues[i]) == filler(added))
+        if (core->local->queues[i].kind == added->kind)
             total += core->local->queues[i].count;
-    return total <= MOST_BUFFERS_AT_A_POSITION ||
+    return total <= core->rules->flag_ids ||
            tk_call_fault(core, TK_FINDING(BUFFER_COUNT),
                          "give up double buffering, or put several operands in one buffer",
-                         "the %s queues have %" PRIu32 " buffers together; the device allows %d",
-                         added->kind == TK_QUEUE_OUT ? "output" : "input", total, MOST_BUFFERS_AT_A_POSITION);
+                         "the %s queues have %" PRIu32 " buffers together; the device allows %" PRIu32,
+                         kinds[added->kind], total, core->rules->flag_ids);
 }
 
 static bool check_declaration(tk_core *core, tk_queue_kind kind, uint32_t buffers) {
@@ -116,7 +116,7 @@ tk_view tk_queue_alloc(tk_core *core, tk_queue queue) {
             continue;
         if (core->checked) {
             buffer->view.lease++;
-            tk_marks_set(tk_local_marks(core, &buffer->view), 0, buffer->view.size, false);
+            tk_local_give_out(core, buffer);
         }
         return take(core, buffer, filler(state));
     }

@@ -1,10 +1,13 @@
-/* Flags and barriers. On the host a block's calls run in order, so only SyncAll has anything to wait for. */
+/* Flags, barriers and flushes. On the host a block's calls run in order, so only SyncAll has anything to wait
+ * for. */
 #include "core/call.h"
 
 #include <inttypes.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "core/calls.h"
+#include "core/check/cache.h"
 #include "core/check/pipes.h"
 #include "core/sync.h"
 #include "core/trace.h"
@@ -19,22 +22,47 @@ static tk_pipe shown_on(tk_pipe pipe) {
     return (unsigned)pipe < TK_PIPE_ALL ? pipe : TK_PIPE_S;
 }
 
-static bool check_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
+static bool check_id(tk_core *core, uint32_t id) {
+    uint32_t ids = core->checked ? core->rules->flag_ids : TK_CORE_MAX_FLAG_ID + 1;
+    return id < ids ||
+           tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use an id again once it has been waited for",
+                         "the id is %" PRIu32 ", but ids are 0 to %" PRIu32, id, ids - 1);
+}
+
+static bool check_same_pipe(tk_core *core, tk_pipe pipe) {
+    bool in_order = pipe == TK_PIPE_S || pipe == TK_PIPE_V;
+    return (pipe == TK_PIPE_V && !core->rules->lacks_vector_flag) ||
+           tk_call_fault(core, TK_FINDING(UNSUPPORTED),
+                         in_order ? "leave it out: that pipe keeps its calls in order" : "use a PipeBarrier",
+                         "%s has no flag from %s to %s", core->platform->name, tk_pipe_name(pipe),
+                         tk_pipe_name(pipe));
+}
+
+/* True if the flag is sound and checked mode must follow it. */
+static bool begin_flag(tk_core *core, const char *call, tk_pipe pipe, tk_pipe from, tk_pipe to, uint32_t id) {
+    if (!tk_call_begin(core, call, shown_on(pipe)))
+        return false;
     if (shown_on(from) != from || shown_on(to) != to)
         return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name two of S, V, MTE2 and MTE3",
                              "a flag goes from one single pipe to another");
-    return id <= TK_CORE_MAX_FLAG_ID ||
-           tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use an id again once it has been waited for",
-                         "the id is %" PRIu32 ", but ids are 0 to %d", id, TK_CORE_MAX_FLAG_ID);
+    return check_id(core, id) && core->checked && (from != to || check_same_pipe(core, from));
 }
 
+/* From V to V no flag is raised: the set is a barrier, and the wait does nothing. */
 void tk_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
-    if (tk_call_begin(core, "SetFlag", shown_on(from)) && check_flag(core, from, to, id) && core->checked)
+    if (!begin_flag(core, "SetFlag", from, from, to, id))
+        return;
+    if (id >= core->rules->free_flag_ids)
+        tk_call_warn(core, TK_FINDING(PARAMETER_RANGE), "use an id again once it has been waited for",
+                     "%s keeps the id %" PRIu32 " for the system", core->platform->name, id);
+    if (from == to)
+        tk_pipes_barrier(core, from);
+    else
         tk_pipes_set_flag(core, from, to, id);
 }
 
 void tk_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
-    if (tk_call_begin(core, "WaitFlag", shown_on(to)) && check_flag(core, from, to, id) && core->checked)
+    if (begin_flag(core, "WaitFlag", to, from, to, id) && from != to)
         tk_pipes_wait_flag(core, from, to, id);
 }
 
@@ -42,9 +70,18 @@ void tk_pipe_barrier(tk_core *core, tk_pipe pipe) {
     if (!tk_call_begin(core, "PipeBarrier", shown_on(pipe)))
         return;
     if (!tk_pipe_name(pipe))
-        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name S, V, MTE2, MTE3 or ALL", "%d is no pipe", pipe);
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name V, MTE2, MTE3 or ALL", "%d is no pipe", pipe);
+    else if (core->checked && pipe == TK_PIPE_S)
+        TK_CALL_REPORT(core->rules->lacks_scalar_barrier, core, TK_FINDING(UNSUPPORTED),
+                       "leave it out: that pipe keeps its calls in order", "%s has no barrier on S",
+                       core->platform->name);
     else if (core->checked)
         tk_pipes_barrier(core, pipe);
+}
+
+void tk_data_cache_clean_and_invalid(tk_core *core, const tk_view *view) {
+    if (tk_call_begin_row(core, TK_VECTOR_DATA_CACHE_CLEAN_AND_INVALID, TK_PIPE_S) && core->checked)
+        tk_cache_flush(core, view);
 }
 
 bool tk_core_wait(tk_core *core, tk_block_hook *hook) {
@@ -56,7 +93,7 @@ bool tk_core_wait(tk_core *core, tk_block_hook *hook) {
 }
 
 void tk_core_arrive(tk_core *core) {
-    if (tk_call_begin(core, "SyncAll", TK_PIPE_S) && core->checked)
+    if (tk_call_begin_row(core, TK_VECTOR_SYNC_ALL, TK_PIPE_S) && core->checked)
         tk_pipes_barrier(core, TK_PIPE_ALL);
     if (core->grid->tracer)
         tk_tracer_pause(core->grid->tracer);

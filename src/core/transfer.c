@@ -5,7 +5,7 @@
 
 #include "core/calls.h"
 #include "core/check/access.h"
-#include "core/check/checker.h"
+#include "core/check/garbage.h"
 #include "core/check/spans.h"
 #include "core/sync.h"
 #include "loops/loops.h"
@@ -56,35 +56,43 @@ static void move_rows(const tk_transfer *transfer) {
     }
 }
 
-static void move_marks(tk_core *core, const tk_transfer *transfer) {
-    tk_marks dst = tk_marks_of(core, transfer->dst), src = tk_marks_of(core, transfer->src);
-    bool all_written = true, padded = transfer->filler || transfer->repeat_first;
+static bool pads_with_garbage(const tk_transfer *transfer) {
+    return !transfer->filler && !transfer->repeat_first && (transfer->before > 0 || transfer->after > 0);
+}
+
+static void move_stains(tk_core *core, const tk_transfer *transfer) {
+    const tk_view *dst = transfer->dst;
+    tk_stain padding = pads_with_garbage(transfer) ? tk_stain_new(core, TK_GARBAGE_PADDING) : (tk_stain){0};
     for (size_t i = 0; i < transfer->rows; i++) {
         row moved = row_at(transfer, i);
-        size_t end = moved.to + moved.length;
-        all_written &= tk_marks_copy(dst, moved.to, src, moved.from, moved.available);
-        tk_marks_set(dst, moved.to + moved.available, end, true);
-        tk_marks_set(dst, moved.to - transfer->before, moved.to, padded);
-        tk_marks_set(dst, end, end + transfer->after, padded);
-    }
-    tk_shadow *shadow = tk_shadow_of(core, transfer->dst);
-    if (shadow && !all_written) {
-        shadow->garbage_copy = tk_call_here(core);
-        shadow->garbage_block = core->block;
+        tk_stains_copy(core, dst, moved.to, transfer->src, moved.from, moved.available);
+        tk_stains_store(core, dst, moved.to + moved.available, moved.length - moved.available, NULL);
+        tk_stain_all(core, dst, moved.to - transfer->before, transfer->before, padding);
+        tk_stain_all(core, dst, moved.to + moved.length, transfer->after, padding);
     }
 }
 
 /* ---- Atomic copies ---- */
 
 static bool check_combinable(tk_core *core, tk_dtype dtype) {
-    tk_family family = core->platform->family;
-    if (core->checked && core->atomic != TK_ATOMIC_ADD && family != TK_FAMILY_910B && family != TK_FAMILY_950)
+    if (core->checked && core->atomic != TK_ATOMIC_ADD && !core->rules->has_atomic_extremes)
         return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "combine the blocks' results after a SyncAll",
                              "%s has no atomic max or min", core->platform->name);
     if (!tk_dtype_set_has(tk_core_call_at(TK_VECTOR_SET_ATOMIC)->dtypes, dtype))
         return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "accumulate in a float or an integer dtype",
                              "%s has no arithmetic", tk_dtype_name(dtype));
     return tk_call_offered(core, tk_core_call_at(TK_VECTOR_SET_ATOMIC), dtype);
+}
+
+/* What would land in a tensor's slack does not count. */
+static bool check_terms(tk_core *core, const tk_transfer *transfer) {
+    for (size_t i = 0; core->met_garbage && i < transfer->rows; i++) {
+        row moved = row_at(transfer, i);
+        if (!tk_garbage_refuse(core, transfer->src, "src", (tk_span){moved.from, moved.available, 1, 0},
+                               "an atomic copy combines all that it is given: fill the rest, or copy less"))
+            return false;
+    }
+    return true;
 }
 
 static void combine_rows(tk_core *core, const tk_transfer *transfer) {
@@ -98,10 +106,13 @@ static void combine_rows(tk_core *core, const tk_transfer *transfer) {
     tk_dtype dtype = transfer->dst->dtype;
     for (size_t i = 0; i < transfer->rows; i++) {
         row moved = row_at(transfer, i);
-        if (moved.available > 0)
-            tk_loop_run(loops[core->atomic], dtype, byte_at(transfer->dst, moved.to),
-                        byte_at(transfer->dst, moved.to), byte_at(transfer->src, moved.from),
-                        moved.available / tk_dtype_size(dtype));
+        if (moved.available == 0)
+            continue;
+        char *target = byte_at(transfer->dst, moved.to);
+        size_t count = moved.available / tk_dtype_size(dtype);
+        tk_loop_run(loops[core->atomic], dtype, target, target, byte_at(transfer->src, moved.from), count);
+        if (core->vector.saturate && dtype == TK_FLOAT16)
+            tk_loop_run(TK_LOOP_SATURATE, dtype, target, target, NULL, count);
     }
     atomic_store_explicit(&grid->combining, false, memory_order_release);
 }
@@ -113,28 +124,33 @@ static bool check_overlap(tk_core *core, const tk_transfer *transfer, tk_span to
         return true;
     to = tk_span_in(transfer->dst, tk_span_simplified(to));
     from = tk_span_in(transfer->src, tk_span_simplified(from));
+    bool writes_trail = to.offset < from.offset && transfer->dst_stride <= transfer->src_stride;
     return !tk_spans_overlap(to, from) || tk_span_covers(to, from) ||
-           tk_call_fault(core, TK_FINDING(OVERLAP), "copy through another buffer",
-                         "dst and src overlap, and start %zu bytes apart",
-                         TK_MAX(to.offset, from.offset) - TK_MIN(to.offset, from.offset));
+           TK_CALL_REPORT(!writes_trail, core, TK_FINDING(OVERLAP), "copy through another buffer",
+                          "dst and src overlap, and start %zu bytes apart",
+                          TK_MAX(to.offset, from.offset) - TK_MIN(to.offset, from.offset));
 }
 
 void tk_transfer_run(tk_core *core, const tk_transfer *transfer) {
-    if (transfer->rows == 0 || transfer->length == 0)
+    if (transfer->rows == 0 || transfer->length == 0) {
+        if (core->rules->refuses_empty_calls)
+            tk_call_warn(core, TK_FINDING(PARAMETER_RANGE), "skip the call",
+                         "%s does not promise that a copy of nothing does nothing", core->platform->name);
         return;
+    }
     size_t padded = tk_saturating_add(tk_saturating_add(transfer->before, transfer->length), transfer->after);
     tk_span to = {.length = padded, .rows = transfer->rows, .stride = transfer->dst_stride};
     tk_span from = {.length = transfer->length, .rows = transfer->rows, .stride = transfer->src_stride};
 
     if (core->atomic != TK_ATOMIC_NONE && transfer->dst->space != TK_SPACE_LOCAL) {
         if (check_combinable(core, transfer->dst->dtype) && tk_call_reads(core, transfer->src, "src", from) &&
-            tk_call_access(core, transfer->dst, "dst", to, TK_ACCESS_COMBINE))
+            tk_call_access(core, transfer->dst, "dst", to, TK_ACCESS_COMBINE) && check_terms(core, transfer))
             combine_rows(core, transfer);
-    } else if (tk_call_access(core, transfer->src, "src", from, TK_ACCESS_COPY_FROM) &&
-               tk_call_access(core, transfer->dst, "dst", to, TK_ACCESS_COPY_TO) &&
+    } else if (tk_call_reads(core, transfer->src, "src", from) &&
+               tk_call_access(core, transfer->dst, "dst", to, tk_call_results(core)) &&
                check_overlap(core, transfer, to, from)) {
         move_rows(transfer);
-        if (core->checked)
-            move_marks(core, transfer);
+        if (core->checked && (core->met_garbage || pads_with_garbage(transfer)))
+            move_stains(core, transfer);
     }
 }

@@ -2,6 +2,7 @@
 #include "core/call.h"
 
 #include "base/memory.h"
+#include "core/check/garbage.h"
 
 /* A view may start past its parent's end, where the slack of a tensor lies. This keeps its address sane. */
 #define FARTHEST_OFFSET ((SIZE_MAX >> 12) + 1)
@@ -34,6 +35,24 @@ tk_view tk_view_as(tk_view view, tk_dtype dtype) {
     return view;
 }
 
+/* An integer of which only some bits are garbage may be Compare's, whose reader looks at the others. */
+static bool check_sound(tk_core *core, const tk_view *view, tk_span span) {
+    enum { WIDEST = 16 };
+    tk_stain stains[WIDEST];
+    tk_stains_load(core, view, span.offset, span.length, stains);
+    bool partly = false;
+    for (size_t i = 0; i < span.length; i++)
+        partly |= stains[i].bits != UINT8_MAX;
+    tk_dtype_kind kind = tk_dtype_kind_of(view->dtype);
+    if (partly && (kind == TK_KIND_SIGNED || kind == TK_KIND_UNSIGNED))
+        return tk_garbage_warn(core, "the element", tk_stain_of_any(stains, span.length),
+                               "use only the bits that were computed");
+    return tk_garbage_refuse(core, view, "the element", span,
+                             view->space == TK_SPACE_LOCAL
+                                 ? "give those bytes values first, or leave them out of the count or the mask"
+                                 : "write it first, with SyncAll between if another block does");
+}
+
 /* False also for an element in a tensor's slack, which checked mode allows but the host does not have. */
 static bool reach_element(tk_core *core, const tk_view *view, size_t index, tk_access access) {
     unsigned bits = tk_dtype_bits(view->dtype);
@@ -42,7 +61,8 @@ static bool reach_element(tk_core *core, const tk_view *view, size_t index, tk_a
                              "the view's dtype has no fixed size");
     size_t first = TK_MIN(index, FARTHEST_OFFSET) * bits;
     tk_span span = {.offset = first / 8, .length = tk_bytes_of(first % 8 + bits, 1), .rows = 1};
-    return tk_call_access(core, view, "the element", span, access) && tk_span_end(span) <= view->size;
+    return tk_call_access(core, view, "the element", span, access) && tk_span_end(span) <= view->size &&
+           (!core->met_garbage || check_sound(core, view, span));
 }
 
 tk_scalar tk_get_value(tk_core *core, tk_view view, size_t index) {

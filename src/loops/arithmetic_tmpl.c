@@ -27,6 +27,22 @@ FLOATS(f32, tk_vf32)
 FLOATS(f64, tk_vf64)
 ACCUMULATING(axpy_into_f32, f16, f32, sum, x, y, tk_vf32_fma(x, y, sum))
 
+/* A float16 result as the device keeps it between two steps. */
+TK_INLINE tk_vf32 kept_as_f16(tk_vf32 v) {
+    uint16_t halves[TK_LANES];
+    f16_store(halves, 0, v, TK_LANES);
+    return f16_load(halves, 0, TK_LANES);
+}
+
+TK_INLINE tk_vf32 finite_as_f16(tk_vf32 v) {
+    tk_vf32 clamped = tk_vf32_max(tk_vf32_min(v, tk_vf32_splat(65504)), tk_vf32_splat(-65504));
+    return kept_as_f16((tk_vf32)((tk_vi32)clamped & (clamped <= 65504)));
+}
+
+ACCUMULATING(saturating_axpy, f16, f16, sum, x, y, finite_as_f16((x * y)) + sum)
+ACCUMULATING(axpy_in_steps, f16, f16, sum, x, y, kept_as_f16((x * y)) + sum)
+ACCUMULATING(axpy_in_steps, f32, f32, sum, x, y, (x * y) + sum)
+
 /* Unsigned lanes wrap, and so serve the signed integers too. */
 #define WRAPPING(T)                                                                                          \
     BINARY(add, T, x, y, x + y)                                                                              \
@@ -43,6 +59,23 @@ WRAPPING(u16)
 WRAPPING(u32)
 WRAPPING(u64)
 EACH_INTEGER(ORDERED)
+
+/* Toward 0, and every bit set for a divisor of 0. No set has an instruction for it. A divisor of -1 is taken
+ * apart, since it would trap on the most negative number. */
+#define DIVIDING(T)                                                                                          \
+    static void div_##T(const tk_lanes *given) {                                                             \
+        const tk_lanes lanes = *given;                                                                       \
+        for (size_t i = 0; i < lanes.count; i++) {                                                           \
+            T##_lane x = ((const T##_element *)lanes.a)[i];                                                  \
+            T##_lane y = ((const T##_element *)lanes.b)[lanes.b_is_scalar ? 0 : i];                          \
+            bool negates = y < 1 && y == (T##_lane) - 1;                                                     \
+            ((T##_element *)lanes.dst)[i] = (T##_lane)(y == 0    ? UINT64_MAX                                \
+                                                       : negates ? 0 - (uint64_t)x                           \
+                                                                 : (uint64_t)(x / y));                       \
+        }                                                                                                    \
+    }
+
+EACH_INTEGER(DIVIDING)
 
 /* Of a bool, any byte but 0 is true. */
 BINARY(either, u8, x, y, ((x | y) != 0) & 1)
@@ -62,10 +95,12 @@ COMPLEX(f64)
 LOOPS_OF(ADD) = {FOR_EITHER_SIGN(add), FOR_FLOATS(add), FOR_COMPLEX(add), [TK_BOOL] = either_u8};
 LOOPS_OF(SUB) = {FOR_EITHER_SIGN(sub), FOR_FLOATS(sub), FOR_COMPLEX(sub)};
 LOOPS_OF(MUL) = {FOR_EITHER_SIGN(mul), FOR_FLOATS(mul), FOR_COMPLEX(mul), [TK_BOOL] = both_u8};
-LOOPS_OF(DIV) = {FOR_FLOATS(div), FOR_COMPLEX(div)};
+LOOPS_OF(DIV) = {FOR_INTEGERS(div), FOR_FLOATS(div), FOR_COMPLEX(div)};
 LOOPS_OF(MAX) = {FOR_INTEGERS(max), FOR_FLOATS(max), [TK_BOOL] = either_u8};
 LOOPS_OF(MIN) = {FOR_INTEGERS(min), FOR_FLOATS(min), [TK_BOOL] = both_u8};
 LOOPS_OF(AXPY) = {FOR_EITHER_SIGN(axpy), FOR_FLOATS(axpy)};
+LOOPS_OF(AXPY_IN_STEPS) = {[TK_FLOAT16] = axpy_in_steps_f16, [TK_FLOAT32] = axpy_in_steps_f32};
+LOOPS_OF(SATURATING_AXPY) = {[TK_FLOAT16] = saturating_axpy_f16}; /* clamps only the product */
 LOOPS_OF(AXPY_INTO_F32) = {[TK_FLOAT16] = axpy_into_f32_f16};
 
 /* ---- One step of the device's sums: dst[i] = a[2i] + a[2i + 1], with a 0 after an odd count ---- */

@@ -11,6 +11,7 @@ enum { BELOW = 1, SAME = 2, ABOVE = 4 };
 static const unsigned outcomes_of[] = {
     [TK_CMP_LT] = BELOW,        [TK_CMP_GT] = ABOVE,        [TK_CMP_EQ] = SAME,
     [TK_CMP_LE] = BELOW | SAME, [TK_CMP_GE] = ABOVE | SAME, [TK_CMP_NE] = BELOW | ABOVE,
+    [TK_CMP_NOT_EQUAL] = SAME, /* inverted */
 };
 
 /* The count is a multiple of 32. */
@@ -20,6 +21,7 @@ static const unsigned outcomes_of[] = {
         T##_mask accepted = (T##_mask){0} + (int32_t)outcomes_of[lanes.mode];                                \
         T##_mask below = (accepted & BELOW) != 0, same = (accepted & SAME) != 0;                             \
         T##_mask above = (accepted & ABOVE) != 0;                                                            \
+        uint32_t inversion = lanes.mode == TK_CMP_NOT_EQUAL ? UINT32_MAX : 0;                                \
         for (size_t first = 0; first < lanes.count; first += 32) {                                           \
             uint32_t word = 0;                                                                               \
             _Pragma("GCC unroll 4") for (size_t lane = 0; lane < 32; lane += T##_lanes) {                    \
@@ -27,7 +29,7 @@ static const unsigned outcomes_of[] = {
                 T##_vector y = LOAD_B(T, lanes, first + lane, T##_lanes);                                    \
                 word |= to_bits(((x < y) & below) | ((x == y) & same) | ((x > y) & above)) << lane;          \
             }                                                                                                \
-            ((u32_element *)lanes.dst)[first / 32] = word;                                                   \
+            ((u32_element *)lanes.dst)[first / 32] = word ^ inversion;                                       \
         }                                                                                                    \
     }
 

@@ -20,6 +20,9 @@
 /* The widest vector of any instruction set. A scalar operand is this many bytes of copies. */
 #define TK_SCALAR_BYTES 64
 
+/* A mode after those of tk_relation: TK_CMP_NE, but true of a NaN. */
+enum { TK_CMP_NOT_EQUAL = 6 };
+
 typedef struct tk_lanes {
     void *dst;
     const void *a, *b;
@@ -35,7 +38,8 @@ typedef void tk_loop(const tk_lanes *lanes);
 // clang-format off
 #define TK_LOOP_KINDS(X)                                                                                     \
     /* arithmetic_tmpl.c */                                                                                  \
-    X(ADD) X(SUB) X(MUL) X(DIV) X(MAX) X(MIN) X(AXPY) X(AXPY_INTO_F32) X(PAIR_SUMS)                          \
+    X(ADD) X(SUB) X(MUL) X(DIV) X(MAX) X(MIN) X(PAIR_SUMS)                                                   \
+    X(AXPY) X(AXPY_IN_STEPS) X(SATURATING_AXPY) X(AXPY_INTO_F32)                                             \
     /* saturation_tmpl.c */                                                                                  \
     X(SATURATING_ADD) X(SATURATING_SUB) X(SATURATING_MUL) X(SATURATING_ABS) X(SATURATE)                      \
     /* unary_tmpl.c */                                                                                       \

@@ -23,11 +23,12 @@ SATURATING(mul, *)
 UNARY(abs, i16, x, i16_larger(x, -i16_larger(x, tk_vi16_splat(-INT16_MAX))))
 UNARY(abs, i32, x, i32_larger(x, -i32_larger(x, tk_vi32_splat(-INT32_MAX))))
 
-/* For float16 results: an infinity becomes the largest finite value, whose bits are one less, and NaN 0. */
+/* For 16-bit floats: an infinity becomes the largest finite value, whose bits are one less, and NaN 0. */
 UNARY(finite, i16, x, (x + ((x & 0x7FFF) == 0x7C00)) & ((x & 0x7FFF) <= 0x7C00))
+UNARY(finite_bf16, i16, x, (x + ((x & 0x7FFF) == 0x7F80)) & ((x & 0x7FFF) <= 0x7F80))
 
 LOOPS_OF(SATURATING_ADD) = {[TK_INT16] = add_wide_i16, [TK_INT32] = add_i32};
 LOOPS_OF(SATURATING_SUB) = {[TK_INT16] = sub_wide_i16, [TK_INT32] = sub_i32};
 LOOPS_OF(SATURATING_MUL) = {[TK_INT16] = mul_wide_i16, [TK_INT32] = mul_i32};
 LOOPS_OF(SATURATING_ABS) = {[TK_INT16] = abs_i16, [TK_INT32] = abs_i32};
-LOOPS_OF(SATURATE) = {[TK_FLOAT16] = finite_i16};
+LOOPS_OF(SATURATE) = {[TK_FLOAT16] = finite_i16, [TK_BFLOAT16] = finite_bf16_i16};

@@ -124,8 +124,11 @@ static void crowd_one_position(tk_core *core, const job *given) {
         tk_init_queue(core, TK_QUEUE_IN, TK_FLOAT32, 8, 2);
         tk_init_queue(core, TK_QUEUE_OUT, TK_FLOAT32, 8, 2);
     }
-    if (given->faulty)
-        tk_init_queue(core, TK_QUEUE_THROUGH, TK_FLOAT32, 8, 1);
+    tk_init_queue(core, given->faulty ? TK_QUEUE_IN : TK_QUEUE_THROUGH, TK_FLOAT32, 8, 1);
+}
+
+static void crowd_the_first_generation(tk_core *core, const job *given) {
+    tk_init_queue(core, TK_QUEUE_OUT, TK_FLOAT32, 8, 4 + given->faulty);
 }
 
 static void select_under_data(tk_core *core, const job *given) {
@@ -233,6 +236,7 @@ static const twins cases[] = {
      "1 more buffers after 64 pass the limit of 64",
      .always = true},
     {.kernel = crowd_one_position, "buffer-count", "the input queues have 9 buffers together"},
+    {.kernel = crowd_the_first_generation, "buffer-count", "the device allows 4", .platform = "910A"},
     {.kernel = select_under_data, "reserved-top", "from byte 188416 on, but byte 188416 holds data"},
     {.kernel = allocate_without_freeing,
      "queue-misuse",

@@ -7,7 +7,8 @@ static void compute_past_the_data(tk_core *core, const job *given) {
     tk_view a = tk_init_buffer(core, TK_FLOAT32, 32);
     tk_data_copy(core, a, given->x, 16);
     hand_over(core, TK_PIPE_MTE2, TK_PIPE_V);
-    tk_abs(core, a, a, 16 + given->faulty);
+    tk_abs(core, a, a, 32);
+    tk_get_value(core, a, 15 + given->faulty);
 }
 
 static void read_padding(tk_core *core, const job *given) {
@@ -16,6 +17,7 @@ static void read_padding(tk_core *core, const job *given) {
     tk_data_copy_pad_rows(core, a, given->x, (tk_rows){.count = 1, .length = 5}, &padding);
     hand_over(core, TK_PIPE_MTE2, TK_PIPE_V);
     tk_abs(core, a, a, 8);
+    tk_get_value(core, a, 5);
 }
 
 static void count_on_the_last_tile(tk_core *core, const job *given) {
@@ -25,6 +27,7 @@ static void count_on_the_last_tile(tk_core *core, const job *given) {
         if (tile == 0 || !given->faulty)
             tk_duplicate(core, a, ONE, 8);
         tk_add(core, a, a, a, 8);
+        tk_get_value(core, a, 0);
         tk_queue_free(core, queue, a);
     }
 }
@@ -56,6 +59,24 @@ static void accumulate_without_clearing(tk_core *core, const job *given) {
         tk_data_copy(core, given->workspace, a, 8);
         tk_set_atomic(core, TK_ATOMIC_NONE);
     }
+}
+
+static void accumulate_garbage(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_set_value(core, a, 0, ONE);
+    tk_set_atomic(core, TK_ATOMIC_ADD);
+    tk_data_copy_pad(core, given->y, a, 1 + given->faulty);
+    tk_set_atomic(core, TK_ATOMIC_NONE);
+}
+
+static void store_the_workspace(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_data_copy(core, a, given->workspace, 8);
+    hand_over(core, TK_PIPE_MTE2, TK_PIPE_MTE3);
+    tk_data_copy(core, given->y, a, 8);
+    tk_pipe_barrier(core, TK_PIPE_MTE3);
+    if (!given->faulty)
+        tk_data_copy(core, given->y, loaded(core, given, 8), 8);
 }
 
 static void forget_the_tail(tk_core *core, const job *given) {
@@ -96,6 +117,16 @@ static void pass_a_slice(tk_core *core, const job *given) {
 static void pass_a_buffer(tk_core *core, const job *given) {
     tk_view a = tk_init_buffer(core, TK_FLOAT32, 16);
     tk_data_copy(core, tk_view_at(a, 8), given->x, given->faulty ? 16 : 8);
+}
+
+static void read_as_a_wider_dtype(tk_core *core, const job *given) {
+    tk_view wide = tk_view_as(given->x, TK_INT64);
+    tk_data_copy(core, tk_init_buffer(core, TK_INT64, LENGTH), wide, given->faulty ? LENGTH : LENGTH / 2);
+}
+
+static void pack_short_rows(tk_core *core, const job *given) {
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, given->faulty ? 24 : 32);
+    tk_data_copy_pad_rows(core, a, given->x, (tk_rows){.count = 4, .length = 6}, NULL);
 }
 
 static void write_an_input(tk_core *core, const job *given) {
@@ -153,10 +184,23 @@ static void share_a_cache_line(tk_core *core, const job *given) {
 static const twins cases[] = {
     {.kernel = compute_past_the_data,
      "unwritten-read",
-     "reads element 16 of its buffer, which nothing wrote"},
-    {.kernel = read_padding, "unwritten-read", "reads element 5 of its buffer"},
-    {.kernel = count_on_the_last_tile, "unwritten-read", "reads element 0 of its buffer"},
-    {.kernel = copy_out_garbage, "unwritten-read", "DataCopy: src reads element 0"},
+     "reads element 16 of its buffer, which is garbage; it comes from bytes that nothing wrote in the buffer "
+     "from the InitBuffer of line 7"},
+    {.kernel = read_padding, "unwritten-read", "the padding, which has no value, of the DataCopyPad of line"},
+    {.kernel = count_on_the_last_tile, "unwritten-read", "in the buffer from the AllocTensor of line"},
+    {.kernel = copy_out_garbage,
+     "unwritten-output",
+     "DataCopy left garbage in elements 0 to 7 of output 'y'"},
+    {.kernel = accumulate_garbage, "unwritten-read", "src reads element 1 of its buffer, which is garbage"},
+    {.kernel = store_the_workspace, "unwritten-output", "comes from bytes that nothing wrote in 'workspace'"},
+    {.kernel = read_as_a_wider_dtype,
+     "out-of-bounds",
+     "'x' is float32, and is viewed here as int64",
+     .always = true},
+    {.kernel = pack_short_rows,
+     "out-of-bounds",
+     "4 rows of 24, but in the unified buffer each row takes 32",
+     .always = true},
     {.kernel = read_beside_a_partial_result, "unwritten-read", "GetValue: ", .phases = 2},
     {.kernel = accumulate_without_clearing,
      "unwritten-read",
@@ -170,7 +214,7 @@ static const twins cases[] = {
      .writes_y = true},
     {.kernel = compute_less_than_is_copied,
      "unwritten-output",
-     "in block 0 this DataCopy brought bytes that nothing wrote",
+     "DataCopy left garbage in elements 13 to 15",
      .length = 16,
      .writes_y = true},
     {.kernel = read_into_slack,

@@ -2,6 +2,7 @@ c_tests += {
   'core': files(
     'blocks_test.c',
     'buffers_test.c',
+    'cache_findings_test.c',
     'copy_test.c',
     'memory_findings_test.c',
     'operand_findings_test.c',

@@ -16,6 +16,7 @@ void rig_init(rig *r) {
         (tk_region){"workspace", r->workspace, sizeof r->workspace, TK_FLOAT32, TK_REGION_WORKSPACE};
     r->grid = (tk_grid){.platform = tk_platform_default(),
                         .blocks = 1,
+                        .batch_mode = true,
                         .regions = r->regions,
                         .region_count = TK_COUNT_OF(r->regions),
                         .reporter = {test_log_diagnostic, &r->log}};
@@ -55,6 +56,7 @@ static tk_status run_twin(rig *r, const twins *pair, bool faulty, bool checked, 
     r->phases = TK_MAX(pair->phases, 1);
     r->grid.blocks = TK_MAX(pair->blocks, 1);
     r->grid.checked = checked;
+    r->grid.manual_sync = pair->manual_sync;
     if (pair->platform)
         TK_TRY(tk_platform_find(pair->platform, &r->grid.platform, error));
     if (pair->length)
@@ -90,6 +92,13 @@ void check_twins(const twins *pair) {
 
     tk_status unchecked = run_twin(&r, pair, true, false, &error);
     ck_assert_msg(unchecked == (pair->always ? TK_KERNEL_FAULT : TK_OK), "unchecked: %s", error.message);
+    ck_assert_str_eq(r.log.text, "");
+}
+
+void check_silent(const twins *pair) {
+    static rig r;
+    tk_error error;
+    ASSERT_OK(run_twin(&r, pair, true, true, &error));
     ck_assert_str_eq(r.log.text, "");
 }
 

@@ -42,11 +42,14 @@ typedef struct twins {
     uint32_t blocks, phases; /* 0 means 1 */
     const char *platform;
     size_t length; /* of x and y, if not LENGTH */
-    bool writes_y, warns;
+    bool writes_y, warns, manual_sync;
     bool always; /* found in an unchecked launch too */
 } twins;
 
 void check_twins(const twins *pair);
+
+/* The faulty twin, where the platform or the compiler makes it sound. */
+void check_silent(const twins *pair);
 
 /* `count` floats of the unified buffer that hold x's first, ready for any pipe. */
 tk_view loaded(tk_core *core, const job *given, size_t count);

@@ -19,13 +19,10 @@ TEST(marks_agree_with_an_array_of_booleans) {
     bool model[2][BYTES] = {0};
     for (int round = 0; round < 20000; round++) {
         size_t side = below(2), length = below(below(2) ? 200 : 10), start = below(200), from = below(200);
-        bool value = below(2), copy = below(2), all = true;
+        bool value = below(2);
         for (size_t i = 0; i < length; i++)
-            all &= model[side][start + i] = copy ? model[!side][from + i] : value;
-        if (!copy)
-            tk_marks_set(marks[side], start, start + length, value);
-        else if (tk_marks_copy(marks[side], start, marks[!side], from, length) != all)
-            ck_abort_msg("round %d: the copy misjudged its source", round);
+            model[side][start + i] = value;
+        tk_marks_set(marks[side], start, start + length, value);
 
         size_t end = from + below(200), found = from;
         while (found < end && model[side][found] != value)

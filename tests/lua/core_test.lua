@@ -28,6 +28,63 @@ t.test("fields", function()
   t.equal(seen, { { 0, 2, false, "Ascend310P3" }, { 1, 2, false, "Ascend310P3" } })
 end)
 
+t.test("the scalar cache is flushed by the line, or whole", function()
+  local function set_then_copy(flush)
+    return function(core, x, y)
+      local shared, tile = core.workspace:as "float32", core:buffer("float32", #x)
+      for i = 0, #x - 1 do shared:set(i, 2 * x:get(i)) end
+      flush(core, shared)
+      core:data_copy(tile, shared, #x)
+      core:pipe_barrier "ALL"
+      core:data_copy(y, tile, #x)
+    end
+  end
+  for _, flush in ipairs {
+    function(core) core:data_cache_clean_and_invalid() end,
+    function(core, shared) core:data_cache_clean_and_invalid(shared) end,
+  } do
+    t.equal(run(set_then_copy(flush), { checked = true })[16], 30)
+  end
+  local _, finding = pcall(run, set_then_copy(function(core, shared)
+    core:data_cache_clean_and_invalid(shared:at(16))
+  end), { checked = true })
+  assert(finding:find("[stale-cache]", 1, true), finding)
+end)
+
+t.test("atomic copies saturate float16, and the 310B adds int32", function()
+  local function add_twice(dtype, value, platform)
+    local op = tk.op "Twice" { inputs = { "x" }, outputs = { { "y", like = "x", initial = 0 } },
+      kernel = function(core, x, y)
+        local tile = core:buffer(dtype, #x)
+        core:data_copy(tile, x, #x)
+        core:pipe_barrier "ALL"
+        if dtype == "float16" then core:set_saturation(true) end
+        core:set_atomic "add"
+        for _ = 1, 2 do core:data_copy(y, tile, #x) end
+        core:set_atomic "none"
+      end }
+    return op(tk.tensor(dtype, 16, value), { checked = true, platform = platform }):get(15)
+  end
+  t.equal(add_twice("float16", -40000, "910B"), -65504)
+  t.equal(add_twice("int32", 70000, "310B"), 140000)
+end)
+
+t.test("the 310B has no SyncAll, and pads no 64-bit elements", function()
+  for _, kernel in ipairs {
+    function(core) core:sync_all() end,
+    function(core, x) core:data_copy_pad(core:buffer("int64", 4), x:as "int64", 1) end,
+  } do
+    local _, finding = pcall(run, kernel, { checked = true, platform = "310B" })
+    assert(finding:find("[unsupported]", 1, true), finding)
+  end
+end)
+
+t.test("a remedy names no call that the platform lacks", function()
+  local _, finding = pcall(run, function(core, x) core:data_copy(core:buffer("float32", 8), x, 3) end,
+    { checked = true, platform = "310P" })
+  assert(finding:find("note: round the count up", 1, true), finding)
+end)
+
 t.test("views", function()
   local y = run(function(core, x, y)
     t.equal({ #x, x.dtype, x.element_size, #x:at(10), #x:at(99), #x:slice(2, 3), #x:slice(14, 9) },

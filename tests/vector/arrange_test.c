@@ -14,6 +14,20 @@ TEST(progressions_round_each_term_once_or_wrap) {
     ASSERT_FAULT("0.5");
 }
 
+TEST_EACH(before_the_950_a_progression_grows_from_its_earlier_terms, 2) {
+    begin(_i ? "950" : "910B", true);
+    tk_view x = buffer(TK_FLOAT16, 256);
+    long double step = fit(TK_FLOAT16, 0.1L, TK_CAST_RINT);
+    tk_arith_progression(core, x, tk_scalar_real(100), tk_scalar_real(0.1), 200);
+    ASSERT_RUNNING();
+    for (size_t i = 0; i < 256; i++) {
+        size_t back = i < 128 ? 16 : 128;
+        long double exact = _i || i < 16 ? 100 + i * step : get(x, i - back) + back * step;
+        ck_assert_msg(get(x, i) == (i < (_i ? 200 : 208) ? fit(TK_FLOAT16, exact, TK_CAST_RINT) : 0), "%zu",
+                      i);
+    }
+}
+
 TEST_EACH(brcb_fills_a_block_with_each_element, NUMBER_DTYPES) {
     tk_dtype dtype = number_dtypes[_i];
     size_t block = TK_BLOCK_BYTES / tk_dtype_size(dtype);
@@ -43,9 +57,9 @@ TEST_EACH(gather_takes_byte_offsets, NUMBER_DTYPES) {
 
 TEST(gather_stays_in_bounds_while_it_overwrites_its_offsets) {
     begin("910B", false);
-    tk_view offsets = BUFFER(TK_UINT32, 0, 0, 0), x = BUFFER(TK_UINT32, 0xFFFFFFF0);
-    tk_gather(core, tk_view_at(offsets, 1), x, offsets, tk_scalar_signed(0), 2);
-    ASSERT_HOLDS(offsets, 0, 0xFFFFFFF0, 0);
+    tk_view offsets = buffer(TK_UINT32, 192), x = BUFFER(TK_UINT32, 0xFFFFFFF0);
+    tk_gather(core, tk_view_at(offsets, 64), x, offsets, tk_scalar_signed(0), 128);
+    ASSERT_HOLDS(tk_view_at(offsets, 127), 0xFFFFFFF0, 0);
 }
 
 TEST(gather_mask_packs_and_counts) {

@@ -19,6 +19,7 @@ static long double integer_result(tk_vector_op op, tk_dtype dtype, long double a
     case TK_VECTOR_ADD: return wrapped(dtype, x + y);
     case TK_VECTOR_SUB: return wrapped(dtype, x - y);
     case TK_VECTOR_MUL: return wrapped(dtype, x * y);
+    case TK_VECTOR_DIV: return wrapped(dtype, b == 0 ? UINT64_MAX : bits_of((a - fmodl(a, b)) / b));
     case TK_VECTOR_MAX: return fmaxl(a, b);
     case TK_VECTOR_MIN: return fminl(a, b);
     case TK_VECTOR_BIT_AND: return wrapped(dtype, x & y);
@@ -126,8 +127,8 @@ TEST(a_scalar_is_rounded_to_the_dtype_first) {
     ASSERT_FAULT("40000");
 }
 
-TEST(axpy_is_fused_and_may_widen) {
-    begin("910B", true);
+TEST(the_950s_axpy_is_fused_and_may_widen) {
+    begin("950", true);
     tk_view sum = BUFFER(TK_FLOAT32, -1, 0.25);
     tk_axpy(core, sum, BUFFER(TK_FLOAT32, 1 + 0x1p-13), tk_scalar_real(1 - 0x1p-13), 1);
     ASSERT_HOLDS(sum, -0x1p-26, 0.25);
@@ -204,7 +205,7 @@ static bool bit_at(tk_view bits, size_t i) {
 TEST_EACH(compare_sets_a_bit_for_each_element, NUMBER_DTYPES) {
     tk_dtype dtype = number_dtypes[_i];
     uint64_t seed = _i;
-    begin("950", true);
+    begin("910B", false);
     tk_view a = buffer(dtype, 512), b = buffer(dtype, 512), bits = buffer(TK_UINT8, 64),
             with_first = buffer(TK_UINT8, 64);
     fill_randomly(dtype, a.data, 512, &seed);

@@ -23,12 +23,14 @@ static tk_view fractions(tk_dtype dtype, size_t count, uint64_t seed) {
 
 static const size_t counts[] = {1, 2, 3, 63, 64, 65, 129, 500, 2049, 9000};
 
-TEST_EACH(a_sum_is_a_tree_of_neighbours, 4) {
+TEST_EACH(a_sum_is_a_tree_of_neighbours_and_then_its_tail, 4) {
     begin("310P", false);
     tk_view x = fractions(number_dtypes[_i], 9000, _i), sum = buffer(x.dtype, 1);
     for (size_t k = 0; k < TK_COUNT_OF(counts); k++) {
         tk_reduce_sum(core, sum, x, no_scratch, counts[k]);
-        ASSERT_HOLDS(sum, tree_sum(x, 0, 16384, counts[k]));
+        size_t lanes = TK_REPEAT_BYTES / tk_dtype_size(x.dtype), body = counts[k] / lanes * lanes;
+        ASSERT_HOLDS(sum,
+                     rounded_sum(x.dtype, tree_sum(x, 0, 16384, body), tree_sum(x, body, lanes, counts[k])));
     }
 }
 

@@ -54,6 +54,12 @@ static void write_calls(void) {
         for (tk_family family = 0; tk_family_name(family); family++)
             if (call->uses_reserve >> family & 1)
                 fprintf(out, ", reserve on %s", tk_family_name(family));
+        const char *before = "not on ";
+        for (tk_family family = 0; tk_family_name(family); family++)
+            if (call->absent_on >> family & 1) {
+                fprintf(out, "%s%s", before, tk_family_name(family));
+                before = ", ";
+            }
         fputs(" |\n", out);
     }
 }
@@ -69,8 +75,10 @@ static void write_heading(const char *title, const char *columns, const char *ru
 }
 
 static void write_set(tk_dtype_set set) {
-    if (tk_dtype_set_has(set, TK_COMPLEX64))
+    if (tk_dtype_set_has(set, TK_COMPLEX128))
         fputs(tk_dtype_set_has(set, TK_BFLOAT16) ? " any" : " any but bf16", out);
+    else if (tk_dtype_set_has(set, TK_COMPLEX32))
+        fprintf(out, " any up to %d bits", tk_dtype_set_has(set, TK_COMPLEX64) ? 64 : 32);
     else
         for (size_t i = 0; i < DTYPES; i++)
             if (tk_dtype_set_has(set, dtypes[i].dtype))

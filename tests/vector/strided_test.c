@@ -126,6 +126,8 @@ static void check_reductions(tk_view src, tk_view sums, tk_view largest, const t
                   (&(tk_vector_args){repeats, .dst = largest, .src0 = src, .mode = TK_ORDER_VALUE_INDEX}));
     for (size_t first = 0; first < 6 * lanes; first += group) {
         summary want = summarise(src, repeats, first, first + group);
+        if (scope == 0 && repeats->src0.given)
+            want.index = want.index / lanes * repeats->src0.repeat * (lanes / 8) + want.index % lanes;
         size_t stride = repeats->dst.given ? repeats->dst.repeat : 1;
         size_t at = first / lanes * stride * (scope == 2 ? 8 : 1) + first % lanes / group;
         if (at * slots * size < BYTES &&

@@ -3,27 +3,24 @@
 
 #include <stdio.h>
 
+#include "core/calls.h"
+#include "core/check/cache.h"
 #include "core/check/checker.h"
+#include "core/check/garbage.h"
 #include "core/check/races.h"
 #include "core/check/spans.h"
 #include "core/local.h"
 #include "core/trace.h"
 
-/* Where a view starts, in the terms of a message. */
-typedef struct place {
-    char name[96];
-    size_t offset; /* in bytes */
-} place;
-
-static place place_of(const tk_core *core, const tk_view *view) {
-    place found = {.name = "its view"};
+tk_place tk_place_of(const tk_core *core, const tk_view *view) {
+    tk_place found = {.name = "its view"};
     const tk_region *region = tk_region_of(core, view);
     const tk_local_buffer *buffer = tk_buffer_of(core, view);
     if (region) {
         snprintf(found.name, sizeof found.name, "'%s'", region->name);
         found.offset = tk_offset_in(region->data, view);
     } else if (buffer) {
-        found = (place){"its buffer", tk_offset_in(buffer->view.data, view)};
+        found = (tk_place){"its buffer", tk_offset_in(buffer->view.data, view)};
     }
     return found;
 }
@@ -44,77 +41,72 @@ static bool ends_in_slack(const tk_region *region, const tk_view *view, size_t e
     return offset + view->size >= region->size && offset <= allocated && end <= allocated - offset;
 }
 
+/* A view of elements wider than its tensor's has fewer of them, which is then the likelier cause. */
+static const char *blame_dtype(const tk_region *region, const tk_view *view, char *remedy, size_t size) {
+    if (!region || region->role == TK_REGION_WORKSPACE ||
+        tk_dtype_bits(view->dtype) <= tk_dtype_bits(region->dtype))
+        return NULL;
+    snprintf(remedy, size,
+             "'%s' is %s, and is viewed here as %s: give that dtype a path of its own, or count "
+             "the wider elements",
+             region->name, tk_dtype_name_or_unknown(region->dtype), tk_dtype_name(view->dtype));
+    return remedy;
+}
+
 static bool check_past_end(tk_core *core, const tk_view *view, const char *operand, size_t end) {
     if (view->space == TK_SPACE_NONE)
         return tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS),
                              "start a view of a packed dtype on a whole byte",
                              "%s is not a view of any memory", operand);
     const tk_region *region = tk_region_of(core, view);
-    place where = place_of(core, view);
+    tk_place where = tk_place_of(core, view);
     size_t last = tk_element_at(view->dtype, where.offset + TK_MIN(end, SIZE_MAX / 16) - 1);
+    char text[256];
+    const char *remedy = blame_dtype(region, view, text, sizeof text);
     if (core->checked && region && ends_in_slack(region, view, end)) {
-        tk_call_warn(core, TK_FINDING(TENSOR_SLACK), "DataCopyPad stops at the tensor's end",
+        if (!remedy)
+            remedy = core->pipe != TK_PIPE_S && tk_has_padded_copy(core)
+                         ? "DataCopyPad stops at the tensor's end"
+                         : "move the access back to end with the tensor";
+        tk_call_warn(core, TK_FINDING(TENSOR_SLACK), remedy,
                      "%s reaches element %zu of %s, which has %zu; only the device's slack makes that safe",
                      operand, last, where.name, tk_element_at(view->dtype, region->size));
         return true;
     }
-    return tk_call_fault(
-        core, TK_FINDING(OUT_OF_BOUNDS), "check the offset and the count, above all for the last tile",
-        "%s reaches element %zu of %s, but the view has %zu elements from element %zu", operand, last,
-        where.name, tk_view_count(*view), tk_element_at(view->dtype, where.offset));
+    return tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS),
+                         remedy ? remedy : "check the offset and the count, above all for the last tile",
+                         "%s reaches element %zu of %s, but the view has %zu elements from element %zu",
+                         operand, last, where.name, tk_view_count(*view),
+                         tk_element_at(view->dtype, where.offset));
 }
 
 /* ---- Checked mode ---- */
 
-static bool report_unwritten(tk_core *core, const tk_view *view, const char *operand, size_t offset,
-                             tk_access access) {
-    const char *remedy =
-        "write it first, or leave it out of the count; padding is garbage unless it is filled";
-    if (access == TK_ACCESS_COMBINE)
-        remedy = "an atomic copy does not clear its target: write that first and SyncAll";
-    else if (view->space != TK_SPACE_LOCAL)
-        remedy = "write it first, with SyncAll between if another block does";
-    place where = place_of(core, view);
-    return tk_call_fault(core, TK_FINDING(UNWRITTEN_READ), remedy,
-                         "%s reads element %zu of %s, which nothing wrote", operand,
-                         tk_element_at(view->dtype, where.offset + offset), where.name);
-}
-
-/* A copy may carry garbage along, as the rest of a block; but not garbage alone. */
-static bool check_source(tk_core *core, const tk_view *view, const char *operand, tk_span span) {
-    tk_marks marks = tk_marks_of(core, view);
-    for (size_t row = 0, start = span.offset; row < span.rows; row++, start += span.stride) {
-        size_t end = start + tk_bytes_present(view, start, span.length);
-        if (end == start || tk_marks_find(marks, start, end, true) < end)
-            return true;
-    }
-    return report_unwritten(core, view, operand, span.offset, TK_ACCESS_COPY_FROM);
-}
-
 static bool check_marks(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                         tk_access access) {
-    if (access == TK_ACCESS_COPY_FROM)
-        return check_source(core, view, operand, span);
-    if (access == TK_ACCESS_COPY_TO)
+    if (access == TK_ACCESS_COMBINE)
+        return tk_garbage_refuse(core, view, operand, span,
+                                 "an atomic copy does not clear its target: write that first and SyncAll");
+    if (access == TK_ACCESS_SPREAD || (access == TK_ACCESS_READ && core->met_garbage))
         return true;
     tk_marks marks = tk_marks_of(core, view);
     for (size_t row = 0, start = span.offset; row < span.rows; row++, start += span.stride) {
         size_t end = start + tk_bytes_present(view, start, span.length);
-        if (access == TK_ACCESS_WRITE || access == TK_ACCESS_CLOBBER) {
-            tk_marks_set(marks, start, end, access == TK_ACCESS_WRITE);
-            continue;
-        }
-        size_t garbage = tk_marks_find(marks, start, end, false);
-        if (garbage < end)
-            return report_unwritten(core, view, operand, garbage, access);
+        if (access == TK_ACCESS_READ)
+            core->met_garbage |= tk_marks_find(marks, start, end, false) < end;
+        else if (access == TK_ACCESS_WRITE)
+            tk_marks_set(marks, start, end, true);
+        else
+            tk_stain_all(core, view, start, end - start, tk_stain_new(core, TK_GARBAGE_SCRATCH));
     }
-    return true;
+    return core->status == TK_OK;
 }
 
-static bool check_races(tk_core *core, const tk_view *view, tk_span span, tk_access access) {
+static bool check_other_blocks(tk_core *core, const tk_view *view, tk_span span, tk_access access) {
     for (size_t row = 0, start = span.offset; row < span.rows; row++, start += span.stride) {
         size_t length = tk_bytes_present(view, start, span.length);
-        if (length > 0 && !tk_races_touch(core, view, start, length, access))
+        if (length > 0 && !(tk_races_touch(core, view, start, length, access) &&
+                            tk_cache_touch(core, view, start, length, access)))
             return false;
     }
     return true;
@@ -127,7 +119,7 @@ static bool check_global(tk_core *core, const tk_view *view, const char *operand
                              "%s is in global memory, which the vector unit cannot reach", operand);
     if (!tk_shadow_of(core, view))
         return true;
-    if (!check_races(core, view, span, access))
+    if (!check_other_blocks(core, view, span, access))
         return false;
     /* Past the view, the host's addresses may be another tensor's. */
     tk_span present = span;
@@ -173,5 +165,5 @@ bool tk_call_aligned(tk_core *core, const tk_view *view, const char *operand, si
              tk_element_at(view->dtype, alignment));
     return tk_call_fault(core, TK_FINDING(MISALIGNED), remedy,
                          "%s starts at element %zu of its buffer, %zu bytes past a multiple of %zu", operand,
-                         tk_element_at(view->dtype, place_of(core, view).offset), excess, alignment);
+                         tk_element_at(view->dtype, tk_place_of(core, view).offset), excess, alignment);
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/check/races.h"
-#include "core/findings.h"
 
 /* ---- Shadows ---- */
 
@@ -110,39 +109,4 @@ bool tk_checker_first_warning(tk_core *core, const char *name) {
     if (find_string(core->grid->checker, key))
         return false;
     return add_string(core->grid->checker, key) || tk_call_out_of_memory(core);
-}
-
-/* ---- Outputs ---- */
-
-static tk_status report_unwritten(const tk_grid *grid, const tk_shadow *shadow, size_t start, size_t end,
-                                  tk_error *error) {
-    const tk_region *region = shadow->region;
-    char message[512], note[256];
-    snprintf(message, sizeof message, "nothing wrote elements %zu to %zu of output '%s', which has %zu",
-             tk_element_at(region->dtype, start), tk_element_at(region->dtype, end - 1), region->name,
-             tk_element_at(region->dtype, region->size));
-    tk_diagnostic finding =
-        tk_diagnostic_of(TK_FINDING(UNWRITTEN_OUTPUT), message,
-                         "make the blocks and tiles cover every element, the last short one too");
-    if (shadow->garbage_copy.call) {
-        snprintf(note, sizeof note,
-                 "in block %" PRIu32 " this %s brought bytes that nothing wrote; compute all that is copied",
-                 shadow->garbage_block, shadow->garbage_copy.call);
-        finding.note = note;
-        finding.position = shadow->garbage_copy.position;
-    }
-    return tk_grid_fault(grid, &finding, error);
-}
-
-tk_status tk_checker_check_outputs(const tk_grid *grid, tk_error *error) {
-    for (size_t i = 0; i < grid->region_count; i++) {
-        if (grid->regions[i].role != TK_REGION_OUTPUT && grid->regions[i].role != TK_REGION_UPDATED)
-            continue;
-        const tk_shadow *shadow = grid->checker->shadows[i];
-        tk_marks marks = {shadow->written, 0};
-        size_t size = grid->regions[i].size, start = tk_marks_find(marks, 0, size, false);
-        if (start < size)
-            return report_unwritten(grid, shadow, start, tk_marks_find(marks, start, size, true), error);
-    }
-    return TK_OK;
 }

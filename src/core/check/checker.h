@@ -12,9 +12,9 @@
 typedef struct tk_shadow {
     const tk_region *region;
     uint64_t *written;
-    struct tk_page *pages;     /* races.c */
-    tk_call_site garbage_copy; /* the last copy that brought unwritten bytes here */
-    uint32_t garbage_block;
+    struct tk_page *pages;   /* races.c */
+    struct tk_stain *stains; /* garbage.c; NULL until garbage is copied here */
+    struct tk_line *lines;   /* cache.c; NULL until a block gets or sets an element */
 } tk_shadow;
 
 typedef struct tk_checker {
@@ -23,6 +23,9 @@ typedef struct tk_checker {
     uint32_t phase;      /* how many barriers the grid has passed */
     tk_names strings;    /* file names, and the warnings already given */
     const char *last_file;
+    struct tk_garbage_source *sources; /* NULL until a call meets garbage */
+    size_t source_count;
+    struct tk_scalar_cache *caches; /* a list */
 } tk_checker;
 
 /* NULL when memory runs out. */
@@ -47,7 +50,5 @@ bool tk_checker_keep_file(tk_checker *checker, tk_position *position);
 
 /* True the first time that it is asked about a name at the core's position. */
 bool tk_checker_first_warning(tk_core *core, const char *name);
-
-tk_status tk_checker_check_outputs(const tk_grid *grid, tk_error *error);
 
 #endif

@@ -33,14 +33,3 @@ void tk_marks_set(tk_marks marks, size_t start, size_t end, bool written) {
     memset(first + 1, written ? 0xFF : 0, (size_t)(last - first - 1) * sizeof *first);
     set_bits(last, up_to_high, written);
 }
-
-bool tk_marks_copy(tk_marks dst, size_t dst_start, tk_marks src, size_t src_start, size_t length) {
-    bool all_written = true, written = true;
-    for (size_t done = 0; done < length; written = !written) {
-        size_t run_end = tk_marks_find(src, src_start + done, src_start + length, !written) - src_start;
-        tk_marks_set(dst, dst_start + done, dst_start + run_end, written);
-        all_written &= written;
-        done = run_end;
-    }
-    return all_written;
-}

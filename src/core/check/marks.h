@@ -1,4 +1,4 @@
-/* A bit for each byte of memory, set once something has written that byte. */
+/* A bit for each byte of memory, set while that byte holds data and not garbage. */
 #ifndef TK_CORE_MARKS_H
 #define TK_CORE_MARKS_H
 
@@ -18,8 +18,5 @@ static inline size_t tk_marks_words(size_t bytes) {
 size_t tk_marks_find(tk_marks marks, size_t start, size_t end, bool written);
 
 void tk_marks_set(tk_marks marks, size_t start, size_t end, bool written);
-
-/* Gives `length` bytes the marks of their source, and says whether all of them were written. */
-bool tk_marks_copy(tk_marks dst, size_t dst_start, tk_marks src, size_t src_start, size_t length);
 
 #endif

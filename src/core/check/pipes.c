@@ -1,6 +1,9 @@
 /* Vector clocks over the pipes of one core. Time moves on at each signal and barrier, and an access is
  * stamped with the time of its call. Each buffer remembers its last few accesses, and so does global memory
- * as a whole. A new access must be ordered after each of those that it conflicts with. */
+ * as a whole. A new access must be ordered after each of those that it conflicts with.
+ *
+ * With auto-sync, the compiler puts a wait wherever the scalar pipe and another depend on each other, and a
+ * barrier between vector calls that do. Such a wait orders later calls too, so it is made here as well. */
 #include "core/check/pipes.h"
 
 #include <inttypes.h>
@@ -16,7 +19,7 @@ typedef struct past_access {
     tk_span span; /* its offset is an address */
     uint64_t time;
     const char *call;
-    uint32_t line;
+    uint32_t line, number; /* of the call */
     tk_pipe pipe;
     tk_access access;
 } past_access;
@@ -73,11 +76,16 @@ tk_clock tk_pipes_signal(tk_core *core, tk_pipe pipe) {
     return signal;
 }
 
+void tk_pipes_order(tk_core *core, tk_pipe from, tk_pipe to) {
+    tk_clock signal = tk_pipes_signal(core, from);
+    tk_pipes_await(core, to, &signal);
+}
+
 void tk_pipes_barrier(tk_core *core, tk_pipe pipe) {
     uint64_t now = ++core->pipes->now;
     if (pipe == TK_PIPE_ALL)
         core->pipes->seen[TK_PIPE_S] = (tk_clock){{now, now, now, now}};
-    else if (pipe != TK_PIPE_S)
+    else
         core->pipes->seen[pipe].before[pipe] = now;
 }
 
@@ -133,28 +141,40 @@ void tk_pipes_check_end(tk_core *core) {
 
 /* ---- Accesses ---- */
 
-/* A pipe keeps its own calls in order, except that two copies can write at once. */
-static bool needs_ordering(const past_access *earlier, const past_access *later) {
+static bool needs_ordering(const tk_core *core, const past_access *earlier, const past_access *later) {
     bool first_writes = tk_access_writes(earlier->access), second_writes = tk_access_writes(later->access);
     if (earlier->access == TK_ACCESS_COMBINE && later->access == TK_ACCESS_COMBINE)
         return false;
     if (earlier->pipe != later->pipe)
         return first_writes || second_writes;
-    return first_writes && second_writes && (later->pipe == TK_PIPE_MTE2 || later->pipe == TK_PIPE_MTE3);
+    if (later->pipe == TK_PIPE_V)
+        return core->grid->manual_sync && !core->rules->has_registers && earlier->number != later->number &&
+               (first_writes || second_writes);
+    return first_writes && second_writes && later->pipe != TK_PIPE_S;
 }
 
-static bool report_hazard(tk_core *core, const char *operand, const past_access *earlier, tk_access access) {
+/* Waits as the compiler would, or reports that nothing does. False if that fails the block. */
+static bool settle_hazard(tk_core *core, const char *operand, const past_access *earlier, tk_access access) {
+    bool scalar = earlier->pipe == TK_PIPE_S || core->pipe == TK_PIPE_S;
+    bool vector = earlier->pipe == TK_PIPE_V && core->pipe == TK_PIPE_V;
+    if (scalar && !core->grid->manual_sync) {
+        tk_pipes_order(core, earlier->pipe, core->pipe);
+        return true;
+    }
     const char *from = tk_pipe_name(earlier->pipe), *to = tk_pipe_name(core->pipe);
+    const char *other_way = scalar || vector ? ", or turn auto-sync on" : "";
     char remedy[128];
     if (earlier->pipe == core->pipe)
-        snprintf(remedy, sizeof remedy, "put a PipeBarrier on %s between the two copies", to);
+        snprintf(remedy, sizeof remedy, "put a PipeBarrier on %s between the two%s", to, other_way);
     else
         snprintf(remedy, sizeof remedy, "put SetFlag and WaitFlag from %s to %s between them%s", from, to,
-                 earlier->pipe == TK_PIPE_S || core->pipe == TK_PIPE_S ? "" : ", or pass it through a queue");
-    return tk_call_fault(core, TK_FINDING(PIPE_RACE), remedy,
-                         "%s is %s on pipe %s while the %s of line %" PRIu32 " may still be %s it on pipe %s",
-                         operand, tk_access_writes(access) ? "written" : "read", to, earlier->call,
-                         earlier->line, tk_access_writes(earlier->access) ? "writing" : "reading", from);
+                 scalar ? other_way : ", or pass it through a queue");
+    /* Vector calls start in order. That a write can overtake an earlier call is only an inference. */
+    return TK_CALL_REPORT(!vector || !tk_access_writes(access), core, TK_FINDING(PIPE_RACE), remedy,
+                          "%s is %s on pipe %s while the %s of line %" PRIu32
+                          " may still be %s it on pipe %s",
+                          operand, tk_access_writes(access) ? "written" : "read", to, earlier->call,
+                          earlier->line, tk_access_writes(earlier->access) ? "writing" : "reading", from);
 }
 
 /* True if whatever conflicts with `earlier` would conflict with `later` too. */
@@ -179,6 +199,7 @@ static void remember(history *past, const past_access *access) {
     past->count = kept;
     if (kept > 0 && continues(access, &past->accesses[kept - 1])) {
         past->accesses[kept - 1].span.length += access->span.length;
+        past->accesses[kept - 1].number = access->number;
         return;
     }
     if (kept == REMEMBERED)
@@ -190,14 +211,20 @@ bool tk_pipes_access(tk_core *core, const tk_view *view, const char *operand, tk
                      tk_access access) {
     history *past = &core->pipes->histories[view->space == TK_SPACE_LOCAL ? view->origin : GLOBAL_HISTORY];
     const tk_clock *seen = issue(core, core->pipe);
-    past_access current = {tk_span_in(view, span), core->pipes->now, core->call,
-                           core->position.line,    core->pipe,       access};
+    past_access current = {tk_span_in(view, span),
+                           core->pipes->now,
+                           core->call,
+                           core->position.line,
+                           core->calls,
+                           core->pipe,
+                           access};
     for (size_t i = past->count; i-- > 0;) {
         const past_access *earlier = &past->accesses[i];
-        if (earlier->time >= seen->before[earlier->pipe] && needs_ordering(earlier, &current) &&
-            tk_spans_overlap(earlier->span, current.span))
-            return report_hazard(core, operand, earlier, access);
+        if (earlier->time >= seen->before[earlier->pipe] && needs_ordering(core, earlier, &current) &&
+            tk_spans_overlap(earlier->span, current.span) && !settle_hazard(core, operand, earlier, access))
+            return false;
     }
+    current.time = core->pipes->now;
     /* A scalar read has finished by the time the kernel has its value. */
     if (core->pipe != TK_PIPE_S || tk_access_writes(access))
         remember(past, &current);

@@ -17,6 +17,9 @@ void tk_pipes_begin(tk_core *core);
 tk_clock tk_pipes_signal(tk_core *core, tk_pipe pipe);
 void tk_pipes_await(tk_core *core, tk_pipe pipe, const tk_clock *signal);
 
+/* A flag that is set and waited for at once, by the compiler or inside a call. */
+void tk_pipes_order(tk_core *core, tk_pipe from, tk_pipe to);
+
 void tk_pipes_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
 void tk_pipes_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
 void tk_pipes_barrier(tk_core *core, tk_pipe pipe);

@@ -8,7 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PAGE_BYTES = 256, CACHE_LINE = 64 };
+#include "core/calls.h"
+#include "core/check/cache.h"
+
+enum { PAGE_BYTES = 256 };
 
 typedef enum usage { UNUSED, READ, COMBINED, WRITTEN, WRITTEN_BY_SCALAR } usage;
 
@@ -84,7 +87,10 @@ static bool report_race(const touch *call, size_t offset, claim held) {
     static const char *const did[] = {"", "read", "atomically updated", "wrote", "wrote"};
     const char *remedy = "put SyncAll between the two";
     if (held.usage >= WRITTEN && call->wanted.usage >= WRITTEN)
-        remedy = "give each block its own elements and copy exactly those with DataCopyPad, or use atomics";
+        remedy =
+            tk_has_padded_copy(call->core)
+                ? "give each block its own elements and copy exactly those with DataCopyPad, or use atomics"
+                : "give each block its own whole 32 bytes, or use atomics";
     return tk_call_fault(call->core, TK_FINDING(BLOCK_RACE), remedy,
                          "%s element %zu of '%s', which block %d %s with no SyncAll between",
                          does[call->wanted.usage], tk_element_at(call->dtype, offset),
@@ -125,12 +131,12 @@ static bool touch_page(const touch *call, size_t base, size_t start, size_t end)
 /* A scalar write reaches memory with its whole cache line. A device's tensors start on one. */
 static bool check_cache_line(const touch *call, size_t offset) {
     const tk_page *page = &call->shadow->pages[offset / PAGE_BYTES];
-    size_t line = offset / CACHE_LINE * CACHE_LINE;
-    for (size_t other = line; other < line + CACHE_LINE; other++) {
+    size_t line = offset / TK_CACHE_LINE * TK_CACHE_LINE;
+    for (size_t other = line; other < line + TK_CACHE_LINE; other++) {
         claim held = claim_at(page, other % PAGE_BYTES);
         if (held.usage == WRITTEN_BY_SCALAR && held.block != call->wanted.block)
             return tk_call_fault(call->core, TK_FINDING(SHARED_CACHE_LINE),
-                                 "give each block whole 64-byte lines, or write with DataCopyPad",
+                                 "give each block whole 64-byte lines, or write with a copy",
                                  "element %zu of '%s' shares a 64-byte cache line with element %zu, which "
                                  "block %d set",
                                  tk_element_at(call->dtype, offset), call->shadow->region->name,

@@ -1,55 +1,7 @@
-/* The calls that make or move elements without computing on them. */
+/* Brcb and TransDataTo5HD, which move elements to fixed places. */
 #include "core/vector/walk.h"
 
-#include <string.h>
-
-#include "core/check/access.h"
-#include "types/half.h"
-
-/* Elements are 1, 2, 4 or 8 bytes, and a constant size is one load and store. */
-static inline void move_element(char *to, const char *from, size_t size) {
-    switch (size) {
-    case 1: *to = *from; break;
-    case 2: memmove(to, from, 2); break;
-    case 4: memmove(to, from, 4); break;
-    default: memmove(to, from, 8);
-    }
-}
-
-/* ---- CreateVecIndex and ArithProgression ---- */
-
-static bool take_term(const tk_vector_job *job, tk_scalar given, tk_scalar *term) {
-    char copies[TK_SCALAR_BYTES];
-    if (!tk_job_scalar(job, given, copies))
-        return false;
-    *term = tk_scalar_load(job->dtype, copies, 0);
-    return true;
-}
-
-static uint64_t real_bits(tk_dtype dtype, double value) {
-    uint64_t bits;
-    switch (dtype) {
-    case TK_FLOAT32: return tk_float_bits((float)value);
-    case TK_FLOAT16: return tk_float16_from_double(value);
-    case TK_BFLOAT16: return tk_bfloat16_from_double(value);
-    default: memcpy(&bits, &value, sizeof bits); return bits;
-    }
-}
-
-void tk_run_progression(tk_vector_job *job) {
-    const tk_vector_args *args = job->args;
-    size_t size = job->bits / 8;
-    tk_scalar first, step;
-    if (!take_term(job, args->scalar, &first) ||
-        !take_term(job, job->call->operands & TK_OPERAND_STEP ? args->step : tk_scalar_signed(1), &step) ||
-        !tk_vector_access(job->core, &args->dst, "dst", tk_bytes_of(args->count, job->bits), TK_ACCESS_WRITE))
-        return;
-    for (size_t i = 0; i < args->count; i++) {
-        uint64_t term = first.kind == TK_KIND_REAL ? real_bits(job->dtype, first.real + (double)i * step.real)
-                                                   : first.u + i * step.u;
-        move_element((char *)args->dst.data + i * size, (const char *)&term, size);
-    }
-}
+#include "core/check/pipes.h"
 
 /* ---- Brcb ---- */
 
@@ -70,129 +22,69 @@ static bool walk_blocks(const tk_vector_job *job, tk_walk *walk, size_t *element
                          "the count is %zu, and the device takes 8 elements at a time", *elements);
 }
 
+static char *block_of(const tk_walked *dst, size_t element) {
+    return tk_walked_repeat(dst, element / TK_REPEAT_BLOCKS) + element % TK_REPEAT_BLOCKS * dst->block_stride;
+}
+
+static bool check_brcb_overlap(const tk_vector_job *job, const tk_walked *dst, size_t elements) {
+    const char *src = job->args->src0.data;
+    size_t size = job->bits / 8;
+    bool overlaps = false;
+    for (size_t i = 0; i < elements; i++) {
+        const char *block = block_of(dst, i);
+        if (!tk_ranges_meet(block, TK_BLOCK_BYTES, src, elements * size))
+            continue;
+        overlaps = true;
+        size_t reader =
+            TK_MAX(i / TK_REPEAT_BLOCKS + 1, (size_t)TK_MAX(block - src, 0) / size / TK_REPEAT_BLOCKS);
+        size_t unread = reader * TK_REPEAT_BLOCKS;
+        if (unread < elements && !tk_check_not_yet_written(job->core, block, TK_BLOCK_BYTES, reader, "src0",
+                                                           src + unread * size, (elements - unread) * size))
+            return false;
+    }
+    return !overlaps || tk_warn_of_overlap(job->core, "src0");
+}
+
+static void broadcast_stains(const tk_vector_job *job, const tk_walked *dst, size_t repeat) {
+    size_t size = job->bits / 8;
+    tk_stain elements[TK_REPEAT_BLOCKS * sizeof(uint64_t)], blocks[TK_REPEAT_BYTES];
+    tk_stains_load(job->core, &job->args->src0, repeat * TK_REPEAT_BLOCKS * size, TK_REPEAT_BLOCKS * size,
+                   elements);
+    for (size_t at = 0; at < TK_REPEAT_BYTES; at++)
+        blocks[at] = elements[at / TK_BLOCK_BYTES * size + at % size];
+    tk_walked_store_stains(job->core, dst, repeat, blocks);
+}
+
 void tk_run_brcb(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
+    tk_core *core = job->core;
     size_t size = job->bits / 8, elements;
     tk_walk walk;
     tk_walked dst;
     if (!tk_job_expects(job, &args->dst, "dst", job->dtype) || !walk_blocks(job, &walk, &elements))
         return;
+    if (!core->rules->has_registers)
+        tk_mask_keep(core, &(tk_mask){TK_MASK_ALL, {0}});
     tk_walked_init(&dst, &walk, &args->dst, "dst", job->bits, args->repeats ? &args->repeats->dst : NULL);
-    if (!tk_vector_access(job->core, &args->src0, "src0", tk_bytes_of(elements, job->bits), TK_ACCESS_READ) ||
-        !tk_walked_declare(job->core, &walk, &dst, TK_ACCESS_WRITE))
+    /* The 310P spreads blocks apart with the scalar pipe, which first waits for all the others. */
+    if (core->checked && core->platform->family == TK_FAMILY_310P && dst.block_stride > TK_BLOCK_BYTES)
+        tk_pipes_barrier(core, TK_PIPE_ALL);
+    if (!tk_vector_access(core, &args->src0, "src0", tk_bytes_of(elements, job->bits), TK_ACCESS_READ) ||
+        !tk_walked_declare(core, &dst, tk_call_results(core)) ||
+        (core->checked && !check_brcb_overlap(job, &dst, elements)))
         return;
-    for (size_t i = 0; i < elements; i++) {
-        char *block = tk_walked_repeat(&dst, i / TK_REPEAT_BLOCKS) + i % TK_REPEAT_BLOCKS * dst.block_stride;
-        if (job->core->checked &&
-            !tk_check_apart(job->core, block, TK_BLOCK_BYTES, "src0", args->src0.data, elements * size))
-            return;
-        uint64_t word = 0;
-        move_element((char *)&word, (const char *)args->src0.data + i * size, size);
-        word = tk_repeat_element(word, job->bits);
-        memcpy(block, (const uint64_t[]){word, word, word, word}, TK_BLOCK_BYTES);
+    for (size_t first = 0; first < elements; first += TK_REPEAT_BLOCKS) {
+        size_t count = TK_MIN(elements - first, (size_t)TK_REPEAT_BLOCKS);
+        uint64_t words[TK_REPEAT_BLOCKS] = {0};
+        if (core->met_garbage)
+            broadcast_stains(job, &dst, first / TK_REPEAT_BLOCKS);
+        for (size_t i = 0; i < count; i++)
+            tk_move_element(&words[i], (const char *)args->src0.data + (first + i) * size, size);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t word = tk_repeat_element(words[i], job->bits);
+            memcpy(block_of(&dst, first + i), (const uint64_t[]){word, word, word, word}, TK_BLOCK_BYTES);
+        }
     }
-}
-
-/* ---- Gather ---- */
-
-static size_t offset_at(const tk_view *offsets, size_t i, size_t base) {
-    uint32_t offset;
-    memcpy(&offset, (const char *)offsets->data + i * sizeof offset, sizeof offset);
-    return base + offset;
-}
-
-/* True if nothing can be wrong with any element between the lowest and the highest that is gathered. */
-static bool is_sound_throughout(const tk_vector_job *job, size_t base, tk_span *hull) {
-    const tk_vector_args *args = job->args;
-    size_t size = job->bits / 8, start = SIZE_MAX, end = 0, all_bits = 0;
-    for (size_t i = 0; i < args->count; i++) {
-        size_t offset = offset_at(&args->src1, i, base);
-        start = TK_MIN(start, offset);
-        end = TK_MAX(end, offset + size);
-        all_bits |= offset;
-    }
-    if (start > end || end > args->src0.size || all_bits % size != 0)
-        return false;
-    *hull = (tk_span){.offset = start, .length = end - start, .rows = 1};
-    return !job->core->checked ||
-           (!tk_ranges_meet(args->dst.data, args->count * size, (const char *)args->src0.data + start,
-                            end - start) &&
-            tk_marks_find(tk_marks_of(job->core, &args->src0), start, end, false) == end);
-}
-
-static bool declare_gathered(const tk_vector_job *job, size_t base) {
-    const tk_vector_args *args = job->args;
-    size_t size = job->bits / 8;
-    tk_span hull;
-    if (is_sound_throughout(job, base, &hull))
-        return tk_call_reads(job->core, &args->src0, "src0", hull);
-    for (size_t i = 0; i < args->count; i++) {
-        size_t offset = offset_at(&args->src1, i, base);
-        if (offset & (size - 1))
-            return tk_call_fault(job->core, TK_FINDING(MISALIGNED),
-                                 "offsets count bytes: multiply indices by the element's size",
-                                 "offset %zu is %zu, which is no multiple of %zu bytes", i, offset, size);
-        if (!tk_call_reads(job->core, &args->src0, "src0",
-                           (tk_span){.offset = offset, .length = size, .rows = 1}) ||
-            !tk_check_apart(job->core, args->dst.data, args->count * size, "an element of src0",
-                            (const char *)args->src0.data + offset, size))
-            return false;
-    }
-    return true;
-}
-
-void tk_run_gather(tk_vector_job *job) {
-    const tk_vector_args *args = job->args;
-    tk_core *core = job->core;
-    size_t size = job->bits / 8;
-    uint64_t base = 0;
-    if (!tk_job_expects(job, &args->dst, "dst", job->dtype) ||
-        !tk_job_expects(job, &args->src1, "src1", TK_UINT32) ||
-        !tk_job_whole_number(job, "the base", &base) ||
-        !tk_vector_at_most(core, "the base", base, UINT32_MAX, "it is an offset in bytes") ||
-        !tk_vector_access(core, &args->src1, "src1", tk_bytes_of(args->count, 32), TK_ACCESS_READ) ||
-        !tk_call_aligned(core, &args->src0, "src0", TK_BLOCK_BYTES) || !declare_gathered(job, base) ||
-        !tk_vector_access(core, &args->dst, "dst", args->count * size, TK_ACCESS_WRITE))
-        return;
-    for (size_t i = 0; i < args->count; i++) {
-        /* Checked again, since dst may lie on the offsets. */
-        size_t offset = offset_at(&args->src1, i, base);
-        if (offset + size <= args->src0.size)
-            move_element((char *)args->dst.data + i * size, (const char *)args->src0.data + offset, size);
-    }
-}
-
-/* ---- GatherMask ---- */
-
-static bool is_kept(const tk_vector_job *job, size_t i) {
-    static const uint8_t patterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
-    const tk_vector_args *args = job->args;
-    uint8_t byte = job->call->modes ? patterns[args->mode] : ((const uint8_t *)args->bits.data)[i / 8];
-    return byte >> i % 8 & 1;
-}
-
-void tk_run_gather_mask(tk_vector_job *job) {
-    const tk_vector_args *args = job->args;
-    tk_core *core = job->core;
-    size_t size = job->bits / 8, kept = 0;
-    if (!tk_job_expects(job, &args->dst, "dst", job->dtype) ||
-        !tk_vector_access(core, &args->src0, "src0", tk_bytes_of(args->count, job->bits), TK_ACCESS_READ) ||
-        ((job->call->operands & TK_OPERAND_BITS) &&
-         !tk_vector_access(core, &args->bits, "bits", tk_bytes_of(args->count, 1), TK_ACCESS_READ)))
-        return;
-    for (size_t i = 0; i < args->count; i++)
-        kept += is_kept(job, i);
-    if (!tk_vector_access(core, &args->dst, "dst", kept * size, TK_ACCESS_WRITE) ||
-        (args->dst.data != args->src0.data &&
-         !tk_check_apart(core, args->dst.data, kept * size, "src0", args->src0.data, args->count * size)))
-        return;
-    /* Every element is stored, and a kept one is then stepped over: no branch depends on the bits. */
-    for (size_t i = 0, at = 0; i < args->count && at < kept; i++) {
-        bool keep = is_kept(job, i);
-        move_element((char *)args->dst.data + at * size, (const char *)args->src0.data + i * size, size);
-        at += keep;
-    }
-    job->written = kept;
 }
 
 /* ---- TransDataTo5HD ---- */
@@ -219,25 +111,70 @@ static char *row_at(const tk_view *view, tk_span span, size_t repeat) {
     return (char *)view->data + span.offset + repeat * span.stride;
 }
 
+/* One side of the call. */
+typedef struct block_list {
+    const tk_view *views;
+    tk_span span;
+} block_list;
+
+static bool check_transposed_overlap(tk_core *core, block_list dst, block_list src) {
+    for (size_t pair = 0; pair < (size_t)ROWS * ROWS; pair++) {
+        const char *to = row_at(&dst.views[pair / ROWS], dst.span, 0);
+        const char *from = row_at(&src.views[pair % ROWS], src.span, 0);
+        if (!tk_ranges_meet(to, tk_span_end(dst.span) - dst.span.offset, from,
+                            tk_span_end(src.span) - src.span.offset))
+            continue;
+        for (size_t repeat = 1; repeat < src.span.rows; repeat++) {
+            const char *read = from + repeat * src.span.stride;
+            size_t writer = read > to && dst.span.stride ? (size_t)(read - to) / dst.span.stride : 0;
+            if (writer < repeat &&
+                !tk_check_not_yet_written(core, to + writer * dst.span.stride, dst.span.length, repeat, "src",
+                                          read, src.span.length))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Makes `row`, of `length` bytes, a column of `columns`. */
+static inline void transpose_row(void *columns, size_t index, const void *row, size_t length, size_t size) {
+    for (size_t at = 0; at < length; at += size)
+        tk_move_element((char *)columns + at * ROWS + index * size, (const char *)row + at, size);
+}
+
+static void transpose_stains(tk_core *core, block_list dst, block_list src, size_t repeat, size_t size) {
+    size_t length = src.span.length;
+    tk_stain stains[TK_BLOCK_BYTES], columns[ROWS * TK_BLOCK_BYTES];
+    for (size_t row = 0; row < ROWS; row++) {
+        tk_stains_load(core, &src.views[row], src.span.offset + repeat * src.span.stride, length, stains);
+        transpose_row(columns, row, stains, length * sizeof *stains, size * sizeof *stains);
+    }
+    for (size_t row = 0; row < ROWS; row++)
+        tk_stains_store(core, &dst.views[row], dst.span.offset + repeat * dst.span.stride, length,
+                        columns + row * length);
+}
+
 void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[ROWS], const tk_view src[ROWS],
                           tk_transposition how) {
     tk_vector_job job = {
         .core = core, .call = tk_vector_call_at(TK_VECTOR_TRANS_DATA_TO_5HD), .dtype = src[0].dtype};
     size_t size = tk_dtype_size(job.dtype);
-    tk_span from = transposed_span(size, how.times, how.src_stride, how.src_high_half);
-    tk_span to = transposed_span(size, how.times, how.dst_stride, how.dst_high_half);
+    block_list from = {src, transposed_span(size, how.times, how.src_stride, how.src_high_half)};
+    block_list to = {dst, transposed_span(size, how.times, how.dst_stride, how.dst_high_half)};
     if (!tk_call_begin(core, job.call->device_name, TK_PIPE_V) || !tk_call_takes(core, job.call, job.dtype) ||
-        !tk_vector_at_most(core, "the number of repeats", how.times,
-                           core->checked ? UINT8_MAX : TK_VECTOR_MAX_REPEATS, "split the call") ||
-        !declare_blocks(&job, src, "src", from, TK_ACCESS_READ) ||
-        !declare_blocks(&job, dst, "dst", to, TK_ACCESS_WRITE))
+        !tk_vector_repeats_fit(core, how.times) ||
+        !declare_blocks(&job, src, "src", from.span, TK_ACCESS_READ) ||
+        !declare_blocks(&job, dst, "dst", to.span, tk_call_results(core)) ||
+        (core->checked && how.times > 1 && !check_transposed_overlap(core, to, from)))
         return;
+    size_t length = from.span.length;
     for (size_t repeat = 0; repeat < how.times; repeat++) {
         char columns[ROWS * TK_BLOCK_BYTES];
+        if (core->met_garbage)
+            transpose_stains(core, to, from, repeat, size);
         for (size_t row = 0; row < ROWS; row++)
-            for (size_t at = 0; at < from.length; at += size)
-                move_element(columns + at * ROWS + row * size, row_at(&src[row], from, repeat) + at, size);
+            transpose_row(columns, row, row_at(&src[row], from.span, repeat), length, size);
         for (size_t row = 0; row < ROWS; row++)
-            memcpy(row_at(&dst[row], to, repeat), columns + row * to.length, to.length);
+            memcpy(row_at(&dst[row], to.span, repeat), columns + row * length, length);
     }
 }

@@ -5,6 +5,8 @@
 
 #include "core/calls.h"
 
+#include <string.h>
+
 #include "base/assert.h"
 #include "base/memory.h"
 #include "loops/convert.h"
@@ -24,9 +26,24 @@ enum {
     TK_WRITES_BITS = 1 << 1, /* one for each lane, packed */
     TK_REUSES_BITS = 1 << 2, /* every repeat takes the first one's */
     TK_SCALAR_IS_SHIFT = 1 << 3,
-    TK_COUNTS_HALVES = 1 << 4,    /* before the 950, its lanes have 16 bits whatever the dtype */
-    TK_STRIDES_ANY_WIDTH = 1 << 5 /* elements of 8 and 64 bits have more than the count form */
+    TK_COUNTS_HALVES = 1 << 4,     /* before the 950, its lanes have 16 bits whatever the dtype */
+    TK_STRIDES_ANY_WIDTH = 1 << 5, /* elements of 8 and 64 bits have more than the count form */
+    TK_IGNORES_MASK = 1 << 6,      /* and leaves it as it was, except on the chips that have registers */
+    TK_SPOILS_MASK = 1 << 7,       /* it leaves whatever mask its last step used */
+    TK_STRIDED_SPOILS_MASK = 1 << 8,
+    TK_BARRIER_FIRST = 1 << 9, /* the device builds it from several calls, with barriers on V */
+    TK_BARRIER_LAST = 1 << 10,
+    TK_FILLS_LAST_BLOCK = 1 << 11 /* where it is stepwise, and writes more than one */
 };
+
+/* Which bits of a lane's result are garbage, when some of a source's are. */
+typedef enum tk_spreading {
+    TK_SPREADS_TO_ALL,
+    TK_SPREADS_BY_BIT,
+    TK_SPREADS_AS_AND, /* by bit, but not through a 0 */
+    TK_SPREADS_AS_OR,
+    TK_SPREADS_AS_PRODUCT /* to all, unless integers are multiplied by 0 */
+} tk_spreading;
 
 typedef struct tk_vector_row {
     tk_vector_call call;
@@ -34,8 +51,18 @@ typedef struct tk_vector_row {
     tk_loop_kind loop;
     tk_loop_kind saturating_loop; /* in its place, for the integers that saturation mode clamps */
     tk_loop_kind widening_loop;   /* in its place, from float16 into a float32 `dst` */
-    tk_extreme seeks;             /* for a reduction with no `loop` */
+    tk_loop_kind stepwise_loop;   /* in its place on the chips of `stepwise_on`, for the dtypes that it has */
+    tk_loop_kind saturating_stepwise_loop;
+    tk_loop_kind long_shift_loop; /* in its place on the 950, past the width; its scalar is 0 */
+    tk_spreading spreads;
+    tk_extreme seeks; /* for a reduction with no `loop` */
     unsigned traits;
+
+    /* Sets of families, as for tk_is_on. */
+    unsigned count_only_on, strided_only_on;
+    unsigned stepwise_on; /* it is done in steps there, each of which rounds */
+
+    uint32_t most_block_stride;  /* on the device; 0: 255 with two sources, and else 65535 */
     uint32_t most_repeat_stride; /* on the device; 0: as TK_CALL_WIDE_STRIDES says */
     tk_mode_check *check_mode;   /* NULL if every platform has every mode */
 } tk_vector_row;
@@ -54,14 +81,28 @@ struct tk_vector_job {
     size_t written; /* the result of a call with TK_CALL_COUNTS */
 };
 
-tk_vector_runner tk_run_lanewise, tk_run_cast, tk_run_reduce_all, tk_run_reduce_repeats, tk_run_reduce_blocks,
-    tk_run_progression, tk_run_brcb, tk_run_gather, tk_run_gather_mask, tk_run_sort;
+tk_vector_runner tk_run_lanewise, tk_run_cast, tk_run_copy, tk_run_reduce_all, tk_run_reduce_repeats,
+    tk_run_reduce_blocks, tk_run_progression, tk_run_brcb, tk_run_gather, tk_run_gather_mask, tk_run_sort;
 
 tk_mode_check tk_check_rounding, tk_check_relation, tk_check_order, tk_check_pattern;
 
 /* ---- What runners share ---- */
 
+static inline bool tk_job_obeys_mask(const tk_vector_job *job) {
+    return !(job->row->traits & TK_IGNORES_MASK) || job->core->rules->has_registers;
+}
+
 bool tk_job_expects(const tk_vector_job *job, const tk_view *view, const char *operand, tk_dtype dtype);
+
+/* Elements are 1, 2, 4 or 8 bytes, and a constant size is one load and store. */
+static inline void tk_move_element(void *to, const void *from, size_t size) {
+    switch (size) {
+    case 1: memmove(to, from, 1); break;
+    case 2: memmove(to, from, 2); break;
+    case 4: memmove(to, from, 4); break;
+    default: memmove(to, from, 8);
+    }
+}
 
 /* Fills a word with the element in its low `bits`. */
 static inline uint64_t tk_repeat_element(uint64_t word, unsigned bits) {
@@ -79,10 +120,13 @@ bool tk_job_whole_number(const tk_vector_job *job, const char *what, uint64_t *n
 /* Fails if `value` is above `most`. */
 bool tk_vector_at_most(tk_core *core, const char *what, size_t value, size_t most, const char *remedy);
 
+/* Fails past 255 repeats in checked mode, and else past TK_VECTOR_MAX_REPEATS. */
+bool tk_vector_repeats_fit(tk_core *core, size_t times);
+
 /* Declares an access to the first `size` bytes of an operand, which in checked mode starts on a block. */
 bool tk_vector_access(tk_core *core, const tk_view *view, const char *operand, size_t size, tk_access access);
 
-/* The loop that a float16 result passes through in saturation mode. Otherwise NULL. */
+/* The loop that a 16-bit float passes through in saturation mode. Otherwise NULL. */
 static inline tk_loop *tk_job_saturation(const tk_vector_job *job, tk_dtype result) {
     bool saturates = job->core->vector.saturate && (job->call->rules & TK_CALL_SATURATES);
     return saturates ? tk_loop_for(job->isa, TK_LOOP_SATURATE, result) : NULL;

@@ -19,7 +19,8 @@ enum {
     IGNORED = NONE | R | ODD
 };
 
-/* The modes on the 910B, 310P, 310B, 950 and 910A. */
+/* The modes on the 910B, 310P, 310B, 950 and 910A. Where the 950 has both NONE and R, only its code says so.
+ */
 static const struct {
     tk_dtype from, to;
     uint8_t modes[FAMILIES];
@@ -33,9 +34,9 @@ static const struct {
     {TK_FLOAT32, TK_INT64, {R, 0, R, R, 0}},
     {TK_FLOAT16, TK_FLOAT32, {NONE, NONE, NONE, NONE, NONE}},
     {TK_FLOAT16, TK_BFLOAT16, {0, 0, 0, R, 0}},
-    {TK_FLOAT16, TK_INT4, {R | NONE, NONE, 0, R, 0}},
-    {TK_FLOAT16, TK_INT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R, NOT_EVEN | NONE}},
-    {TK_FLOAT16, TK_UINT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R, NOT_EVEN | NONE}},
+    {TK_FLOAT16, TK_INT4, {R | NONE, NONE, 0, R | NONE, 0}},
+    {TK_FLOAT16, TK_INT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R | NONE, NOT_EVEN | NONE}},
+    {TK_FLOAT16, TK_UINT8, {R | NONE, NOT_EVEN | NONE, R | NONE, R | NONE, NOT_EVEN | NONE}},
     {TK_FLOAT16, TK_INT16, {R, RINT, R, R, 0}},
     {TK_FLOAT16, TK_INT32, {R, R, R, R, R}},
     {TK_BFLOAT16, TK_FLOAT32, {NONE, 0, NONE, NONE, 0}},
@@ -55,15 +56,15 @@ static const struct {
     {TK_UINT8, TK_UINT16, {0, 0, 0, NONE, 0}},
     {TK_UINT8, TK_UINT32, {0, 0, 0, NONE, 0}},
     {TK_INT16, TK_FLOAT32, {NONE, 0, NONE, NONE, 0}},
-    {TK_INT16, TK_FLOAT16, {R | NONE, NONE, R | NONE, R, NONE}},
+    {TK_INT16, TK_FLOAT16, {R | NONE, NONE, R | NONE, R | NONE, NONE}},
     {TK_INT16, TK_INT4, {0, 0, 0, NONE, 0}},
     {TK_INT16, TK_UINT8, {0, 0, 0, NONE, 0}},
     {TK_INT16, TK_INT32, {0, 0, 0, NONE, 0}},
     {TK_INT16, TK_UINT32, {0, 0, 0, NONE, 0}},
     {TK_UINT16, TK_UINT8, {0, 0, 0, NONE, 0}},
     {TK_UINT16, TK_UINT32, {0, 0, 0, NONE, 0}},
-    {TK_INT32, TK_FLOAT32, {R | NONE, NONE, R | NONE, R, NONE}},
-    {TK_INT32, TK_FLOAT16, {IGNORED, IGNORED, NONE, IGNORED, IGNORED}},
+    {TK_INT32, TK_FLOAT32, {R | NONE, NONE, R | NONE, R | NONE, NONE}},
+    {TK_INT32, TK_FLOAT16, {IGNORED, IGNORED, NONE, IGNORED, 0}},
     {TK_INT32, TK_UINT8, {0, 0, 0, NONE, 0}},
     {TK_INT32, TK_INT16, {NONE, NONE, NONE, NONE, 0}},
     {TK_INT32, TK_UINT16, {0, 0, 0, NONE, 0}},
@@ -113,6 +114,9 @@ bool tk_check_rounding(const tk_vector_job *job) {
     unsigned offered = tk_cast_modes(core->platform->family, job->dtype, job->args->dst.dtype);
     if (!(offered & MODE(job->args->mode)))
         return refuse_rounding(job, offered);
+    if (job->args->repeats && (job->dtype == TK_FLOAT64 || job->args->dst.dtype == TK_FLOAT64))
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "give a count",
+                             "%s has only the count form for float64", core->platform->name);
     bool dequantises = job->dtype == TK_INT32 && offered == IGNORED;
     return !dequantises || core->vector.has_deq_scale ||
            tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "call set_deq_scale first, with 1 for a plain cast",
@@ -120,7 +124,8 @@ bool tk_check_rounding(const tk_vector_job *job) {
 }
 
 bool tk_check_relation(const tk_vector_job *job) {
-    bool only_equal = job->core->platform->family == TK_FAMILY_910B && job->dtype == TK_INT32;
+    bool only_equal = (job->core->platform->family == TK_FAMILY_910B && job->dtype == TK_INT32) ||
+                      (job->dtype == TK_FLOAT64 && (job->call->operands & TK_OPERAND_SCALAR));
     return !only_equal || has_mode(job, MODE(TK_CMP_EQ), tk_dtype_name(job->dtype));
 }
 

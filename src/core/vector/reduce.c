@@ -2,7 +2,7 @@
  *
  * A sum adds neighbours, then neighbouring sums, each rounded to the element type, as the device does. Its
  * result therefore depends on the platform, and not on the host's vector width. */
-#include "core/vector/walk.h"
+#include "core/vector/reduce_rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static void sum_repeats(const reduction *r, size_t first, size_t repeats, size_t
     _Alignas(TK_SCALAR_BYTES) char staged[BATCH_BYTES];
     memset(staged, 0, repeats * TK_REPEAT_BYTES);
     for (size_t i = 0; i < repeats; i++)
-        tk_walked_gather(&r->walk, &r->src, first + i, staged + i * TK_REPEAT_BYTES);
+        tk_walked_gather(&r->src, first + i, staged + i * TK_REPEAT_BYTES);
     sum_groups(r, staged, count, group, sums);
 }
 
@@ -72,7 +72,7 @@ static void sum_as_tree(const reduction *r, size_t first, size_t repeats, void *
 /* The device's accumulator is not documented. Here it is a float32. */
 static void sum_left_to_right(const reduction *r, void *sum) {
     tk_conversion widen = {.isa = r->job->isa, .from = r->job->dtype, .to = TK_FLOAT32};
-    float total = 0;
+    float total = -0.0F; /* which any term replaces, even another -0 */
     for (size_t first = 0; first < r->walk.repeats; first += BATCH) {
         size_t repeats = TK_MIN(r->walk.repeats - first, (size_t)BATCH);
         char sums[BATCH * sizeof(float)];
@@ -86,28 +86,48 @@ static void sum_left_to_right(const reduction *r, void *sum) {
     tk_saturate(r->saturation, sum, 1);
 }
 
-static void sum_lanes_first(const reduction *r, void *sum) {
-    char lanes[TK_REPEAT_BYTES];
-    tk_loop *add = tk_loop_for(r->job->isa, TK_LOOP_ADD, r->job->dtype);
-    memcpy(lanes, r->src.view->data, sizeof lanes);
-    for (size_t repeat = 1; repeat < r->walk.repeats; repeat++) {
-        size_t count = tk_walk_reach(&r->walk, repeat);
-        add(&(tk_lanes){.dst = lanes, .a = lanes, .b = tk_walked_repeat(&r->src, repeat), .count = count});
-        tk_saturate(r->saturation, lanes, count);
-    }
-    sum_groups(r, lanes, r->walk.lanes, r->walk.lanes, sum);
+static void add_lanes(const reduction *r, char *sums, const char *terms, size_t count) {
+    tk_loop_for(r->job->isa, TK_LOOP_ADD,
+                r->job->dtype)(&(tk_lanes){.dst = sums, .a = sums, .b = terms, .count = count});
+    tk_saturate(r->saturation, sums, count);
 }
 
-static bool is_count_form_on(const reduction *r, tk_family family) {
-    return !r->job->args->repeats && r->job->core->platform->family == family;
+/* For two to four repeats: (0 + 1) + (2 + 3). */
+static void sum_lanes_first(const reduction *r, void *sum) {
+    char pairs[2][TK_REPEAT_BYTES];
+    for (size_t repeat = 0; repeat < r->walk.repeats; repeat++) {
+        const char *terms = tk_walked_repeat(&r->src, repeat);
+        size_t count = tk_walk_reach(&r->walk, repeat);
+        if (repeat % 2 == 0)
+            memcpy(pairs[repeat / 2], terms, count * r->size);
+        else
+            add_lanes(r, pairs[repeat / 2], terms, count);
+    }
+    if (r->walk.repeats > 2)
+        add_lanes(r, pairs[0], pairs[1], tk_walk_reach(&r->walk, 2));
+    sum_groups(r, pairs[0], r->walk.lanes, r->walk.lanes, sum);
+}
+
+static void sum_tail_last(const reduction *r, void *sum) {
+    char parts[2 * WIDEST];
+    sum_as_tree(r, 0, r->walk.repeats - 1, parts);
+    sum_as_tree(r, r->walk.repeats - 1, 1, parts + r->size);
+    sum_groups(r, parts, 2, 2, sum);
 }
 
 static void sum_everything(const reduction *r, void *sum) {
+    const tk_core *core = r->job->core;
+    tk_family family = core->platform->family;
     bool is_float = tk_dtype_kind_of(r->job->dtype) == TK_KIND_REAL && r->size <= sizeof(float);
-    if (is_count_form_on(r, TK_FAMILY_910B) && is_float && r->walk.repeats > 1)
+    bool several = r->walk.repeats > 1, count_form = several && !r->job->args->repeats;
+    bool counted = count_form || (several && core->vector.mask_mode == TK_MASK_COUNTER && r->src.dense);
+    if (family == TK_FAMILY_910B && count_form && is_float)
         sum_left_to_right(r, sum);
-    else if (is_count_form_on(r, TK_FAMILY_950) && r->walk.repeats > 1 && r->walk.repeats <= 4)
+    else if (family == TK_FAMILY_950 && counted && r->walk.repeats <= 4)
         sum_lanes_first(r, sum);
+    else if (family != TK_FAMILY_910B && family != TK_FAMILY_950 && count_form &&
+             r->walk.last < r->walk.lanes)
+        sum_tail_last(r, sum);
     else
         sum_as_tree(r, 0, r->walk.repeats, sum);
 }
@@ -149,8 +169,9 @@ static void consider_lanes(const reduction *r, candidate *best, size_t repeat, s
     }
 }
 
-static void write_candidate(const reduction *r, const candidate *best, char *result) {
+static void write_candidate(const reduction *r, candidate *best, char *result) {
     TK_ASSERT(best->found); /* a walk has an active lane */
+    tk_saturate(r->saturation, best->value, 1);
     uint64_t index = best->index;
     if (r->order == TK_ORDER_INDEX) {
         memcpy(result, &index, sizeof(uint32_t));
@@ -162,12 +183,25 @@ static void write_candidate(const reduction *r, const candidate *best, char *res
         memcpy(result + (index_first ? 0 : r->size), &index, r->size);
 }
 
+/* How far apart the indices of two repeats are. Before the 950, an index is an offset in the source. */
+static size_t index_stride(const reduction *r) {
+    return r->job->core->platform->family == TK_FAMILY_950 ? r->walk.lanes : r->src.repeat_stride / r->size;
+}
+
+/* Each repeat's result is saturated before it meets the others, so a NaN there loses to their values. */
 static void seek_everywhere(const reduction *r, char *result) {
     candidate best = {0};
-    if (r->src.dense)
+    bool at_once = r->src.dense && !r->saturation;
+    if (at_once)
         consider(r, &best, r->src.view->data, r->walk.count, 0);
-    for (size_t repeat = 0; !r->src.dense && repeat < r->walk.repeats; repeat++)
-        consider_lanes(r, &best, repeat, 0, TK_REPEAT_BYTES, repeat * r->walk.lanes);
+    for (size_t repeat = 0; !at_once && repeat < r->walk.repeats; repeat++) {
+        candidate own = {0};
+        consider_lanes(r, r->saturation ? &own : &best, repeat, 0, TK_REPEAT_BYTES, repeat * index_stride(r));
+        if (own.found) {
+            tk_saturate(r->saturation, own.value, 1);
+            consider(r, &best, own.value, 1, own.index);
+        }
+    }
     write_candidate(r, &best, result);
 }
 
@@ -181,24 +215,19 @@ static bool emit(const reduction *r, size_t offset, const void *result, size_t s
     return true;
 }
 
-/* What the scratch must hold: a result for each repeat. Some sums, and the 950, do without it. */
-static bool use_scratch(const reduction *r) {
-    tk_core *core = r->job->core;
-    const tk_view *scratch = &r->job->args->scratch;
-    if (!core->checked || core->platform->family == TK_FAMILY_950 ||
-        (r->sum && is_count_form_on(r, TK_FAMILY_910B)))
-        return true;
-    if (scratch->space == TK_SPACE_NONE)
-        return tk_call_fault(
-            core, TK_FINDING(BAD_ARGUMENT), "give it a buffer, or src0 if that may be overwritten",
-            "%s needs %zu bytes of scratch", core->platform->name, r->walk.repeats * r->result_size);
-    return tk_vector_access(core, scratch, "scratch", r->walk.repeats * r->result_size, TK_ACCESS_CLOBBER);
+static tk_stain stain_of_everything(const reduction *r) {
+    tk_stain stains[TK_REPEAT_BYTES];
+    for (size_t repeat = 0; r->job->core->met_garbage && repeat < r->walk.repeats; repeat++)
+        if (tk_walked_load_stains(r->job->core, &r->src, repeat, stains))
+            return tk_stain_of_any(stains, TK_REPEAT_BYTES);
+    return (tk_stain){0};
 }
 
 static bool reduce_everything(const reduction *r) {
+    tk_core *core = r->job->core;
     char result[2 * WIDEST];
     if (r->order != TK_ORDER_VALUE && r->size < WIDEST &&
-        !tk_vector_at_most(r->job->core, "the last index", r->walk.count - 1,
+        !tk_vector_at_most(core, "the last index", (r->walk.repeats - 1) * index_stride(r) + r->walk.last - 1,
                            UINT64_MAX >> (64 - r->job->bits),
                            "an index is as wide as an element, so split the call"))
         return false;
@@ -206,7 +235,18 @@ static bool reduce_everything(const reduction *r) {
         sum_everything(r, result);
     else
         seek_everywhere(r, result);
-    return use_scratch(r) && emit(r, 0, result, r->result_size);
+    if (!core->checked)
+        return emit(r, 0, result, r->result_size);
+    tk_reduction_goal goal = r->sum                       ? TK_GOAL_SUM
+                             : r->order == TK_ORDER_VALUE ? TK_GOAL_VALUE
+                                                          : TK_GOAL_VALUE_AND_INDEX;
+    tk_stain stain = stain_of_everything(r);
+    if (!tk_reduction_use_scratch(r->job, &r->walk, goal) || !emit(r, 0, result, r->result_size))
+        return false;
+    if (stain.bits)
+        tk_stain_all(core, &r->job->args->dst, 0, r->result_size, stain);
+    tk_reduction_wait(r->job, &r->walk, goal);
+    return true;
 }
 
 static bool block_is_active(const reduction *r, size_t repeat, size_t block) {
@@ -268,18 +308,36 @@ static bool spares_later_repeats(const reduction *r, size_t repeat, size_t offse
                           (r->walk.count - (repeat + 1) * r->walk.lanes) * r->size);
 }
 
+static void stain_results(const reduction *r, const tk_stain *stains, size_t offset) {
+    size_t results = r->scope == EACH_BLOCK ? TK_REPEAT_BLOCKS : 1;
+    size_t group = TK_REPEAT_BYTES / results, size = r->result_size / results;
+    for (size_t i = 0; i < results; i++) {
+        tk_stain stain = tk_stain_of_any(stains + i * group, group);
+        if (stain.bits)
+            tk_stain_all(r->job->core, &r->job->args->dst, offset + i * size, size, stain);
+    }
+}
+
 static bool reduce_each(const reduction *r) {
+    tk_core *core = r->job->core;
     const tk_repeats *repeats = r->job->args->repeats;
     size_t stride = r->result_size * (repeats && repeats->dst.given ? repeats->dst.repeat : 1);
     size_t group = r->scope == EACH_BLOCK ? TK_BLOCK_BYTES / r->size : r->walk.lanes;
     char results[BATCH * TK_REPEAT_BLOCKS * WIDEST];
+    if (core->checked && stride == 0 && core->platform->family == TK_FAMILY_910A)
+        return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use 1 for results that lie together",
+                             "the repeat stride of dst is 0, which %s does not take", core->platform->name);
     for (size_t repeat = 0; repeat < r->walk.repeats; repeat++) {
         if (r->sum && repeat % BATCH == 0)
             sum_repeats(r, repeat, TK_MIN(r->walk.repeats - repeat, (size_t)BATCH), group, results);
+        tk_stain stains[TK_REPEAT_BYTES];
+        bool stained = core->met_garbage && tk_walked_load_stains(core, &r->src, repeat, stains);
         char *result = results + repeat % BATCH * r->result_size;
         if (!(r->scope == EACH_BLOCK ? finish_blocks : finish_repeat)(r, repeat, result, repeat * stride) ||
             !spares_later_repeats(r, repeat, repeat * stride))
             return false;
+        if (stained)
+            stain_results(r, stains, repeat * stride);
     }
     return true;
 }
@@ -304,11 +362,15 @@ static void reduce(const tk_vector_job *job, reduction_scope scope) {
     if ((r.order != TK_ORDER_INDEX && !tk_job_expects(job, &args->dst, "dst", job->dtype)) ||
         !tk_walk_init(&r.walk, job, job->bits))
         return;
-    if (r.walk.repeats == 0)
+    if (r.walk.repeats == 0) {
+        if (job->core->platform->family == TK_FAMILY_950)
+            tk_call_warn(job->core, TK_FINDING(PARAMETER_RANGE), "skip the call when it has nothing to do",
+                         "%s may write dst even when there is nothing to reduce", job->core->platform->name);
         return;
+    }
     tk_walked_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
                    args->repeats ? &args->repeats->src0 : NULL);
-    if (tk_walked_declare(job->core, &r.walk, &r.src, TK_ACCESS_READ) &&
+    if (tk_walked_declare(job->core, &r.src, TK_ACCESS_READ) &&
         (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)))
         (r.scope == EVERYTHING ? reduce_everything : reduce_each)(&r);
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/check/pipes.h"
 #include "types/half.h"
 
 /* ---- Shared checks ---- */
@@ -38,6 +39,11 @@ bool tk_vector_at_most(tk_core *core, const char *what, size_t value, size_t mos
                                           "%s is %zu, and can be at most %zu", what, value, most);
 }
 
+bool tk_vector_repeats_fit(tk_core *core, size_t times) {
+    return tk_vector_at_most(core, "the number of repeats", times,
+                             core->checked ? UINT8_MAX : TK_VECTOR_MAX_REPEATS, "split the call");
+}
+
 bool tk_vector_access(tk_core *core, const tk_view *view, const char *operand, size_t size,
                       tk_access access) {
     return (!core->checked || tk_call_aligned(core, view, operand, TK_BLOCK_BYTES)) &&
@@ -59,6 +65,44 @@ static bool has_form(const tk_vector_job *job) {
 
 /* ---- Running ---- */
 
+static bool device_has_form(const tk_vector_job *job) {
+    const tk_vector_row *row = job->row;
+    bool strided = job->args->repeats;
+    if (tk_is_on(job->core, strided ? row->count_only_on : row->strided_only_on))
+        return tk_call_fault(job->core, TK_FINDING(UNSUPPORTED),
+                             strided ? "give a count" : "give a mask and repeats, or use DataCopy",
+                             "%s has %s count form of this call", job->core->platform->name,
+                             strided ? "only the" : "no");
+    return !row->check_mode || row->check_mode(job);
+}
+
+static bool resets_mask(const tk_vector_job *job) {
+    return !job->args->repeats && !job->core->rules->has_registers && tk_job_obeys_mask(job);
+}
+
+static bool spoils_mask(const tk_vector_job *job) {
+    unsigned spoilers = TK_SPOILS_MASK | (job->args->repeats ? TK_STRIDED_SPOILS_MASK : 0);
+    return (job->row->traits & spoilers) && !job->core->rules->has_registers;
+}
+
+__attribute__((noinline)) static void run_checked(tk_vector_job *job) {
+    enum { SURELY_USED = 128 }; /* of the reserve: the 910B's Select keeps its scalar or an address there */
+    tk_core *core = job->core;
+    const tk_vector_row *row = job->row;
+    if (!device_has_form(job))
+        return;
+    if (row->traits & TK_BARRIER_FIRST)
+        tk_pipes_barrier(core, TK_PIPE_V);
+    row->run(job);
+    if (row->traits & TK_BARRIER_LAST)
+        tk_pipes_barrier(core, TK_PIPE_V);
+    if (resets_mask(job))
+        core->vector.mask_spoiled = core->rules->leaves_tail_mask;
+    core->vector.mask_spoiled |= spoils_mask(job);
+    if (core->status == TK_OK && tk_is_on(core, job->call->uses_reserve))
+        tk_call_uses_reserve(core, core->platform->family == TK_FAMILY_910B ? SURELY_USED : SIZE_MAX);
+}
+
 size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args) {
     const tk_vector_row *row = tk_vector_row_at(op);
     if (!tk_call_begin(core, row ? row->call.device_name : "tk_vector_run", TK_PIPE_V))
@@ -76,36 +120,32 @@ size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args)
                          .dtype = dtype,
                          .bits = tk_dtype_bits(dtype)};
     bool plainly_taken = !core->checked && tk_dtype_set_has(call->dtypes, dtype);
-    if (!(plainly_taken || tk_call_takes(core, call, dtype)) || !has_form(&job) ||
-        (core->checked && row->check_mode && !row->check_mode(&job)))
+    if (!(plainly_taken || tk_call_takes(core, call, dtype)) || !has_form(&job))
         return 0;
-    if (!args->repeats)
+    if (core->vector.mask_mode != TK_MASK_ALL && resets_mask(&job))
         core->vector.mask_mode = TK_MASK_ALL;
-    row->run(&job);
-    if (core->checked && core->status == TK_OK && call->uses_reserve >> core->platform->family & 1)
-        tk_call_uses_scratch(core);
+    if (core->checked)
+        run_checked(&job);
+    else
+        row->run(&job);
     return job.written;
 }
 
 /* ---- State ---- */
 
-static bool begin(tk_core *core, tk_vector_op op) {
-    return tk_call_begin(core, tk_vector_call_at(op)->device_name, TK_PIPE_V);
-}
-
 void tk_set_vector_mask(tk_core *core, tk_mask mask) {
-    if (begin(core, TK_VECTOR_SET_VECTOR_MASK))
+    if (tk_call_begin_row(core, TK_VECTOR_SET_VECTOR_MASK, TK_PIPE_S))
         tk_mask_keep(core, &mask);
 }
 
 void tk_set_deq_scale(tk_core *core, double scale) {
-    if (begin(core, TK_VECTOR_SET_DEQ_SCALE)) {
+    if (tk_call_begin_row(core, TK_VECTOR_SET_DEQ_SCALE, TK_PIPE_S)) {
         core->vector.deq_scale = tk_float16_to_float(tk_float16_from_double(scale));
         core->vector.has_deq_scale = true;
     }
 }
 
 void tk_set_saturation(tk_core *core, bool on) {
-    if (begin(core, TK_VECTOR_SET_SATURATION))
+    if (tk_call_begin_row(core, TK_VECTOR_SET_SATURATION, TK_PIPE_S))
         core->vector.saturate = on;
 }

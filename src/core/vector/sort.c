@@ -57,6 +57,9 @@ static bool declare(const tk_vector_job *job) {
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "pad the scores with -inf",
                              "the count is %zu, and the device sorts %d at a time", count, DEVICE_GROUP);
     return tk_job_expects(job, &args->src1, "src1", TK_UINT32) &&
+           (!core->checked ||
+            tk_vector_at_most(core, "the count", count, (size_t)UINT8_MAX * DEVICE_GROUP,
+                              "the device sorts 255 groups of 32, so merge several sorts")) &&
            tk_vector_at_most(core, "the count", count, UINT32_MAX, "an index has 32 bits") &&
            tk_vector_access(core, &args->src0, "src0", score_bytes, TK_ACCESS_READ) &&
            tk_vector_access(core, &args->src1, "src1", index_bytes, TK_ACCESS_READ) &&
@@ -67,6 +70,7 @@ static bool declare(const tk_vector_job *job) {
 
 void tk_run_sort(tk_vector_job *job) {
     const tk_vector_args *args = job->args;
+    tk_core *core = job->core;
     char *records = args->dst.data;
     size_t size = job->bits / 8;
     if (!declare(job))
@@ -81,5 +85,13 @@ void tk_run_sort(tk_vector_job *job) {
         memcpy(&record[0], (const char *)args->src0.data + position * size, size);
         memcpy(&record[1], (const char *)args->src1.data + position * sizeof(uint32_t), sizeof(uint32_t));
         memcpy(records + i * RECORD, record, RECORD);
+        if (core->met_garbage)
+            tk_stains_copy(core, &args->dst, i * RECORD + sizeof(uint32_t), &args->src1,
+                           position * sizeof(uint32_t), sizeof(uint32_t));
     }
+    /* A score that is garbage could have taken any place. */
+    tk_stain score =
+        core->met_garbage ? tk_stain_in(core, &args->src0, 0, args->count * size) : (tk_stain){0};
+    if (score.bits)
+        tk_stain_all(core, &args->dst, 0, args->count * RECORD, score);
 }

@@ -13,11 +13,14 @@
 #define STRIDED TK_CALL_STRIDED
 #define COMPUTES (TK_CALL_STRIDED | TK_CALL_SATURATES)
 #define ACCUMULATES (COMPUTES | TK_CALL_ACCUMULATES)
-#define REDUCES (TK_CALL_STRIDED | TK_CALL_WIDE_STRIDES)
+#define REDUCES (COMPUTES | TK_CALL_WIDE_STRIDES)
 #define REDUCES_ALL (REDUCES | TK_CALL_MANY_REPEATS)
 
 #define MODES(type, names) .mode_type = (type), .modes = (names), .mode_count = TK_COUNT_OF(names)
-#define FAMILY(name) (1u << TK_FAMILY_##name)
+
+/* The device's library builds these from other calls. */
+#define FORMULA (COMPUTES | TK_CALL_NO_OVERLAP)
+#define BARRIERS (TK_BARRIER_FIRST | TK_BARRIER_LAST)
 
 static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd"};
 static const char *const comparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
@@ -44,12 +47,13 @@ static const tk_vector_row rows[] = {
          .operands = BINARY, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64, .on_910a = HALF_FLOAT | S32},
-        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL,
+        .spreads = TK_SPREADS_AS_PRODUCT},
     [TK_VECTOR_DIV] = {
-        {.name = "div", .device_name = "Div", .summary = "src0 / src1",
+        {.name = "div", .device_name = "Div", .summary = "src0 / src1; integers round toward 0",
          .operands = BINARY, .rules = COMPUTES,
-         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
-         .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = MOVABLE | I64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
     [TK_VECTOR_MAX] = {
         {.name = "max", .device_name = "Max", .summary = "the larger; NaN if either is, and +0 over -0",
@@ -67,15 +71,16 @@ static const tk_vector_row rows[] = {
         {.name = "bit_and", .device_name = "And",
          .summary = "bitwise and; except on the 950, 32-bit dtypes count 16-bit lanes",
          .operands = BINARY, .rules = STRIDED,
-         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16 | I32, .on_310b = I16 | I32,
-         .on_950 = TK_INTEGERS, .on_910a = I16 | I32},
-        .run = tk_run_lanewise, .loop = TK_LOOP_AND, .traits = TK_COUNTS_HALVES},
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16, .on_310b = I16,
+         .on_950 = TK_INTEGERS, .on_910a = I16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_AND, .traits = TK_COUNTS_HALVES,
+        .spreads = TK_SPREADS_AS_AND},
     [TK_VECTOR_BIT_OR] = {
         {.name = "bit_or", .device_name = "Or", .summary = "bitwise or, counted as for And",
          .operands = BINARY, .rules = STRIDED,
-         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16 | I32, .on_310b = I16 | I32,
-         .on_950 = TK_INTEGERS, .on_910a = I16 | I32},
-        .run = tk_run_lanewise, .loop = TK_LOOP_OR, .traits = TK_COUNTS_HALVES},
+         .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16, .on_310b = I16 | I32,
+         .on_950 = TK_INTEGERS, .on_910a = I16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_OR, .traits = TK_COUNTS_HALVES, .spreads = TK_SPREADS_AS_OR},
     [TK_VECTOR_ADDS] = {
         {.name = "adds", .device_name = "Adds", .summary = "src0 + scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
@@ -92,11 +97,12 @@ static const tk_vector_row rows[] = {
          .operands = WITH_SCALAR, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = ARITHMETIC | BF16 | I64, .on_910a = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL,
+        .spreads = TK_SPREADS_AS_PRODUCT},
     [TK_VECTOR_DIVS] = {
         {.name = "divs", .device_name = "Divs", .summary = "src0 / scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_FLOATS, .on_950 = HALF_FLOAT},
+         .on_host = TK_REALS, .on_950 = HALF_FLOAT | I64},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
     [TK_VECTOR_MAXS] = {
         {.name = "maxs", .device_name = "Maxs", .summary = "Max with a scalar",
@@ -112,18 +118,20 @@ static const tk_vector_row rows[] = {
         .run = tk_run_lanewise, .loop = TK_LOOP_MIN},
     [TK_VECTOR_AXPY] = {
         {.name = "axpy", .device_name = "Axpy",
-         .summary = "dst + src0 times scalar, fused; dst may be float32 for a float16 src0",
+         .summary = "dst + src0 times scalar; dst may be float32 for a float16 src0",
          .operands = WITH_SCALAR, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | BF16 | I64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_AXPY, .widening_loop = TK_LOOP_AXPY_INTO_F32,
-        .traits = TK_READS_DST},
+        .traits = TK_READS_DST, .stepwise_on = FAMILY(910B), .stepwise_loop = TK_LOOP_AXPY_IN_STEPS,
+        .saturating_stepwise_loop = TK_LOOP_SATURATING_AXPY},
     [TK_VECTOR_SHIFT_LEFT] = {
         {.name = "shift_left", .device_name = "ShiftLeft",
          .summary = "src0 shifted left by scalar; a signed value keeps its sign bit",
          .operands = WITH_SCALAR, .rules = STRIDED,
          .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310b = I16 | I32, .on_950 = TK_INTEGERS},
-        .run = tk_run_lanewise, .loop = TK_LOOP_SHIFT_LEFT, .traits = TK_SCALAR_IS_SHIFT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SHIFT_LEFT, .traits = TK_SCALAR_IS_SHIFT,
+        .long_shift_loop = TK_LOOP_FILL},
     [TK_VECTOR_SHIFT_RIGHT] = {
         {.name = "shift_right", .device_name = "ShiftRight",
          .summary = "src0 shifted right by scalar, arithmetically if signed",
@@ -148,13 +156,13 @@ static const tk_vector_row rows[] = {
          .operands = UNARY, .rules = STRIDED,
          .on_host = TK_REALS, .on_910b = I16, .on_310p = I16, .on_310b = I16,
          .on_950 = TK_INTEGERS | HALF_FLOAT, .on_910a = I16},
-        .run = tk_run_lanewise, .loop = TK_LOOP_NOT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_NOT, .spreads = TK_SPREADS_BY_BIT},
     [TK_VECTOR_FLOOR] = {
         {.name = "floor", .device_name = "Floor", .summary = "the whole number at or below",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = UNARY, .rules = FORMULA,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_FLOOR},
+        .run = tk_run_lanewise, .loop = TK_LOOP_FLOOR, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_SQRT] = {
         {.name = "sqrt", .device_name = "Sqrt", .summary = "the square root; -0 stays",
          .operands = UNARY, .rules = COMPUTES,
@@ -189,22 +197,23 @@ static const tk_vector_row rows[] = {
         .run = tk_run_lanewise, .loop = TK_LOOP_LOG},
     [TK_VECTOR_TANH] = {
         {.name = "tanh", .device_name = "Tanh", .summary = "the hyperbolic tangent",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = UNARY, .rules = FORMULA,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_TANH},
+        .run = tk_run_lanewise, .loop = TK_LOOP_TANH, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_SIGMOID] = {
         {.name = "sigmoid", .device_name = "Sigmoid", .summary = "1 / (1 + exp(-src0))",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = UNARY, .rules = FORMULA,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT,
          .on_910a = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_SIGMOID},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SIGMOID, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_COPY] = {
         {.name = "copy", .device_name = "Copy", .summary = "src0 unchanged",
          .operands = UNARY, .rules = STRIDED,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16,
          .on_950 = MOVABLE | BF16 | I8 | I64},
-        .run = tk_run_lanewise, .loop = TK_LOOP_COPY, .traits = TK_STRIDES_ANY_WIDTH,
-        .most_repeat_stride = 4095},
+        .run = tk_run_copy, .loop = TK_LOOP_COPY, .traits = TK_STRIDES_ANY_WIDTH,
+        .most_repeat_stride = 4095,
+        .spreads = TK_SPREADS_BY_BIT, .strided_only_on = FAMILY(910B) | FAMILY(310B)},
     [TK_VECTOR_DUPLICATE] = {
         {.name = "duplicate", .device_name = "Duplicate", .summary = "scalar in every lane",
          .operands = FILL, .rules = STRIDED,
@@ -221,18 +230,18 @@ static const tk_vector_row rows[] = {
         .run = tk_run_cast, .traits = TK_STRIDES_ANY_WIDTH, .check_mode = tk_check_rounding},
     [TK_VECTOR_COMPARE] = {
         {.name = "compare", .device_name = "Compare",
-         .summary = "a bit for each element of the whole repeats; 0 with a NaN",
+         .summary = "a bit for each element",
          .operands = BINARY | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = TK_REALS, .on_910a = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS,
+        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS | TK_IGNORES_MASK,
         .check_mode = tk_check_relation},
     [TK_VECTOR_COMPARE_SCALAR] = {
         {.name = "compare_scalar", .device_name = "CompareScalar", .summary = "Compare with a scalar",
          .operands = WITH_SCALAR | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT, .on_310b = MOVABLE,
          .on_950 = TK_REALS},
-        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS,
+        .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS | TK_IGNORES_MASK,
         .check_mode = tk_check_relation},
     [TK_VECTOR_SELECT] = {
         {.name = "select", .device_name = "Select",
@@ -241,7 +250,7 @@ static const tk_vector_row rows[] = {
          .uses_reserve = FAMILY(910B) | FAMILY(310P),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
          .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
-        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS, .traits = TK_BARRIER_FIRST},
     [TK_VECTOR_SELECT_SCALAR] = {
         {.name = "select_scalar", .device_name = "Select",
          .summary = "src0 where the element's bit is set, else scalar (mode 1)",
@@ -249,7 +258,8 @@ static const tk_vector_row rows[] = {
          .uses_reserve = FAMILY(910B) | FAMILY(310P),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
          .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
-        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS,
+        .traits = TK_BARRIER_FIRST, .most_block_stride = 255},
     [TK_VECTOR_SELECT_REPEAT] = {
         {.name = "select_repeat", .device_name = "Select",
          .summary = "Select, with the first repeat's bits in every repeat (mode 0)",
@@ -259,27 +269,28 @@ static const tk_vector_row rows[] = {
         .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS, .traits = TK_REUSES_BITS},
     [TK_VECTOR_REDUCE_SUM] = {
         {.name = "reduce_sum", .device_name = "ReduceSum", .summary = "the sum",
-         .operands = UNARY | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL | TK_CALL_SATURATES,
+         .operands = UNARY | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I64, .on_910a = F16},
-        .run = tk_run_reduce_all, .loop = TK_LOOP_PAIR_SUMS},
+        .run = tk_run_reduce_all, .loop = TK_LOOP_PAIR_SUMS,
+        .traits = TK_STRIDED_SPOILS_MASK, .most_block_stride = 1},
     [TK_VECTOR_REDUCE_MAX] = {
         {.name = "reduce_max", .device_name = "ReduceMax",
          .summary = "the first of the largest, or the first NaN",
          .operands = WITH_MODE | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL, MODES("Order", value_orders),
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I16 | I32 | I64, .on_910a = F16},
-        .run = tk_run_reduce_all, .seeks = TK_LARGEST},
+        .run = tk_run_reduce_all, .seeks = TK_LARGEST, .traits = TK_SPOILS_MASK, .most_block_stride = 1},
     [TK_VECTOR_REDUCE_MIN] = {
         {.name = "reduce_min", .device_name = "ReduceMin",
          .summary = "the first of the least, or the first NaN",
          .operands = WITH_MODE | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL, MODES("Order", value_orders),
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I16 | I32 | I64, .on_910a = F16},
-        .run = tk_run_reduce_all, .seeks = TK_SMALLEST},
+        .run = tk_run_reduce_all, .seeks = TK_SMALLEST, .traits = TK_SPOILS_MASK, .most_block_stride = 1},
     [TK_VECTOR_WHOLE_REDUCE_SUM] = {
         {.name = "whole_reduce_sum", .device_name = "WholeReduceSum", .summary = "the sum of each repeat",
-         .operands = UNARY, .rules = REDUCES | TK_CALL_SATURATES,
+         .operands = UNARY, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I32, .on_910a = F16},
         .run = tk_run_reduce_repeats, .loop = TK_LOOP_PAIR_SUMS},
@@ -299,7 +310,7 @@ static const tk_vector_row rows[] = {
         .run = tk_run_reduce_repeats, .seeks = TK_SMALLEST, .check_mode = tk_check_order},
     [TK_VECTOR_BLOCK_REDUCE_SUM] = {
         {.name = "block_reduce_sum", .device_name = "BlockReduceSum", .summary = "the sum of each block",
-         .operands = UNARY, .rules = REDUCES | TK_CALL_SATURATES,
+         .operands = UNARY, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = F16},
         .run = tk_run_reduce_blocks, .loop = TK_LOOP_PAIR_SUMS},
@@ -321,13 +332,16 @@ static const tk_vector_row rows[] = {
          .operands = FILL,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = ARITHMETIC | S8 | S64},
-        .run = tk_run_progression},
+        .run = tk_run_progression,
+        .traits = BARRIERS | TK_SPOILS_MASK,
+        .stepwise_on = FAMILY(910B) | FAMILY(310P)},
     [TK_VECTOR_ARITH_PROGRESSION] = {
         {.name = "arith_progression", .device_name = "ArithProgression", .summary = "scalar + i times step",
          .operands = FILL | TK_OPERAND_STEP,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC,
          .on_950 = ARITHMETIC | S64},
-        .run = tk_run_progression},
+        .run = tk_run_progression, .traits = BARRIERS | TK_SPOILS_MASK | TK_FILLS_LAST_BLOCK,
+        .stepwise_on = FAMILY(910B) | FAMILY(310P)},
     [TK_VECTOR_BRCB] = {
         {.name = "brcb", .device_name = "Brcb",
          .summary = "a block of copies of each element; a repeat takes eight",
@@ -342,27 +356,27 @@ static const tk_vector_row rows[] = {
          .operands = BINARY | TK_OPERAND_SCALAR, .rules = TK_CALL_NO_OVERLAP,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
          .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8 | I64},
-        .run = tk_run_gather},
+        .run = tk_run_gather, .traits = TK_SPOILS_MASK},
     [TK_VECTOR_GATHER_MASK] = {
         {.name = "gather_mask", .device_name = "GatherMask",
          .summary = "the elements that a pattern keeps, packed",
          .operands = WITH_MODE, .rules = TK_CALL_COUNTS, MODES("Pattern", patterns),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8},
-        .run = tk_run_gather_mask, .check_mode = tk_check_pattern},
+        .run = tk_run_gather_mask, .check_mode = tk_check_pattern, .traits = TK_SPOILS_MASK},
     [TK_VECTOR_GATHER_MASK_BITS] = {
         {.name = "gather_mask_bits", .device_name = "GatherMask",
          .summary = "the elements whose bit is set, packed",
          .operands = UNARY | TK_OPERAND_BITS, .rules = TK_CALL_COUNTS,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8},
-        .run = tk_run_gather_mask},
+        .run = tk_run_gather_mask, .traits = TK_SPOILS_MASK},
     [TK_VECTOR_SORT] = {
         {.name = "sort", .device_name = "Sort",
          .summary = "8-byte records of a score and its uint32 index from src1, descending",
          .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_950 = HALF_FLOAT},
-        .run = tk_run_sort},
+        .run = tk_run_sort, .traits = BARRIERS},
 
     /* These have functions of their own. */
     [TK_VECTOR_TRANS_DATA_TO_5HD] = {
@@ -374,9 +388,10 @@ static const tk_vector_row rows[] = {
         {.name = "set_vector_mask", .device_name = "SetVectorMask", .summary = "sets the sticky mask"}},
     [TK_VECTOR_SET_DEQ_SCALE] = {
         {.name = "set_deq_scale", .device_name = "SetDeqScale",
-         .summary = "scales later casts from int32 to float16"}},
+         .summary = "scales later casts from int32 to float16", .absent_on = FAMILY(310B) | FAMILY(910A)}},
     [TK_VECTOR_SET_SATURATION] = {
-        {.name = "set_saturation", .device_name = "SetCtrlSpr", .summary = "turns saturation on or off"}},
+        {.name = "set_saturation", .device_name = "SetCtrlSpr", .summary = "turns saturation on or off",
+         .absent_on = FAMILY(310P) | FAMILY(310B) | FAMILY(910A)}},
 };
 // clang-format on
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/local.h"
+
 /* ---- The device's ranges ---- */
 
 enum { DEVICE_REPEATS = 255, NARROW_STRIDE = 255, WIDE_STRIDE = 65535 };
@@ -14,8 +16,9 @@ static bool stride_fits(const tk_vector_job *job, const char *operand, const cha
 }
 
 static bool strides_fit(const tk_vector_job *job, const char *operand, tk_strides strides) {
-    bool reduces_all = job->call->operands & TK_OPERAND_SCRATCH; /* those have no block stride */
-    size_t most_block = reduces_all ? 1 : job->call->operands & TK_OPERAND_SRC1 ? NARROW_STRIDE : WIDE_STRIDE;
+    size_t most_block = job->row->most_block_stride             ? job->row->most_block_stride
+                        : job->call->operands & TK_OPERAND_SRC1 ? NARROW_STRIDE
+                                                                : WIDE_STRIDE;
     size_t most_repeat = job->row->most_repeat_stride              ? job->row->most_repeat_stride
                          : job->call->rules & TK_CALL_WIDE_STRIDES ? WIDE_STRIDE
                                                                    : NARROW_STRIDE;
@@ -34,6 +37,38 @@ static bool mask_fits(const tk_vector_job *job, size_t lanes) {
                          "the mask has bits beyond the %zu lanes of a repeat", lanes);
 }
 
+static bool starts_in_buffer(const tk_vector_job *job, const tk_view *view, const char *operand) {
+    tk_core *core = job->core;
+    return !tk_buffer_of(core, view) ||
+           (uintptr_t)view->data - (uintptr_t)core->local->bytes < core->platform->ub_capacity ||
+           tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS), "skip the call when it has nothing to do",
+                         "%s starts past the end of the unified buffer; the call is issued at that address "
+                         "although its mask has no lanes",
+                         operand);
+}
+
+static bool suits_device_empty(const tk_vector_job *job) {
+    tk_core *core = job->core;
+    if (core->rules->refuses_empty_calls)
+        tk_call_warn(core, TK_FINDING(PARAMETER_RANGE), "skip the call when it has nothing to do",
+                     "%s does not promise that a mask of no lanes does nothing", core->platform->name);
+    return starts_in_buffer(job, &job->args->dst, "dst") &&
+           (!(job->call->operands & TK_OPERAND_SRC0) || starts_in_buffer(job, &job->args->src0, "src0"));
+}
+
+static bool mask_suits_device(const tk_vector_job *job, size_t lanes) {
+    tk_core *core = job->core;
+    const tk_vector_state *state = &core->vector;
+    if (!tk_job_obeys_mask(job))
+        return mask_fits(job, lanes);
+    if (state->mask_spoiled)
+        tk_call_warn(core, TK_FINDING(UNKNOWN_MASK), "set the mask again",
+                     "it uses the current mask, which an earlier call has replaced with one of its own");
+    bool empty = state->mask[0] == 0 && (state->mask_mode == TK_MASK_FIRST ||
+                                         (state->mask_mode == TK_MASK_BITS && state->mask[1] == 0));
+    return mask_fits(job, lanes) && (!empty || job->args->repeats->times == 0 || suits_device_empty(job));
+}
+
 static bool suits_device(const tk_vector_job *job, size_t lanes) {
     const tk_repeats *repeats = job->args->repeats;
     bool any_width = job->row->traits & TK_STRIDES_ANY_WIDTH;
@@ -45,7 +80,7 @@ static bool suits_device(const tk_vector_job *job, size_t lanes) {
         (job->call->rules & TK_CALL_MANY_REPEATS) || job->core->vector.mask_mode == TK_MASK_COUNTER;
     return (unlimited || tk_vector_at_most(job->core, "the number of repeats", repeats->times, DEVICE_REPEATS,
                                            "split the call, or give a count")) &&
-           mask_fits(job, lanes) && strides_fit(job, "dst", repeats->dst) &&
+           mask_suits_device(job, lanes) && strides_fit(job, "dst", repeats->dst) &&
            strides_fit(job, "src0", repeats->src0) && strides_fit(job, "src1", repeats->src1);
 }
 
@@ -55,7 +90,11 @@ bool tk_mask_keep(tk_core *core, const tk_mask *mask) {
     if ((unsigned)mask->kind > TK_MASK_STICKY)
         return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "see tk_mask_kind",
                              "there is no kind of mask %d", (int)mask->kind);
+    if (core->checked && mask->kind == TK_MASK_COUNTER && core->rules->lacks_counter_mask)
+        return tk_call_fault(core, TK_FINDING(UNSUPPORTED), "give a count, or a mask of lanes",
+                             "%s has no counter masks", core->platform->name);
     if (mask->kind != TK_MASK_STICKY) {
+        core->vector.mask_spoiled = false;
         core->vector.mask_mode = (uint8_t)mask->kind;
         memcpy(core->vector.mask, mask->value, sizeof mask->value);
     }
@@ -122,7 +161,8 @@ static void add_piece(tk_walked *operand, size_t at, size_t end) {
         operand->pieces[operand->piece_count++] = (tk_lane_run){(uint32_t)at, (uint32_t)(end - at), offset};
 }
 
-void tk_walked_cut(tk_walked *operand, const tk_walk *walk) {
+void tk_walked_cut(tk_walked *operand) {
+    const tk_walk *walk = operand->walk;
     size_t used = (walk->reach * operand->bits + 7) / 8;
     size_t step = walk->has_gaps ? (operand->bits + 7) / 8 : TK_BLOCK_BYTES;
     int shift = __builtin_ctz(operand->bits);
@@ -133,21 +173,21 @@ void tk_walked_cut(tk_walked *operand, const tk_walk *walk) {
 }
 
 /* How much of a piece the repeat reaches. */
-static size_t size_in(const tk_walk *walk, const tk_walked *operand, tk_lane_run piece, size_t repeat) {
-    size_t used = (tk_walk_reach(walk, repeat) * operand->bits + 7) / 8;
+static size_t size_in(const tk_walked *operand, tk_lane_run piece, size_t repeat) {
+    size_t used = (tk_walk_reach(operand->walk, repeat) * operand->bits + 7) / 8;
     return used <= piece.at ? 0 : TK_MIN(used - piece.at, piece.size);
 }
 
-bool tk_walked_declare_pieces(tk_core *core, const tk_walk *walk, const tk_walked *operand,
-                              tk_access access) {
-    if (core->checked && access == TK_ACCESS_WRITE && operand->block_stride == 0 && !operand->direct)
+bool tk_walked_declare_pieces(tk_core *core, const tk_walked *operand, tk_access access) {
+    const tk_walk *walk = operand->walk;
+    if (core->checked && tk_access_writes(access) && operand->block_stride == 0 && !operand->direct)
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use 1 for blocks that lie together",
                              "the block stride of dst is 0");
     size_t full = walk->repeats - (walk->last != walk->reach), stride = operand->repeat_stride;
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
         tk_span rows = {piece.offset, piece.size, stride ? full : TK_MIN(full, 1), stride};
-        tk_span rest = {piece.offset + full * stride, size_in(walk, operand, piece, full), 1, 0};
+        tk_span rest = {piece.offset + full * stride, size_in(operand, piece, full), 1, 0};
         if (!tk_call_access(core, operand->view, operand->name, rows, access) ||
             (full < walk->repeats && !tk_call_access(core, operand->view, operand->name, rest, access)))
             return false;
@@ -167,18 +207,38 @@ static inline void copy_piece(char *to, const char *from, size_t size) {
         memcpy(to, from, size);
 }
 
-void tk_walked_gather(const tk_walk *walk, const tk_walked *operand, size_t repeat, char *staged) {
+void tk_walked_gather(const tk_walked *operand, size_t repeat, char *staged) {
     const char *start = tk_walked_repeat(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
-        copy_piece(staged + piece.at, start + piece.offset, size_in(walk, operand, piece, repeat));
+        copy_piece(staged + piece.at, start + piece.offset, size_in(operand, piece, repeat));
     }
 }
 
-void tk_walked_scatter(const tk_walk *walk, const tk_walked *operand, size_t repeat, const char *staged) {
+void tk_walked_scatter(const tk_walked *operand, size_t repeat, const char *staged) {
     char *start = tk_walked_repeat(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
-        copy_piece(start + piece.offset, staged + piece.at, size_in(walk, operand, piece, repeat));
+        copy_piece(start + piece.offset, staged + piece.at, size_in(operand, piece, repeat));
+    }
+}
+
+bool tk_walked_load_stains(tk_core *core, const tk_walked *operand, size_t repeat,
+                           tk_stain staged[TK_REPEAT_BYTES]) {
+    bool any = false;
+    memset(staged, 0, TK_REPEAT_BYTES * sizeof *staged);
+    for (size_t i = 0; i < operand->piece_count; i++) {
+        tk_lane_run piece = operand->pieces[i];
+        any |= tk_stains_load(core, operand->view, repeat * operand->repeat_stride + piece.offset,
+                              size_in(operand, piece, repeat), staged + piece.at);
+    }
+    return any;
+}
+
+void tk_walked_store_stains(tk_core *core, const tk_walked *operand, size_t repeat, const tk_stain *staged) {
+    for (size_t i = 0; i < operand->piece_count; i++) {
+        tk_lane_run piece = operand->pieces[i];
+        tk_stains_store(core, operand->view, repeat * operand->repeat_stride + piece.offset,
+                        size_in(operand, piece, repeat), staged ? staged + piece.at : NULL);
     }
 }

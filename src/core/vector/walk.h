@@ -5,6 +5,8 @@
 
 #include "core/vector/job.h"
 
+#include "core/check/garbage.h"
+
 enum { TK_REPEAT_BLOCKS = TK_REPEAT_BYTES / TK_BLOCK_BYTES };
 
 typedef struct tk_walk {
@@ -24,6 +26,7 @@ typedef struct tk_lane_run {
 } tk_lane_run;
 
 typedef struct tk_walked {
+    const tk_walk *walk;
     const tk_view *view;
     const char *name;
     unsigned bits;                      /* in an element; packed bits ignore gaps */
@@ -52,13 +55,14 @@ static inline bool tk_walk_is_active(const tk_walk *walk, size_t lane) {
 }
 
 /* Finds the pieces of an operand whose other fields are set. */
-void tk_walked_cut(tk_walked *operand, const tk_walk *walk);
+void tk_walked_cut(tk_walked *operand);
 
 /* `strides` may be NULL. */
 static inline void tk_walked_init(tk_walked *operand, const tk_walk *walk, const tk_view *view,
                                   const char *name, unsigned bits, const tk_strides *strides) {
     bool strided = strides && strides->given;
     size_t size = walk->lanes * bits / 8, used = (walk->reach * bits + 7) / 8;
+    operand->walk = walk;
     operand->view = view;
     operand->name = name;
     operand->bits = bits;
@@ -71,42 +75,65 @@ static inline void tk_walked_init(tk_walked *operand, const tk_walk *walk, const
     operand->piece_count = 1;
     operand->pieces[0] = (tk_lane_run){.size = (uint32_t)used};
     if (!operand->direct)
-        tk_walked_cut(operand, walk);
+        tk_walked_cut(operand);
 }
 
 static inline char *tk_walked_repeat(const tk_walked *operand, size_t repeat) {
     return (char *)operand->view->data + repeat * operand->repeat_stride;
 }
 
-bool tk_walked_declare_pieces(tk_core *core, const tk_walk *walk, const tk_walked *operand, tk_access access);
+bool tk_walked_declare_pieces(tk_core *core, const tk_walked *operand, tk_access access);
 
 /* Checks the bounds of every active lane, and tells checked mode of them. */
-static inline bool tk_walked_declare(tk_core *core, const tk_walk *walk, const tk_walked *operand,
-                                     tk_access access) {
+static inline bool tk_walked_declare(tk_core *core, const tk_walked *operand, tk_access access) {
     if (core->checked && !tk_call_aligned(core, operand->view, operand->name, TK_BLOCK_BYTES))
         return false;
     if (!operand->dense)
-        return tk_walked_declare_pieces(core, walk, operand, access);
-    tk_span span = tk_span_of(tk_bytes_of(walk->count, operand->bits));
+        return tk_walked_declare_pieces(core, operand, access);
+    tk_span span = tk_span_of(tk_bytes_of(operand->walk->count, operand->bits));
     return tk_call_access(core, operand->view, operand->name, span, access);
 }
 
 /* Copy one repeat's active lanes to and from their places in TK_REPEAT_BYTES at `staged`. */
-void tk_walked_gather(const tk_walk *walk, const tk_walked *operand, size_t repeat, char *staged);
-void tk_walked_scatter(const tk_walk *walk, const tk_walked *operand, size_t repeat, const char *staged);
+void tk_walked_gather(const tk_walked *operand, size_t repeat, char *staged);
+void tk_walked_scatter(const tk_walked *operand, size_t repeat, const char *staged);
 
-/* ---- The device's rules on overlap, for checked mode ---- */
+/* ---- Garbage, for a call that has met some ---- */
+
+/* As gathering and scattering, for the stains. Lanes that are off have none. NULL stores none. */
+bool tk_walked_load_stains(tk_core *core, const tk_walked *operand, size_t repeat,
+                           tk_stain staged[TK_REPEAT_BYTES]);
+void tk_walked_store_stains(tk_core *core, const tk_walked *operand, size_t repeat, const tk_stain *staged);
+
+/* The operands of a call that gives a result for each lane. The view of one that it lacks is NULL. */
+enum { TK_DST, TK_SRC0, TK_SRC1, TK_BITS, TK_WALKED_OPERANDS };
+
+/* Stains one repeat of dst, before that is computed from `values`. */
+void tk_spread_lanes(const tk_vector_job *job, const tk_walked operands[TK_WALKED_OPERANDS], size_t repeat,
+                     const tk_lanes *values);
+
+/* ---- Overlap ---- */
 
 static inline bool tk_ranges_meet(const void *a, size_t a_size, const void *b, size_t b_size) {
-    return a_size > 0 && b_size > 0 && (uintptr_t)a < (uintptr_t)b + b_size &&
-           (uintptr_t)b < (uintptr_t)a + a_size;
+    return (uintptr_t)a < (uintptr_t)b + b_size && (uintptr_t)b < (uintptr_t)a + a_size && a_size > 0 &&
+           b_size > 0;
 }
 
-/* Fails if a repeat writes part of what it reads, or reads what an earlier one wrote. */
-bool tk_check_overlap(const tk_vector_job *job, const tk_walk *walk, const tk_walked *dst,
-                      const tk_walked *src);
+/* Whether a loop that wrote dst as it went could change what its repeat has yet to read. */
+bool tk_overlap_needs_staging(const tk_walked *dst, const tk_walked *src);
 
-/* In checked mode, fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
+/* The rest do nothing outside checked mode, and give false if they fail the block. */
+
+bool tk_check_overlap(const tk_vector_job *job, const tk_walked *dst, const tk_walked *src);
+
+/* Fails if what `repeat` reads meets what those before it wrote. */
+bool tk_check_not_yet_written(tk_core *core, const void *written, size_t written_size, size_t repeat,
+                              const char *operand, const void *src, size_t size);
+
+/* Warns of an overlap that the vendor forbids, and that the order of repeats makes safe. */
+bool tk_warn_of_overlap(tk_core *core, const char *operand);
+
+/* Fails if `dst_size` bytes at `dst` meet `size` bytes at `src`. */
 bool tk_check_apart(tk_core *core, const void *dst, size_t dst_size, const char *operand, const void *src,
                     size_t size);
 
