@@ -34,6 +34,9 @@ subdir('runtime')
 subdir('ops')
 subdir('source')
 subdir('analysis')
+if with_ascendc and not meson.is_cross_build()
+  subdir('import')
+endif
 
 foreach name, sources : c_tests
   test(
@@ -92,6 +95,9 @@ if with_cli
       'template', 'tensor', 'types', 'vector',
     ],
   }
+  if with_ascendc
+    scripts += {'import': ['cache', 'failures', 'sources']}
+  endif
   foreach folder, names : scripts
     foreach name : names
       test(

@@ -129,23 +129,34 @@ static tk_status choose_name(finder *f, const tk_paths *sources, const char *sho
 }
 
 /* The names are not always AddConfig's own arguments: some are looped over. */
-static const tk_platform *default_platform(finder *f, const tk_paths *sources) {
-    const tk_platform *first = NULL, *of_950 = NULL, *named;
-    for (size_t i = 0; i < sources->count; i++) {
-        const char *text = registrations(f, sources->items[i]) & DEFINITION
-                               ? read_watched(f, sources->items[i], NULL)
-                               : NULL;
-        for (const char *at = text; at && (at = strcasestr(at, "\"ascend")); at++) {
-            const char *name = tk_scratch_copy(&f->builder->scratch, at + 1, strcspn(at + 1, "\"\n"));
-            if (tk_platform_find(name, &named, NULL) != TK_OK)
-                continue;
-            if (named == tk_platform_default())
-                return named;
-            first = first ? first : named;
-            of_950 = named->family == TK_FAMILY_950 ? named : of_950;
-        }
+static void note_chips(finder *f, const char *definition) {
+    tk_scratchpad *scratch = &f->builder->scratch;
+    const char *text = read_watched(f, definition, NULL);
+    for (const char *at = text; at && (at = strcasestr(at, "\"ascend")); at++) {
+        const char *name = tk_scratch_copy(scratch, at + 1, strcspn(at + 1, "\"\n"));
+        const tk_platform *named;
+        if (tk_platform_find(name, &named, NULL) == TK_OK)
+            tk_paths_add_once(scratch, &f->host->chips, tk_platform_config_name(named));
     }
-    return of_950 ? of_950 : first ? first : tk_platform_default();
+}
+
+static const tk_platform *default_platform(const tk_paths *chips) {
+    const char *name = tk_paths_have(chips, "ascend910b") || chips->count == 0 ? "ascend910b"
+                       : tk_paths_have(chips, "ascend950")                     ? "ascend950"
+                                                                               : chips->items[0];
+    const tk_platform *platform;
+    return tk_platform_find(name, &platform, NULL) == TK_OK ? platform : tk_platform_default();
+}
+
+tk_status tk_host_check_chip(const tk_host *host, tk_error *error) {
+    if (host->chips.count == 0 || tk_paths_have(&host->chips, tk_platform_config_name(host->platform)))
+        return TK_OK;
+    char listed[1024];
+    tk_text list = tk_text_in(listed, sizeof listed);
+    for (size_t i = 0; i < host->chips.count; i++)
+        tk_text_add(&list, "%s%s", i ? ", " : "", host->chips.items[i]);
+    return TK_FAIL(error, TK_UNSUPPORTED, "%s: its OpDef has no AddConfig for %s; choose a platform among %s",
+                   host->name, host->platform->name, listed);
 }
 
 /* ---- Choosing ---- */
@@ -207,7 +218,10 @@ tk_status tk_host_find(tk_builder *builder, const char *folder, const char *show
                        "note: name the folder that holds an operator's op_host and op_kernel",
                        shown);
     TK_TRY(choose_name(&f, &own, shown));
-    host->platform = builder->options->platform ? builder->options->platform : default_platform(&f, &own);
+    for (size_t i = 0; i < own.count; i++)
+        if (registrations(&f, own.items[i]) & DEFINITION)
+            note_chips(&f, own.items[i]);
+    host->platform = builder->options->platform ? builder->options->platform : default_platform(&host->chips);
 
     for (size_t i = 0; i < own.count; i++)
         if (tk_layout_fit(own.items[i], host->platform->family) != FIT_OTHER_CHIP) {

@@ -26,7 +26,10 @@ static tk_status build_host(tk_builder *builder, const char *folder, const char 
                         .folder = folder,
                         .family = host.platform->family};
     TK_ADD_WORDS(scratch, &target.link_flags, "-shared", "-u", TK_MODULE_ENTRY);
-    return tk_build(builder, &target, &record->product);
+    tk_status status = tk_build(builder, &target, &record->product);
+    if (status == TK_SYNTAX || status == TK_NOT_FOUND)
+        TK_TRY(tk_host_check_chip(&host, builder->error));
+    return status;
 }
 
 static tk_status find_or_build_host(tk_builder *builder, const char *folder, const char *shown,
@@ -46,6 +49,7 @@ static tk_status find_or_build_host(tk_builder *builder, const char *folder, con
     tk_cache_claim(&builder->cache, key, true);
     tk_status status = tk_cache_record(&builder->cache, key, &builder->stamps, record, builder->error);
     tk_cache_release(&builder->cache, key);
+    tk_cache_trim(&builder->cache);
     return status;
 }
 

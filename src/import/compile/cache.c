@@ -258,16 +258,21 @@ static void trim(tk_cache *cache, DIR *folder, int lock) {
             total -= files.items[i].size;
 }
 
-void tk_cache_close(tk_cache *cache) {
-    if (cache->lock < 0)
-        return;
+void tk_cache_trim(tk_cache *cache) {
     DIR *folder = cache->has_grown ? opendir(cache->folder) : NULL;
-    int lock = folder ? open_lock(cache) : -1;
+    if (!folder)
+        return;
+    int lock = open_lock(cache);
     if (lock >= 0) {
         trim(cache, folder, lock);
         close(lock);
     }
-    if (folder)
-        closedir(folder);
-    close(cache->lock);
+    closedir(folder);
+    cache->has_grown = false;
+}
+
+void tk_cache_close(tk_cache *cache) {
+    tk_cache_trim(cache);
+    if (cache->lock >= 0)
+        close(cache->lock);
 }

@@ -28,7 +28,9 @@ typedef struct tk_record {
 
 tk_status tk_cache_open(tk_cache *cache, tk_scratchpad *scratch, tk_error *error);
 
-/* Trims the cache if it has grown, and gives up every lock. */
+/* If the cache has grown, removes what dead builds left, and the oldest files past its capacity. Closing does
+ * so too, and then gives up every lock. */
+void tk_cache_trim(tk_cache *cache);
 void tk_cache_close(tk_cache *cache);
 
 /* Whether the folder has been emptied since it was opened. */

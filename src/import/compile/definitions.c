@@ -60,6 +60,8 @@ static bool follows_type(const char *text, const char *at) {
     const char *end = tk_glance_space_before(text, at), *start = end;
     while (start > text && !strchr(";{}#()=", start[-1]))
         start--;
+    if (start > text && start[-1] == '#')
+        start = strchrnul(start, '\n');
     for (const char *word = start; word < end; word += TK_MAX(tk_glance_word_length(word), 1))
         if (is_word(word, word + tk_glance_word_length(word), "static") ||
             is_word(word, word + tk_glance_word_length(word), "return") || *word == '?' || *word == '.')
