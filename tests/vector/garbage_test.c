@@ -42,6 +42,14 @@ TEST(it_stays_in_its_lane) {
     ASSERT_GARBAGE(half, 0, "...?.");
 }
 
+TEST(it_passes_through_int4) {
+    begin("910B", true);
+    tk_view x = partly(TK_FLOAT16, 3, 16), narrow = buffer(TK_INT4, 64);
+    tk_cast(core, narrow, x, TK_CAST_NONE, 6);
+    tk_cast(core, x, narrow, TK_CAST_NONE, 8);
+    ASSERT_GARBAGE(x, 0, "...???..");
+}
+
 TEST(compare_and_select_follow_single_bits) {
     begin("910B", true);
     tk_view x = partly(TK_FLOAT32, 3, 64), y = buffer(TK_FLOAT32, 64), bits = buffer(TK_UINT16, 16);

@@ -101,14 +101,21 @@ bool tk_stains_load(tk_core *core, const tk_view *view, size_t offset, size_t le
     if (at == end)
         return false;
     const tk_stain *stored = stains_around(core, view);
-    tk_stain fresh = {UINT8_MAX, FRESH};
-    for (; at < end; at = tk_marks_find(marks, at, end, false))
-        for (size_t stop = tk_marks_find(marks, at, end, true); at < stop; at++) {
-            bool moved = stored && stored[marks.first + at].source != FRESH;
-            if (!moved && fresh.source == FRESH)
-                fresh.source = number_of(core, fresh_source(core, view));
-            stains[at - offset] = moved ? stored[marks.first + at] : fresh;
+    tk_stain fresh = {0};
+    for (; at < end; at = tk_marks_find(marks, at, end, false)) {
+        size_t size = tk_marks_find(marks, at, end, true) - at;
+        tk_stain *run = stains + (at - offset);
+        if (stored)
+            memcpy(run, stored + marks.first + at, size * sizeof *run);
+        for (size_t i = 0; i < size; i++) {
+            if (run[i].source != FRESH)
+                continue;
+            if (!fresh.bits)
+                fresh = (tk_stain){UINT8_MAX, number_of(core, fresh_source(core, view))};
+            run[i] = fresh;
         }
+        at += size;
+    }
     return true;
 }
 

@@ -281,12 +281,13 @@ __attribute__((always_inline)) static inline bool computed_at_once(elementwise *
     const tk_vector_job *job = e->job;
     const tk_vector_args *args = job->args;
     unsigned has = job->call->operands;
-    if (args->repeats || job->core->observed || e->dst_bits == 1 || (has & TK_OPERAND_BITS))
+    if (args->repeats || job->core->observed || (has & TK_OPERAND_BITS))
         return false;
     if (args->count - 1 >= SIZE_MAX / 64) /* nothing, or so much that its bits would overflow */
         return false;
     size_t src_size = (args->count * e->src_bits + 7) / 8, dst_size = (args->count * e->dst_bits + 7) / 8;
-    if (args->dst.space == TK_SPACE_INPUT || dst_size > args->dst.size ||
+    if ((e->dst_bits == 1 && src_size % TK_REPEAT_BYTES != 0) || args->dst.space == TK_SPACE_INPUT ||
+        dst_size > args->dst.size ||
         ((has & TK_OPERAND_SRC0) && !is_plain_source(&args->src0, src_size, &args->dst, dst_size)) ||
         ((has & TK_OPERAND_SRC1) && !is_plain_source(&args->src1, src_size, &args->dst, dst_size)))
         return false;

@@ -49,48 +49,83 @@ static lane_stain absorbed(const tk_vector_job *job, const tk_lanes *values, siz
         result.bits &= (x | a.bits) & (y | b.bits);
     else if (job->row->spreads == TK_SPREADS_AS_OR)
         result.bits &= (~x | a.bits) & (~y | b.bits);
-    else if (tk_dtype_kind_of(job->dtype) == TK_KIND_REAL || ((x | a.bits) && (y | b.bits)))
-        result = widened(result); /* garbage may be a NaN, which survives a product with 0 */
+    else if ((x | a.bits) && (y | b.bits))
+        result = widened(result);
     else
         result.bits = 0;
     return result;
 }
 
-static lane_stain result_of(const tk_vector_job *job, const tk_lanes *values, size_t lane, unsigned bits,
-                            const lane_stain in[TK_WALKED_OPERANDS]) {
+/* ---- The two ways through a repeat ---- */
+
+typedef struct repeat_stains {
+    const tk_vector_job *job;
+    const tk_walked *operands;
+    bool stained[TK_WALKED_OPERANDS];
+    tk_stain of[TK_WALKED_OPERANDS][TK_REPEAT_BYTES];
+    tk_stain results[TK_REPEAT_BYTES];
+} repeat_stains;
+
+static lane_stain result_of(const repeat_stains *r, const tk_lanes *values, size_t lane) {
+    lane_stain in[TK_WALKED_OPERANDS] = {{0}};
+    for (int i = 0; i < TK_WALKED_OPERANDS; i++)
+        if (r->stained[i])
+            in[i] = stain_at(r->of[i], lane, r->operands[i].bits);
     if (values->choices)
         return in[TK_BITS].bits ? widened(in[TK_BITS])
                                 : in[values->choices[lane / 8] >> lane % 8 & 1 ? TK_SRC0 : TK_SRC1];
-    switch (job->row->spreads) {
-    case TK_SPREADS_TO_ALL: return widened(either(either(in[TK_SRC0], in[TK_SRC1]), in[TK_DST]));
+    switch (r->job->row->spreads) {
+    case TK_SPREADS_TO_ALL: return widened(in[TK_SRC0]); /* from int4 */
     case TK_SPREADS_BY_BIT: return in[TK_SRC0];
-    default: return absorbed(job, values, lane, bits, in[TK_SRC0], in[TK_SRC1]);
+    default: return absorbed(r->job, values, lane, r->operands[TK_SRC0].bits, in[TK_SRC0], in[TK_SRC1]);
     }
+}
+
+static void spread_by_value(repeat_stains *r, const tk_lanes *values, size_t lanes) {
+    for (size_t lane = 0; lane < lanes; lane++)
+        if (tk_walk_is_active(r->operands[TK_SRC0].walk, lane))
+            add_stain(r->results, lane, r->operands[TK_DST].bits, result_of(r, values, lane));
+}
+
+/* The usual and quicker way, in which any garbage spoils its whole lane. */
+static void spread_to_all(repeat_stains *r, int operand, size_t lanes) {
+    const tk_stain *stains = r->of[operand];
+    unsigned size = r->operands[operand].bits / 8, dst_bits = r->operands[TK_DST].bits;
+    for (size_t lane = 0; lane < lanes; lane++, stains += size)
+        for (unsigned at = 0; at < size; at++)
+            if (stains[at].bits) {
+                add_stain(r->results, lane, dst_bits, (lane_stain){UINT64_MAX, stains[at].source});
+                break;
+            }
+}
+
+/* Garbage may be a NaN, which survives a product with 0. */
+static bool spoils_whole_lanes(const tk_vector_job *job, const tk_lanes *values) {
+    if (job->row->spreads == TK_SPREADS_AS_PRODUCT)
+        return tk_dtype_kind_of(job->dtype) == TK_KIND_REAL;
+    return job->row->spreads == TK_SPREADS_TO_ALL && !values->choices && job->bits >= 8;
 }
 
 void tk_spread_lanes(const tk_vector_job *job, const tk_walked operands[TK_WALKED_OPERANDS], size_t repeat,
                      const tk_lanes *values) {
-    const tk_walked *dst = &operands[TK_DST], *src = &operands[TK_SRC0];
-    tk_stain stains[TK_WALKED_OPERANDS][TK_REPEAT_BYTES];
-    bool stained[TK_WALKED_OPERANDS] = {false}, any = false;
-    for (int i = job->row->traits & TK_READS_DST ? TK_DST : TK_SRC0; i < TK_WALKED_OPERANDS; i++)
-        any |= stained[i] =
-            operands[i].view && tk_walked_load_stains(job->core, &operands[i], repeat, stains[i]);
-    if (!any) {
-        tk_walked_store_stains(job->core, dst, repeat, NULL);
-        return;
+    repeat_stains r; /* too large to clear for every repeat */
+    r.job = job;
+    r.operands = operands;
+    bool any = false;
+    for (int i = 0; i < TK_WALKED_OPERANDS; i++) {
+        bool read = operands[i].view && (i != TK_DST || (job->row->traits & TK_READS_DST));
+        r.stained[i] = read && tk_walked_load_stains(job->core, &operands[i], repeat, r.of[i]);
+        any |= r.stained[i];
     }
-    tk_stain results[TK_REPEAT_BYTES] = {{0}};
-    for (size_t lane = 0; lane < tk_walk_reach(src->walk, repeat); lane++) {
-        lane_stain in[TK_WALKED_OPERANDS] = {{0}};
-        uint64_t garbage = 0;
-        for (int i = 0; i < TK_WALKED_OPERANDS; i++)
-            if (stained[i]) {
-                in[i] = stain_at(stains[i], lane, operands[i].bits);
-                garbage |= in[i].bits;
-            }
-        if (garbage && tk_walk_is_active(src->walk, lane))
-            add_stain(results, lane, dst->bits, result_of(job, values, lane, src->bits, in));
+    if (any) {
+        size_t lanes = tk_walk_reach(operands[TK_SRC0].walk, repeat);
+        memset(r.results, 0, sizeof r.results);
+        if (!spoils_whole_lanes(job, values))
+            spread_by_value(&r, values, lanes);
+        else
+            for (int i = 0; i < TK_WALKED_OPERANDS; i++)
+                if (r.stained[i])
+                    spread_to_all(&r, i, lanes);
     }
-    tk_walked_store_stains(job->core, dst, repeat, results);
+    tk_walked_store_stains(job->core, &operands[TK_DST], repeat, any ? r.results : NULL);
 }

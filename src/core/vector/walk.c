@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/check/access.h"
 #include "core/local.h"
 
 /* ---- The device's ranges ---- */
@@ -172,9 +173,13 @@ void tk_walked_cut(tk_walked *operand) {
             add_piece(operand, at, TK_MIN(at + step, used));
 }
 
-/* How much of a piece the repeat reaches. */
-static size_t size_in(const tk_walked *operand, tk_lane_run piece, size_t repeat) {
-    size_t used = (tk_walk_reach(operand->walk, repeat) * operand->bits + 7) / 8;
+/* The bytes of a repeat up to its last active lane. */
+static size_t used_in(const tk_walked *operand, size_t repeat) {
+    return (tk_walk_reach(operand->walk, repeat) * operand->bits + 7) / 8;
+}
+
+/* How much of a piece lies within those. */
+static size_t size_in(tk_lane_run piece, size_t used) {
     return used <= piece.at ? 0 : TK_MIN(used - piece.at, piece.size);
 }
 
@@ -187,7 +192,7 @@ bool tk_walked_declare_pieces(tk_core *core, const tk_walked *operand, tk_access
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
         tk_span rows = {piece.offset, piece.size, stride ? full : TK_MIN(full, 1), stride};
-        tk_span rest = {piece.offset + full * stride, size_in(operand, piece, full), 1, 0};
+        tk_span rest = {piece.offset + full * stride, size_in(piece, used_in(operand, full)), 1, 0};
         if (!tk_call_access(core, operand->view, operand->name, rows, access) ||
             (full < walk->repeats && !tk_call_access(core, operand->view, operand->name, rest, access)))
             return false;
@@ -209,36 +214,44 @@ static inline void copy_piece(char *to, const char *from, size_t size) {
 
 void tk_walked_gather(const tk_walked *operand, size_t repeat, char *staged) {
     const char *start = tk_walked_repeat(operand, repeat);
+    size_t used = used_in(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
-        copy_piece(staged + piece.at, start + piece.offset, size_in(operand, piece, repeat));
+        copy_piece(staged + piece.at, start + piece.offset, size_in(piece, used));
     }
 }
 
 void tk_walked_scatter(const tk_walked *operand, size_t repeat, const char *staged) {
     char *start = tk_walked_repeat(operand, repeat);
+    size_t used = used_in(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
-        copy_piece(start + piece.offset, staged + piece.at, size_in(operand, piece, repeat));
+        copy_piece(start + piece.offset, staged + piece.at, size_in(piece, used));
     }
 }
 
 bool tk_walked_load_stains(tk_core *core, const tk_walked *operand, size_t repeat,
                            tk_stain staged[TK_REPEAT_BYTES]) {
+    tk_marks marks = tk_marks_of(core, operand->view);
+    size_t used = used_in(operand, repeat);
     bool any = false;
-    memset(staged, 0, TK_REPEAT_BYTES * sizeof *staged);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
-        any |= tk_stains_load(core, operand->view, repeat * operand->repeat_stride + piece.offset,
-                              size_in(operand, piece, repeat), staged + piece.at);
+        size_t start = repeat * operand->repeat_stride + piece.offset, end = start + size_in(piece, used);
+        if (tk_marks_find(marks, start, end, false) == end)
+            continue;
+        if (!any)
+            memset(staged, 0, TK_REPEAT_BYTES * sizeof *staged);
+        any = tk_stains_load(core, operand->view, start, end - start, staged + piece.at);
     }
     return any;
 }
 
 void tk_walked_store_stains(tk_core *core, const tk_walked *operand, size_t repeat, const tk_stain *staged) {
+    size_t used = used_in(operand, repeat);
     for (size_t i = 0; i < operand->piece_count; i++) {
         tk_lane_run piece = operand->pieces[i];
         tk_stains_store(core, operand->view, repeat * operand->repeat_stride + piece.offset,
-                        size_in(operand, piece, repeat), staged ? staged + piece.at : NULL);
+                        size_in(piece, used), staged ? staged + piece.at : NULL);
     }
 }

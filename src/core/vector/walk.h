@@ -100,7 +100,8 @@ void tk_walked_scatter(const tk_walked *operand, size_t repeat, const char *stag
 
 /* ---- Garbage, for a call that has met some ---- */
 
-/* As gathering and scattering, for the stains. Lanes that are off have none. NULL stores none. */
+/* As gathering and scattering, for the stains. Lanes that are off have none. If no lane has one, loading
+ * gives false and leaves `staged` alone. NULL stores none. */
 bool tk_walked_load_stains(tk_core *core, const tk_walked *operand, size_t repeat,
                            tk_stain staged[TK_REPEAT_BYTES]);
 void tk_walked_store_stains(tk_core *core, const tk_walked *operand, size_t repeat, const tk_stain *staged);
