@@ -141,7 +141,7 @@ TWINS(no_lanes_past_the_end, "910B", "dst starts past the end of the unified buf
           .dst = AS(tk_view_at(last, last.size - (faulty ? 0 : 32)), FLOAT32), .src0 = x))
 TWINS(a_mask_left_behind, "910B", "[unknown-mask]", tk_set_vector_mask(core, tk_mask_first(8));
       faulty ? tk_reduce_max(core, y, x, z, TK_ORDER_VALUE, 64) : tk_reduce_sum(core, y, x, z, 64);
-      RUN(ABS, REPEATS(1, {TK_MASK_STICKY}), .dst = y, .src0 = x))
+      RUN(ABS, REPEATS(1, {.kind = TK_MASK_STICKY}), .dst = y, .src0 = x))
 
 /* ---- Overlap ---- */
 

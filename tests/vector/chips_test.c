@@ -112,7 +112,7 @@ TEST_EACH(the_mask_outlives_compare_and_on_the_950_any_count_form, 4) {
         tk_compare(core, y, x, x, TK_CMP_EQ, 64);
     else
         tk_abs(core, y, x, 64);
-    RUN(DUPLICATE, REPEATS(1, {TK_MASK_STICKY}), .dst = x, .scalar = tk_scalar_real(4));
+    RUN(DUPLICATE, REPEATS(1, {.kind = TK_MASK_STICKY}), .dst = x, .scalar = tk_scalar_real(4));
     ASSERT_HOLDS(x, 4, kept ? 0 : 4);
 }
 

@@ -327,11 +327,12 @@ static bool reduce_each(const reduction *r) {
     if (core->checked && stride == 0 && core->platform->family == TK_FAMILY_910A)
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use 1 for results that lie together",
                              "the repeat stride of dst is 0, which %s does not take", core->platform->name);
+    const bool spreads = core->met_garbage;
     for (size_t repeat = 0; repeat < r->walk.repeats; repeat++) {
         if (r->sum && repeat % BATCH == 0)
             sum_repeats(r, repeat, TK_MIN(r->walk.repeats - repeat, (size_t)BATCH), group, results);
         tk_stain stains[TK_REPEAT_BYTES];
-        bool stained = core->met_garbage && tk_walked_load_stains(core, &r->src, repeat, stains);
+        bool stained = spreads && tk_walked_load_stains(core, &r->src, repeat, stains);
         char *result = results + repeat % BATCH * r->result_size;
         if (!(r->scope == EACH_BLOCK ? finish_blocks : finish_repeat)(r, repeat, result, repeat * stride) ||
             !spares_later_repeats(r, repeat, repeat * stride))

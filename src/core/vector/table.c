@@ -383,15 +383,19 @@ static const tk_vector_row rows[] = {
         {.name = "trans_data_to_5hd", .device_name = "TransDataTo5HD",
          .summary = "transposes 16 separately addressed blocks",
          .on_host = MOVABLE | BF16 | I8, .on_910b = MOVABLE | I8, .on_310p = MOVABLE | I8,
-         .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8, .on_910a = F16 | I8 | I16}},
+         .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8, .on_910a = F16 | I8 | I16},
+        .run = NULL},
     [TK_VECTOR_SET_VECTOR_MASK] = {
-        {.name = "set_vector_mask", .device_name = "SetVectorMask", .summary = "sets the sticky mask"}},
+        {.name = "set_vector_mask", .device_name = "SetVectorMask", .summary = "sets the sticky mask"},
+        .run = NULL},
     [TK_VECTOR_SET_DEQ_SCALE] = {
         {.name = "set_deq_scale", .device_name = "SetDeqScale",
-         .summary = "scales later casts from int32 to float16", .absent_on = FAMILY(310B) | FAMILY(910A)}},
+         .summary = "scales later casts from int32 to float16", .absent_on = FAMILY(310B) | FAMILY(910A)},
+        .run = NULL},
     [TK_VECTOR_SET_SATURATION] = {
         {.name = "set_saturation", .device_name = "SetCtrlSpr", .summary = "turns saturation on or off",
-         .absent_on = FAMILY(310P) | FAMILY(310B) | FAMILY(910A)}},
+         .absent_on = FAMILY(310P) | FAMILY(310B) | FAMILY(910A)},
+        .run = NULL},
 };
 // clang-format on
 
