@@ -1,42 +1,18 @@
 /* tilekey eval */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <tilekey/expr.h>
 
-#include "cli.h"
-
-/* NAME=VALUE, where the value may use the names before it; or NAME alone, which is 1 as for a compiler. */
-static int define(const char *definition, const tk_expr_options *options, tk_expr_constant *constant) {
-    const char *equals = strchr(definition, '='), *value = equals ? equals + 1 : "1";
-    constant->name = cli_format("%.*s", (int)strcspn(definition, "="), definition);
-    tk_error error;
-    if (tk_expr_calculate(value, strlen(value), options, &constant->value, &error) != TK_OK)
-        return cli_fail("-D%s: %s", constant->name, error.message);
-    return CLI_OK;
-}
+#include "defines.h"
 
 static int compile(const cli_args *args, tk_expr **expr) {
-    /* Filled from the end, so that the last definition of a name is found first. */
-    tk_expr_constant *constants = cli_alloc(args->flag_count, sizeof *constants);
-    tk_expr_constant *newest = constants + args->flag_count;
-    tk_expr_options options = TK_EXPR_OPTIONS_INIT;
-    options.on_diagnostic = cli_print_warning;
-    int status = CLI_OK;
-    const char *definition;
-    for (size_t at = 0; status == CLI_OK && (definition = cli_next(args, "define", &at));) {
-        status = define(definition, &options, --newest);
-        options.names.constants = newest;
-        options.names.constant_count++;
-    }
-
+    cli_defines defines;
     tk_error error;
-    if (status == CLI_OK && tk_expr_compile(args->operands[0], &options, expr, &error) != TK_OK)
+    int status = cli_read_defines(args, &defines);
+    if (status == CLI_OK && tk_expr_compile(args->operands[0], &defines.options, expr, &error) != TK_OK)
         status = cli_fail_with(&error);
-    for (size_t i = 0; i < args->flag_count; i++)
-        free((char *)constants[i].name);
-    free(constants);
+    cli_free_defines(&defines);
     return status;
 }
 
