@@ -152,6 +152,16 @@ t.test("of two headers with one name, the nearer is taken", function()
   t.equal(p.key(repository .. "/math/one"), 2)
 end)
 
+t.test("a neighbour's header may count on its own op_host being on the path", function()
+  local repository = p.write {
+    ["CMakeLists.txt"] = "",
+    ["index/base/op_host/arch22/base.h"] = '#include "../op_kernel/arch22/data.h"\n',
+    ["index/base/op_kernel/arch22/data.h"] = "#define VALUE 3\n",
+    ["index/one/op_host/one.cpp"] = p.host("One", "VALUE", '#include "index/base/op_host/arch22/base.h"'),
+  }
+  t.equal(p.key(repository .. "/index/one"), 3)
+end)
+
 t.test("-D and -I reach the compiler, from Lua too", function()
   local headers = p.write { ["extra.h"] = "#define EXTRA 30\n" }
   local folder = p.write { ["op_host/flags.cpp"] = p.host("Flags", "EXTRA + GIVEN", "#include <extra.h>") }

@@ -60,6 +60,8 @@ static const char *advise_on_header(tk_builder *builder, const char *name) {
                     ? "such headers are in %s, but the checkout that was given lacks this one: try another version"
                     : "it is in the vendor's repository %s: name a checkout of that with --with DIR or TILEKEY_WITH",
                 each->name);
+    if (starts_with(name, "nlohmann/"))
+        return "it is the JSON library that the vendor's builds download; on Debian, install nlohmann-json3-dev";
     if (starts_with_any(name, closed_starts))
         return "it belongs to the vendor's closed libraries, so this operator needs the vendor's toolkit; "
                "to import it, put the code that uses them behind an #if";

@@ -92,7 +92,7 @@ typedef struct walk {
     tk_scratchpad *scratch;
     tk_stamps *stamps;
     bool (*wants_file)(const char *path);
-    bool skips_other_sides;
+    const char *const *unwanted_folders;
     tk_paths *found;
 } walk;
 
@@ -103,10 +103,8 @@ static bool is_among(const char *name, const char *const *names) {
 }
 
 static bool wants_folder(const walk *w, const char *name) {
-    static const char *const never[] = {"tests", "test", "examples", "docs", "build", "build_out", NULL};
-    static const char *const other_sides[] = {"op_api",    "op_kernel", "op_kernel_aicpu", "op_graph",
-                                              "framework", "config",    "torch_extension", NULL};
-    return !is_among(name, never) && !(w->skips_other_sides && is_among(name, other_sides));
+    static const char *const never[] = {"tests", "test", "examples", "docs", "build", "build_out", "config", "framework", NULL};
+    return !is_among(name, never) && !is_among(name, w->unwanted_folders);
 }
 
 /* The recursion is as deep as the path, which the system bounds. */
@@ -125,15 +123,18 @@ static void visit(const walk *w, const char *folder) {
     tk_free(&w->scratch->allocator, files.items);
 }
 
-static bool is_host_source(const char *path) {
+static bool is_source(const char *path) {
     return is_among(strrchr(path, '.'), (const char *const[]){".cpp", ".cc", ".cxx", NULL}) &&
            strncmp(tk_path_name(path), "aclnn_", strlen("aclnn_")) != 0;
 }
 
 void tk_layout_sources(tk_scratchpad *scratch, tk_stamps *stamps, const char *folder, tk_paths *found) {
-    visit(&(walk){scratch, stamps, is_host_source, true, found}, folder);
+    static const char *const other_sides[] = {"op_api", "op_kernel", "op_kernel_aicpu", "op_graph", "torch_extension", NULL};
+    visit(&(walk){scratch, stamps, is_source, other_sides, found}, folder);
 }
 
 void tk_layout_headers(tk_scratchpad *scratch, const char *folder, tk_paths *found) {
-    visit(&(walk){scratch, NULL, tk_path_is_header, false, found}, folder);
+    /* Only the vendor's own compiler can read these. Ours take their place. */
+    static const char *const device_apis[] = {"basic_api", "simt_api", "c_api", NULL};
+    visit(&(walk){scratch, NULL, tk_path_is_header, device_apis, found}, folder);
 }

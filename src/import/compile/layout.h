@@ -31,7 +31,7 @@ tk_fit tk_layout_fit(const char *file, tk_family family);
  * framework plugins. With `stamps`, each folder's entries are watched. */
 void tk_layout_sources(tk_scratchpad *scratch, tk_stamps *stamps, const char *folder, tk_paths *found);
 
-/* Appends the headers under `folder`, but for those of tests and examples. */
+/* Appends the headers under `folder`, but for those of tests, examples and the vendor's kernel APIs. */
 void tk_layout_headers(tk_scratchpad *scratch, const char *folder, tk_paths *found);
 
 #endif

@@ -88,14 +88,17 @@ static const char *find_by_ending(tk_builder *builder, const char *tree, const c
 
 static const char *find_anywhere(searcher *s, const char *name, const char *from) {
     tk_builder *builder = s->builder;
-    const char *found = NULL;
+    /* "../op_kernel/x.h" counts on its operator's op_host being on the path. */
+    bool is_from_host = strncmp(name, "../op_", strlen("../op_")) == 0;
+    const char *ending = name + (is_from_host ? strlen("../") : 0), *found = NULL;
     for (size_t i = 0; !found && i < builder->checkouts.count; i++)
-        found = find_by_ending(builder, builder->checkouts.items[i], name, from);
-    if (!found && !tk_builder_owns(builder, from))
-        found = find_by_ending(builder, s->root, name, from);
+        found = find_by_ending(builder, builder->checkouts.items[i], ending, from);
+    if (!found && tk_path_is_within(from, s->root) && !tk_builder_owns(builder, from) && !strstr(ending, "../"))
+        found = find_by_ending(builder, s->root, ending, from);
     if (found)
         add_folder(s, "-idirafter",
-                   tk_scratch_copy(&builder->scratch, found, strlen(found) - strlen(name) - 1));
+                   tk_scratch_format(&builder->scratch, "%.*s%s", (int)(strlen(found) - strlen(ending) - 1), found,
+                                     is_from_host ? "/op_host" : ""));
     return found;
 }
 
