@@ -127,6 +127,7 @@ bool tk_definitions_suggest(tk_definitions *definitions, const char *source, con
 typedef struct choice {
     const char *symbol;
     tk_paths words;
+    const tk_paths *ruled_out;
     const char *source;
     size_t score;
 } choice;
@@ -149,7 +150,7 @@ static void consider_folder(tk_definitions *definitions, const char *folder, cho
         tk_layout_sources(scratch, NULL, folder, sources);
     for (size_t i = 0; sources && i < sources->count; i++) {
         const char *source = sources->items[i];
-        if (tk_paths_have(&definitions->tried, source))
+        if (tk_paths_have(best->ruled_out, source))
             continue;
         size_t verdict = (size_t)judge(definitions->builder, source, best->symbol, &best->words);
         size_t score = !verdict ? 0
@@ -189,14 +190,14 @@ static tk_paths folders_near_headers(tk_definitions *definitions, const char *ro
     return folders;
 }
 
-const char *tk_definitions_find(tk_definitions *definitions, const char *symbol) {
+const char *tk_definitions_find(tk_definitions *definitions, const char *symbol, const tk_paths *ruled_out) {
     tk_builder *builder = definitions->builder;
     const char *folder = definitions->target->folder, *root = tk_layout_root(&builder->stamps, folder);
-    choice best = {.symbol = symbol, .words = words_of(&builder->scratch, symbol)};
+    choice best = {.symbol = symbol, .words = words_of(&builder->scratch, symbol), .ruled_out = ruled_out};
     tk_paths near = folders_near_headers(definitions, root);
     for (size_t i = 0; i < near.count; i++)
         consider_folder(definitions, near.items[i], &best);
-    for (; !best.source && strcmp(folder, root) != 0 && *folder;)
+    while (!best.source && strcmp(folder, root) != 0 && *folder)
         consider_folder(definitions, folder = tk_path_parent(&builder->scratch, folder), &best);
     for (size_t i = 0; !best.source && i < builder->checkouts.count; i++)
         consider_folder(definitions, builder->checkouts.items[i], &best);

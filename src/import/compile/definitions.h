@@ -10,12 +10,11 @@ typedef struct tk_definitions {
     tk_builder *builder;
     const tk_target *target;
     tk_paths headers; /* that the sources include; a definition mostly lies near its declaration */
-    tk_paths tried;   /* sources that are not to be offered */
     tk_names sources_by_folder;
 } tk_definitions;
 
-/* The likeliest source for a symbol as C++ spells it, or NULL. */
-const char *tk_definitions_find(tk_definitions *definitions, const char *symbol);
+/* The likeliest source for a symbol as C++ spells it, but for those `ruled_out`. NULL if none is likely. */
+const char *tk_definitions_find(tk_definitions *definitions, const char *symbol, const tk_paths *ruled_out);
 
 /* Whether a glance at the source suggests that it defines the symbol. */
 bool tk_definitions_suggest(tk_definitions *definitions, const char *source, const char *symbol);

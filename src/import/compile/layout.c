@@ -103,7 +103,8 @@ static bool is_among(const char *name, const char *const *names) {
 }
 
 static bool wants_folder(const walk *w, const char *name) {
-    static const char *const never[] = {"tests", "test", "examples", "docs", "build", "build_out", "config", "framework", NULL};
+    static const char *const never[] = {"tests",     "test",   "examples",  "docs", "build",
+                                        "build_out", "config", "framework", NULL};
     return !is_among(name, never) && !is_among(name, w->unwanted_folders);
 }
 
@@ -129,7 +130,8 @@ static bool is_source(const char *path) {
 }
 
 void tk_layout_sources(tk_scratchpad *scratch, tk_stamps *stamps, const char *folder, tk_paths *found) {
-    static const char *const other_sides[] = {"op_api", "op_kernel", "op_kernel_aicpu", "op_graph", "torch_extension", NULL};
+    static const char *const other_sides[] = {"op_api",   "op_kernel",       "op_kernel_aicpu",
+                                              "op_graph", "torch_extension", NULL};
     visit(&(walk){scratch, stamps, is_source, other_sides, found}, folder);
 }
 

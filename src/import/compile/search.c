@@ -93,12 +93,13 @@ static const char *find_anywhere(searcher *s, const char *name, const char *from
     const char *ending = name + (is_from_host ? strlen("../") : 0), *found = NULL;
     for (size_t i = 0; !found && i < builder->checkouts.count; i++)
         found = find_by_ending(builder, builder->checkouts.items[i], ending, from);
-    if (!found && tk_path_is_within(from, s->root) && !tk_builder_owns(builder, from) && !strstr(ending, "../"))
+    if (!found && tk_path_is_within(from, s->root) && !tk_builder_owns(builder, from) &&
+        !strstr(ending, "../"))
         found = find_by_ending(builder, s->root, ending, from);
     if (found)
         add_folder(s, "-idirafter",
-                   tk_scratch_format(&builder->scratch, "%.*s%s", (int)(strlen(found) - strlen(ending) - 1), found,
-                                     is_from_host ? "/op_host" : ""));
+                   tk_scratch_format(&builder->scratch, "%.*s%s", (int)(strlen(found) - strlen(ending) - 1),
+                                     found, is_from_host ? "/op_host" : ""));
     return found;
 }
 

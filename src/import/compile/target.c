@@ -17,7 +17,7 @@ typedef struct build {
     const tk_target *target;
     tk_paths flags; /* of every compilation */
     const char *precompiled;
-    TK_ARRAY(member) members;
+    TK_ARRAY(member) members, wrong_guesses;
     tk_definitions definitions;
 } build;
 
@@ -97,30 +97,38 @@ static tk_step linking_step(build *b) {
     return step;
 }
 
-static void add_member(build *b, const char *source, const char *wanted_for) {
-    TK_ADD(&b->builder->scratch, &b->members, (member){.source = source, .wanted_for = wanted_for});
-    TK_ADD(&b->builder->scratch, &b->definitions.tried, source);
-}
-
 /* A source that was borrowed for a symbol which is still missing was a wrong guess. */
 static void drop_wrong_guesses(build *b, const tk_paths *missing) {
     size_t kept = 0;
-    for (size_t i = 0; i < b->members.count; i++)
-        if (!b->members.items[i].wanted_for || !tk_paths_have(missing, b->members.items[i].wanted_for))
-            b->members.items[kept++] = b->members.items[i];
+    for (size_t i = 0; i < b->members.count; i++) {
+        member each = b->members.items[i];
+        if (each.wanted_for && tk_paths_have(missing, each.wanted_for))
+            TK_ADD(&b->builder->scratch, &b->wrong_guesses, each);
+        else
+            b->members.items[kept++] = each;
+    }
     b->members.count = kept;
 }
 
+static const char *next_guess(build *b, const char *symbol) {
+    tk_paths ruled_out = {0};
+    for (size_t i = 0; i < b->members.count; i++)
+        TK_ADD(&b->builder->scratch, &ruled_out, b->members.items[i].source);
+    for (size_t i = 0; i < b->wrong_guesses.count; i++)
+        if (strcmp(b->wrong_guesses.items[i].wanted_for, symbol) == 0)
+            TK_ADD(&b->builder->scratch, &ruled_out, b->wrong_guesses.items[i].source);
+    return tk_definitions_find(&b->definitions, symbol, &ruled_out);
+}
+
 static void borrow(build *b, const tk_paths *missing) {
-    size_t first = b->members.count;
-    for (size_t i = 0; i < missing->count; i++) {
+    for (size_t i = 0, first = b->members.count; i < missing->count; i++) {
+        const char *symbol = missing->items[i];
         bool is_expected = false;
         for (size_t j = first; j < b->members.count && !is_expected; j++)
-            is_expected =
-                tk_definitions_suggest(&b->definitions, b->members.items[j].source, missing->items[i]);
-        const char *source = is_expected ? NULL : tk_definitions_find(&b->definitions, missing->items[i]);
+            is_expected = tk_definitions_suggest(&b->definitions, b->members.items[j].source, symbol);
+        const char *source = is_expected ? NULL : next_guess(b, symbol);
         if (source)
-            add_member(b, source, missing->items[i]);
+            TK_ADD(&b->builder->scratch, &b->members, (member){.source = source, .wanted_for = symbol});
     }
 }
 
@@ -129,9 +137,9 @@ tk_status tk_build(tk_builder *builder, const tk_target *target, const char **pr
     choose_flags(&b);
     TK_TRY(precompile(&b));
     for (size_t i = 0; i < target->sources.count; i++)
-        add_member(&b, target->sources.items[i], NULL);
+        TK_ADD(&builder->scratch, &b.members, (member){.source = target->sources.items[i]});
 
-    /* Each round tries a source that none before it has, so they end. */
+    /* No source is tried twice for one symbol, so the rounds end. */
     for (size_t compiled = 0;;) {
         TK_TRY(compile(&b, compiled));
         tk_step step = linking_step(&b);
