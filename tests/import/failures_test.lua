@@ -38,7 +38,7 @@ t.test("a missing checkout", function()
   t.contains(message, "repository opbase: name a checkout of that with --with DIR")
   t.contains(p.failure(user, "--with", p.write { ["pkg_inc/op_common/other.h"] = "" }), "lacks this one")
   t.contains(p.failure(operator '#include "adv_api/math/absent_tiling.h"\n'), "repository asc-devkit")
-  t.contains(p.failure(operator '#include "tiling/tiling_api.h"\nmatmul_tiling::MatmulApiTiling tiling;\n'), "asc-devkit")
+  t.contains(p.failure(operator '#include "tiling/tiling_api.h"\nmatmul_tiling::BatchMatmulTiling t;'), "asc-devkit")
   t.contains(p.failure(operator '#include "mine.h"\n'), "name its folder with -I DIR")
 end)
 

@@ -5,7 +5,9 @@ local project = {}
 
 function project.definition(name, ...)
   local configs = {}
-  for i, chip in ipairs(... and { ... } or { "ascend910b" }) do configs[i] = ('AICore().AddConfig("%s");'):format(chip) end
+  for i, chip in ipairs(... and { ... } or { "ascend910b" }) do
+    configs[i] = ('AICore().AddConfig("%s");'):format(chip)
+  end
   return ([[
 #include "register/op_def_registry.h"
 namespace ops {

@@ -23,7 +23,8 @@ end)
 
 t.test("any path will do, and none meets a shell", function()
   local folder = t.folder() .. [[/算子 "a" 'b' $(touch pwned) #1: %s;]]
-  p.write({ ["op_host/odd.cpp"] = p.host("Odd", "N", '#include "头 $n.h"'), ["op_host/头 $n.h"] = "#define N 1\n" }, folder)
+  t.write(folder .. "/op_host/odd.cpp", p.host("Odd", "N", '#include "头 $n.h"'))
+  t.write(folder .. "/op_host/头 $n.h", "#define N 1\n")
   t.equal(p.key(folder), 1)
   t.equal({ table.unpack({ p.plan(folder) }, 1, 2) }, { 1, {} })
   t.write(folder .. "/op_host/头 $n.h", "#define N nothing\n")
@@ -39,7 +40,8 @@ t.test("the chip chooses the arch folder, and the OpDef the default chip", funct
     ["op_host/more_arch20.cpp"] = broken,
   }
   t.equal({ p.key(folder), p.key(folder, "--platform", "950") }, { 22, 35 })
-  t.write(folder .. "/op_host/def.cpp", '// "ascend910b"\n' .. p.definition("Two", "ascend310p", "ascend950") .. p.inference "Two")
+  t.write(folder .. "/op_host/def.cpp",
+    '// "ascend910b"\n' .. p.definition("Two", "ascend310p", "ascend950") .. p.inference "Two")
   local key, _, done = p.plan(folder)
   t.equal(key, 35)
   t.contains(done.out, "Two on Ascend950")
@@ -195,7 +197,8 @@ t.test("clang++ builds too", function()
   t.equal(p.plan_with("CXX=clang++", repository .. "/one"), 6)
   t.equal(select(2, p.plan_with("CXX=clang++", repository .. "/one")), {})
   t.write(repository .. "/one/op_host/one.cpp", '\n#include "atvoss/absent.h"\n')
-  t.contains(p.run("CXX=clang++", "ops", repository .. "/one").err, "one.cpp:2:10: cannot find the header atvoss/absent.h")
+  t.contains(p.run("CXX=clang++", "ops", repository .. "/one").err,
+    "one.cpp:2:10: cannot find the header atvoss/absent.h")
 end)
 
 t.finish()

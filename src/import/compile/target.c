@@ -133,7 +133,7 @@ static void borrow(build *b, const tk_paths *missing) {
 }
 
 tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product) {
-    build b = {builder, target, .definitions = {builder, target}};
+    build b = {builder, target, .definitions = {.builder = builder, .target = target}};
     choose_flags(&b);
     TK_TRY(precompile(&b));
     for (size_t i = 0; i < target->sources.count; i++)
