@@ -13,10 +13,10 @@ return tk.op "SumTwoPass" {
 
   infer = function() return { y = { shape = {} } } end,
 
-  -- SyncAll needs every block on a core of its own.
+  -- SyncAll needs every block on a core of its own, and batch mode, which starts them all at once.
   tiling = function(ctx)
     local blocks = math.max(1, math.min(math.ceil(#ctx.x / TILE), ctx.platform.vector_cores))
-    return { blocks = blocks, workspace = blocks * FLOAT_BYTES, data = { length = #ctx.x } }
+    return { blocks = blocks, schedule_mode = 1, workspace = blocks * FLOAT_BYTES, data = { length = #ctx.x } }
   end,
 
   kernel = function(core, x, y)

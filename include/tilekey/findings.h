@@ -125,6 +125,8 @@ typedef struct tk_lint {
     X(STALE_CACHE, "stale-cache", ERROR, "the scalar cache and global memory may disagree")                  \
     X(SYNC_ALL_BLOCKS, "sync-all-blocks", ERROR, "SyncAll with more blocks than the platform has cores")     \
     X(TENSOR_SLACK, "tensor-slack", WARNING, "an access goes past a tensor, into its allocation's slack")    \
+    X(TILING_SLIP, "tiling-slip", WARNING, "a script's infer or tiling has a likely mistake")                \
+    X(UNCOMPARED_OUTPUT, "uncompared-output", WARNING, "a sweep's reference gives nothing for an output")    \
     X(UNCOMPARED_STRUCT, "uncompared-struct", WARNING, "a struct cannot be laid out in one of two versions") \
     X(UNDECLARED_SYNC_ALL, "undeclared-sync-all", ERROR, "a C kernel calls SyncAll without saying so")       \
     X(UNDEFINED_SYMBOL, "undefined-symbol", ERROR, "imported code uses what no source defines")              \

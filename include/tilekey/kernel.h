@@ -21,7 +21,8 @@ typedef struct tk_args {
     size_t data_size;
     const struct tk_struct *layout; /* the struct that the key selects, or NULL */
 
-    /* By IR index. An absent input has NULL data. A dynamic one is the bytes of its ListTensorDesc. */
+    /* By IR index. An absent input or output has NULL data. A dynamic one is the bytes of its ListTensorDesc.
+     */
     const tk_view *inputs;
     const tk_view *outputs;
     tk_view workspace; /* aligned to 64 bytes; it starts as garbage */
@@ -34,9 +35,11 @@ typedef tk_status tk_kernel_fn(tk_core *core, const tk_args *args);
 /* The value of the template parameter `name`. If there is none, this fails the block and gives 0. */
 TK_API uint64_t tk_args_param(tk_core *core, const tk_args *args, const char *name);
 
-/* The tensors of an input, whatever its presence. Past the last, the view is empty. */
+/* The tensors of an input or an output, whatever its presence. Past the last, the view is empty. */
 TK_API size_t tk_args_member_count(const tk_args *args, size_t input);
 TK_API tk_view tk_args_member(const tk_args *args, size_t input, size_t member);
+TK_API size_t tk_args_output_count(const tk_args *args, size_t output);
+TK_API tk_view tk_args_output_member(const tk_args *args, size_t output, size_t member);
 
 /* How a kernel in another language runs, always on the calling thread. Between `begin` and `end`, each block
  * is started, resumed until it is done, and destroyed. A resume that is not done stands at SyncAll, and the
@@ -77,12 +80,13 @@ typedef struct tk_kernel {
     bool host_only;
 } tk_kernel;
 
-/* An input or output of a direct launch. An absent input has NULL data. */
+/* An input or output of a direct launch. An absent one has NULL data, and so may an output that is an input.
+ */
 typedef struct tk_buffer {
     void *data;
     size_t size; /* in bytes */
     tk_dtype dtype;
-    /* For a dynamic input, `data` is a ListTensorDesc of tensors of `dtype`. This may give the bytes behind
+    /* For a dynamic one, `data` is a ListTensorDesc of tensors of `dtype`. This may give the bytes behind
      * each of its pointers. Otherwise its shapes do; and if it has none, tk_args_member gives views of no
      * size. */
     const size_t *member_sizes;

@@ -45,10 +45,13 @@ typedef enum tk_follow { TK_FOLLOW_DTYPE = 1, TK_FOLLOW_FORMAT = 2, TK_FOLLOW_SH
  *
  * Entry k of every `dtypes` and `formats`, over all operands, forms legal signature k, so they all have one
  * length. `dtype_set` and `format_list` stand in their place, and cross with every signature. With neither
- * form, anything is legal. The format ND admits every format. */
+ * form, anything is legal. The format ND admits every format.
+ *
+ * An output that has an input's name is that input, updated in place. It has as many tensors, so both or
+ * neither are dynamic, and it is `like` the input. The kernel gets both, and may write through either. */
 typedef struct tk_operand {
     const char *name;
-    tk_presence presence; /* an output is always required */
+    tk_presence presence; /* plan.h says how many tensors an optional or dynamic output has */
 
     const tk_dtype *dtypes;
     size_t dtype_count;
@@ -60,7 +63,7 @@ typedef struct tk_operand {
 
     /* An earlier input. An output starts as a copy of it, and an input must agree with it, in what `follow`
      * names: tk_follow bits, or 0 for all three. An operand's own column of dtypes, or a format other than
-     * ND, outranks following. */
+     * ND, outranks following. A dynamic output follows a dynamic input tensor by tensor. */
     const char *like;
     unsigned follow;
 
@@ -74,9 +77,10 @@ typedef struct tk_operand {
 } tk_operand;
 
 /* Other signatures for some platforms. Each of `operands` names an input or output, and replaces its four
- * lists of dtypes and formats. The first that matches is used. */
+ * lists of dtypes and formats. A name that an input and an output share stands for both, and when it comes a
+ * second time for the output. The first that matches is used. */
 typedef struct tk_platform_signatures {
-    const char *platform; /* the start of a platform's name, such as "Ascend310P", in either case */
+    const char *platform; /* such as "ascend910b"; see tk_platform_name_matches */
     const tk_operand *operands;
     size_t operand_count;
 } tk_platform_signatures;
@@ -94,6 +98,19 @@ typedef enum tk_auto_sync {
     TK_AUTO_SYNC_ON,
     TK_AUTO_SYNC_OFF
 } tk_auto_sync;
+
+/* What the vendor's runtime lets pass, and an operator here has to ask for. */
+typedef enum tk_allowance {
+    /* A call's description of an output stands in place of inference, so the operator's other functions
+     * cannot count on `infer`, and it needs none. Without this, a description must have the inferred
+     * dtype and shape. */
+    TK_ALLOW_DESCRIBED_OUTPUTS = 1,
+    /* A block count of 0 launches nothing. If every output is empty it is a warning, and the key and
+     * TilingData are not checked. Otherwise it is an error, as it always is without this. */
+    TK_ALLOW_NO_BLOCKS = 2,
+    /* The TilingData may go on past the end of what the kernel reads. */
+    TK_ALLOW_LONGER_DATA = 4
+} tk_allowance;
 
 /* ---- Operators ---- */
 
@@ -142,6 +159,12 @@ typedef struct tk_op_desc {
     tk_release_fn *release;
 
     tk_auto_sync auto_sync; /* how its kernels are built; a launch may say otherwise */
+    unsigned allows;        /* tk_allowance bits */
+
+    /* ValueDepend(OPTIONAL): the IR indices of value-dependent inputs that may be planned without their data.
+     * This is part of the prototype. */
+    const size_t *optional_values;
+    size_t optional_value_count;
 } tk_op_desc;
 
 #define TK_OP_DESC_INIT TK_SIZED_INIT(tk_op_desc)
@@ -161,6 +184,12 @@ TK_API size_t tk_op_output_count(const tk_op *op);
 TK_API const tk_operand *tk_op_input(const tk_op *op, size_t index);
 TK_API const tk_operand *tk_op_output(const tk_op *op, size_t index);
 TK_API const tk_attr_desc *tk_op_attr(const tk_op *op, size_t index);
+
+/* Whether that output shares an input's name and memory, and if so which input's. `input` may be NULL. */
+TK_API bool tk_op_output_is_input(const tk_op *op, size_t output, size_t *input);
+
+/* Whether that input is among `optional_values`. */
+TK_API bool tk_op_values_are_optional(const tk_op *op, size_t input);
 
 /* The `platform` of each set of other signatures. */
 TK_API const char *tk_op_platform(const tk_op *op, size_t index);

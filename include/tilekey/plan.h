@@ -11,7 +11,8 @@ TK_BEGIN_DECLS
 
 typedef struct tk_plan tk_plan;
 
-/* One tensor of a call. Give `tensor`, or `info` to plan without data; a value-dependent input needs data.
+/* One tensor of a call. Give `tensor`, or `info` to plan without data; a value-dependent input needs data,
+ * unless its values are optional.
  *
  * Name all inputs or none. Named ones come in any order, and a dynamic input's name repeats. Unnamed ones
  * come in the prototype's order: an optional input that is left out is an empty entry, unless only such
@@ -30,6 +31,20 @@ typedef struct tk_call {
     size_t attr_count;
     const tk_platform *platform; /* NULL: the default */
     bool deterministic;          /* the same bits on every run, for every number of threads */
+
+    /* Output tensors, always by name. One that has only its name is inferred. `info` describes it in place of
+     * inference, if the operator allows that; inference is not run when all are so described. `tensor` is
+     * what the caller means to launch with, and describes only an output that nothing infers.
+     *
+     * An optional output is present if it is named here, or if `outputs` is NULL. A dynamic one has as many
+     * tensors as its name comes; if never, as many as inference says, or as the input that it is like has, or
+     * one. */
+    const tk_input *outputs;
+    size_t output_count;
+
+    /* If the tiling function succeeds but what it set draws an error, tk_plan_new fails as usual and still
+     * gives the plan. That can be read and must be freed, but cannot be launched. */
+    bool keep_faulty_plan;
 } tk_call;
 
 #define TK_CALL_INIT TK_SIZED_INIT(tk_call)

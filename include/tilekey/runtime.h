@@ -50,17 +50,28 @@ typedef struct tk_launch_options {
 
 #define TK_LAUNCH_OPTIONS_INIT TK_SIZED_INIT(tk_launch_options)
 
-/* Runs `plan` on `tensors`: its inputs by instance index, and then its outputs. Each must be as planned, and
- * a value-dependent input must hold the same values. An output may be an input too, if the kernel allows. */
+/* Runs `plan` on `tensors`: its inputs by instance index, and then its outputs likewise. Each must be as
+ * planned, and a value-dependent input must hold the same values. An output that has an input's name must
+ * have its memory. Any other may, if the kernel allows. */
 TK_API tk_status tk_launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
                            const tk_launch_options *options, tk_error *error);
 
-/* A tensor for one of the plan's outputs. It is zeroed, unless a host-only C kernel will write it. */
+/* How many tensors a launch takes. */
+TK_API size_t tk_plan_tensor_count(const tk_plan *plan);
+
+/* A new tensor for an output, by its position among the output tensors. It is zeroed, unless a host-only C
+ * kernel will write it. */
 TK_API tk_status tk_plan_new_output(const tk_plan *plan, size_t output, const tk_options *options,
                                     tk_tensor **out, tk_error *error);
 
-/* Plans `call`, which must give tensors, and launches it. `outputs` receives a new tensor for each of the
- * operator's, from the runtime's allocator. */
+/* Completes the `tensors` of a launch, whose inputs are there. Each output that is NULL gets a new tensor, or
+ * a view of the input whose name it has. The caller frees those, also after a failure. */
+TK_API tk_status tk_plan_add_outputs(const tk_plan *plan, tk_tensor **tensors, const tk_options *options,
+                                     tk_error *error);
+
+/* Plans `call`, which must give tensors, and launches it. `outputs` receives a tensor to free for each of the
+ * operator's, or NULL for an absent one: the call's own, retained, or as tk_plan_add_outputs gives from the
+ * runtime's allocator. An operator with a dynamic output needs tk_launch. */
 TK_API tk_status tk_run(tk_runtime *runtime, const tk_op *op, const tk_call *call,
                         const tk_launch_options *options, tk_tensor **outputs, tk_error *error);
 
@@ -76,6 +87,7 @@ typedef struct tk_direct_call {
     size_t buffer_count;
     const tk_platform *platform; /* NULL: the default */
     bool deterministic;
+    uint64_t schedule_mode; /* a tk_schedule_mode */
 } tk_direct_call;
 
 #define TK_DIRECT_CALL_INIT TK_SIZED_INIT(tk_direct_call)

@@ -32,8 +32,9 @@ typedef struct tk_sweep_range {
 /* The named platforms that a tiling function can tell apart, for an `index` from 0. NULL past the last. */
 TK_API const tk_platform *tk_sweep_platform_at(size_t index, bool of_every_family);
 
-/* Gives what a call should, from its `inputs` by instance index: new tensors for its first `*count` outputs.
- * The sweep frees those even after a failure. TK_MISMATCH and TK_UNSUPPORTED refuse the case. */
+/* Gives what a call should, from `inputs` of its own, by instance index: new tensors for its first `*count`
+ * output tensors. The sweep frees those even after a failure, and warns of any that is left out or NULL.
+ * TK_MISMATCH and TK_UNSUPPORTED refuse the case. */
 typedef tk_status tk_reference_fn(void *context, const tk_tiling *tiling, tk_tensor *const *inputs,
                                   tk_tensor **outputs, size_t *count, tk_error *error);
 
@@ -63,11 +64,14 @@ typedef struct tk_sweep_report {
     const tk_sweep_finding *const *findings; /* in the order found */
     size_t finding_count;
 
-    const uint64_t *reached; /* the keys that were launched, ascending */
+    const uint64_t *reached; /* the keys of the cases that passed or failed, ascending */
     size_t reached_count;
     uint64_t declared_count, unreached_count; /* of the template's keys, or of those that are listed */
     const uint64_t *unreached;                /* the lowest few */
     size_t unreached_listed;
+
+    const char
+        *uncompared; /* the outputs for which the reference gave nothing, such as "idx, mean"; or NULL */
 } tk_sweep_report;
 
 typedef struct tk_sweep_options {

@@ -13,6 +13,11 @@ TK_BEGIN_DECLS
 
 #define TK_TILING_MAX_DATA 1048576 /* bytes of TilingData */
 
+typedef enum tk_schedule_mode {
+    TK_SCHEDULE_NORMAL, /* blocks start as cores come free */
+    TK_SCHEDULE_BATCH   /* all start at once; without it, SyncAll can hang a device */
+} tk_schedule_mode;
+
 /* Only the library makes one, and later releases may add fields. */
 typedef struct tk_tiling {
     const tk_op *op;
@@ -25,10 +30,15 @@ typedef struct tk_tiling {
     uint64_t key;  /* if it is left alone: 0 or, with a template, what tk_tiling_select gives for no values */
     size_t blocks; /* starts as 1 */
     size_t workspace; /* bytes that the kernel sees, so without the platform's system part; starts as 0 */
+    uint32_t schedule_mode; /* a tk_schedule_mode; starts as 0 */
 } tk_tiling;
 
 /* A failure is explained in `error`, which is never NULL. */
 typedef tk_status tk_tiling_fn(tk_tiling *tiling, tk_error *error);
+
+/* Hands a line of the operator's log, or a warning, to the planner's callback. A TK_ERROR also makes planning
+ * fail with TK_INVALID, unless the function fails by itself. On a finished plan this does nothing. */
+TK_API void tk_tiling_report(tk_tiling *tiling, const tk_diagnostic *diagnostic);
 
 /* ---- Tensors and attributes. What is absent, or past the end, is NULL. ---- */
 
@@ -36,13 +46,17 @@ typedef tk_status tk_tiling_fn(tk_tiling *tiling, tk_error *error);
 TK_API size_t tk_tiling_input_count(const tk_tiling *tiling, size_t input);
 TK_API const tk_tensor_info *tk_tiling_input(const tk_tiling *tiling, size_t input, size_t member);
 
-/* The elements of a value-dependent input, and NULL for any other. */
+/* The elements of a value-dependent input, and NULL for any other or if they are optional and were not given.
+ */
 TK_API const void *tk_tiling_input_data(const tk_tiling *tiling, size_t input, size_t member);
 
 /* By instance index: the position among the tensors that were passed, in the prototype's order. */
 TK_API size_t tk_tiling_instance_count(const tk_tiling *tiling);
 TK_API const tk_tensor_info *tk_tiling_instance(const tk_tiling *tiling, size_t instance);
 
+/* By IR index, as for inputs. tk_tiling_output gives member 0. */
+TK_API size_t tk_tiling_output_count(const tk_tiling *tiling, size_t output);
+TK_API const tk_tensor_info *tk_tiling_output_member(const tk_tiling *tiling, size_t output, size_t member);
 TK_API const tk_tensor_info *tk_tiling_output(const tk_tiling *tiling, size_t output);
 
 /* For inference only: an output to change. It starts as following and the signature leave it, with
@@ -50,6 +64,12 @@ TK_API const tk_tensor_info *tk_tiling_output(const tk_tiling *tiling, size_t ou
  * the two formats, and they were equal, the other goes with it; but a followed shape stays the origin of a
  * blocked format. */
 TK_API tk_tensor_info *tk_tiling_infer_output(tk_tiling *tiling, size_t output);
+TK_API tk_tensor_info *tk_tiling_infer_member(tk_tiling *tiling, size_t output, size_t member);
+
+/* For inference only: gives a dynamic output `count` tensors. Fails with TK_MISMATCH if the call has settled
+ * on another number. After a change those tensors start afresh, and every tk_tensor_info must be asked for
+ * again. */
+TK_API tk_status tk_tiling_infer_count(tk_tiling *tiling, size_t output, size_t count, tk_error *error);
 
 /* Every attribute has a value, of the declared kind and in its range. */
 TK_API const tk_attr *tk_tiling_attr(const tk_tiling *tiling, const char *name);
@@ -70,6 +90,15 @@ TK_API tk_status tk_tiling_select(tk_tiling *tiling, const tk_named_value *value
 /* Copies the TilingData. If the operator has structs, `size` must be that of the one that the key selects. */
 TK_API tk_status tk_tiling_set_data(tk_tiling *tiling, const void *bytes, size_t size, tk_error *error);
 TK_API const void *tk_tiling_data(const tk_tiling *tiling, size_t *size);
+
+/* ---- Workspaces, as the vendor lists them: the first includes the system's part ---- */
+
+/* Copies the list, which may be empty. `workspace` becomes what the first has beyond the system's part. */
+TK_API tk_status tk_tiling_set_workspaces(tk_tiling *tiling, const size_t *sizes, size_t count,
+                                          tk_error *error);
+
+/* Of a finished plan: the list as it was set, or else one size, `workspace` plus the system's part. */
+TK_API const size_t *tk_tiling_workspaces(const tk_tiling *tiling, size_t *count);
 
 TK_END_DECLS
 

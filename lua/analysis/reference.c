@@ -42,6 +42,25 @@ static void push_arguments(lua_State *L, const request *asked) {
     }
 }
 
+static void take_output(lua_State *L, const request *asked, size_t output, int index) {
+    const tk_operand *declared = tk_op_output(asked->tiling->op, output);
+    size_t count = tk_tiling_output_count(asked->tiling, output);
+    bool is_list = declared->presence == TK_DYNAMIC;
+    if (is_list && (!lua_istable(L, index) || lua_rawlen(L, index) != count))
+        tk_lua_fail(L, "it must return a list of %zu tensors for '%s'", count, declared->name);
+    for (size_t member = 0; member < count; member++, lua_pop(L, 1)) {
+        if (is_list)
+            lua_rawgeti(L, index, (lua_Integer)member + 1);
+        else
+            lua_pushvalue(L, index);
+        const tk_tensor *tensor = tk_lua_test_tensor(L, -1);
+        if (!tensor && !(declared->presence == TK_OPTIONAL && lua_isnil(L, -1)))
+            tk_lua_fail(L, "it returned a %s, but must return a tensor for each output",
+                        luaL_typename(L, -1));
+        asked->outputs[(*asked->count)++] = tensor ? tk_tensor_retain(tensor) : NULL;
+    }
+}
+
 /* Called with the request and the function. */
 static int call_reference(lua_State *L) {
     const request *asked = lua_touserdata(L, 1);
@@ -51,13 +70,8 @@ static int call_reference(lua_State *L) {
     size_t returned = (size_t)lua_gettop(L) - 1, outputs = tk_op_output_count(asked->tiling->op);
     if (returned == 0 || returned > outputs)
         tk_lua_fail(L, "it returned %zu values, but must return a tensor for each output", returned);
-    for (int index = 2; index <= lua_gettop(L); index++) {
-        const tk_tensor *tensor = tk_lua_test_tensor(L, index);
-        if (!tensor)
-            tk_lua_fail(L, "it returned a %s, but must return a tensor for each output",
-                        luaL_typename(L, index));
-        asked->outputs[(*asked->count)++] = tk_tensor_retain(tensor);
-    }
+    for (size_t output = 0; output < returned; output++)
+        take_output(L, asked, output, (int)output + 2);
     return 0;
 }
 

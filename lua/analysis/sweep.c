@@ -192,6 +192,7 @@ static void push_report(lua_State *L, const tk_op *op, const tk_sweep_options *o
     tk_lua_set_integer(L, "failed", report->failed);
     tk_lua_set_integer(L, "refused", report->refused);
     tk_lua_set_string(L, "first_refusal", report->first_refusal);
+    tk_lua_set_string(L, "uncompared", report->uncompared);
     set_findings(L, op, options, report, true);
     set_findings(L, op, options, report, false);
     lua_newtable(L);

@@ -79,6 +79,7 @@ function tk.outline(subject, options) end
 ---@field failed integer
 ---@field refused integer
 ---@field first_refusal? string
+---@field uncompared? string The outputs for which the reference gave nothing.
 ---@field failures tilekey.SweepFinding[]
 ---@field warnings tilekey.SweepFinding[]
 ---@field keys { declared: integer, reached: integer[], unreached: integer[], unreached_count: integer }

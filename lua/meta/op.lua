@@ -3,7 +3,8 @@
 ---@class tilekey
 local tk = {}
 
----An input or output. Entry k of every `dtypes` and `formats` list forms legal signature k.
+---An input or output. An output with an input's name is that input, updated in place.
+---Entry k of every `dtypes` and `formats` list forms legal signature k.
 ---@class tilekey.Operand
 ---@field [1]? string The name.
 ---@field name? string
@@ -16,7 +17,7 @@ local tk = {}
 ---@field like? string An earlier input, which an output copies and an input must agree with.
 ---@field follow? string|("dtype"|"format"|"shape")[] What `like` applies to; all three by default.
 ---@field promoted? boolean Its dtype is promoted together with those of the other such inputs.
----@field value_dependent? boolean `infer` and `tiling` see its `values`.
+---@field value_dependent? boolean|"optional" `infer` and `tiling` see its `values`; if "optional", when there are any.
 ---@field initial? number An output is filled with this before each launch.
 ---@field summary? string
 
@@ -53,7 +54,7 @@ function PlannedTensor:dim(axis) end
 ---What `infer` and `tiling` are given. Each input, output and attribute is also a field under its own name.
 ---@class tilekey.TilingContext
 ---@field inputs table<string, any> A description for each; a list of them if dynamic, nil if absent.
----@field outputs table<string, tilekey.PlannedTensor> Not in `infer`.
+---@field outputs table<string, any> Likewise. Not in `infer`.
 ---@field attrs table<string, any>
 ---@field platform tilekey.Platform
 ---@field deterministic boolean
@@ -76,6 +77,8 @@ function TilingContext:instance(index) end
 ---@field key? integer|string|table A key, or template values. Bound and one-valued parameters may be left out.
 ---@field blocks? integer 1 by default.
 ---@field workspace? integer In bytes.
+---@field workspaces? integer[] In place of `workspace`: the vendor's list, whose first includes the system's part.
+---@field schedule_mode? 0|1 1 is batch mode, which a kernel that calls `sync_all` needs.
 ---@field data? table|string The fields of the struct that the key selects, or its bytes.
 
 ---What a kernel's core has from its launch.
@@ -86,7 +89,7 @@ function TilingContext:instance(index) end
 ---@field workspace tilekey.View Of uint8.
 ---@field deterministic boolean
 
----A dynamic input in a kernel: a list of views.
+---A dynamic input or output in a kernel: a list of views.
 ---@class tilekey.TensorList
 ---@field [integer] tilekey.View
 ---@field bytes string The ListTensorDesc.
@@ -108,7 +111,7 @@ function TilingContext:instance(index) end
 ---@field inputs? (string|tilekey.Operand)[]
 ---@field outputs? (string|tilekey.Operand)[]
 ---@field attrs? tilekey.AttrDeclaration[]
----@field platforms? table<string, tilekey.Operand[]> Other dtypes and formats, by the start of a platform's name.
+---@field platforms? table<string, tilekey.Operand[]> Other dtypes and formats, by AddConfig name or chip.
 ---@field prototype? tilekey.Op An operator whose inputs, outputs, attributes and inference this one takes.
 ---@field determinism? "unaffected"|"supported"|"unsupported"
 ---@field infer? fun(ctx: tilekey.TilingContext): table?, string? Changes to outputs by name; or nil and why not.
@@ -118,11 +121,13 @@ function TilingContext:instance(index) end
 ---@field tiling_data? tilekey.Struct|tilekey.Struct[]
 ---@field kernels? tilekey.Kernel[] A key runs the first that takes it, or else `kernel`.
 ---@field kernel? tilekey.KernelBody|tilekey.Kernel
+---@field allow_no_blocks? boolean `blocks = 0` launches nothing, if every output is empty.
 ---@field auto_sync? boolean False if its kernels are built without the compiler's own waits.
 
 ---An operator. Calling it plans and launches, and returns the outputs. The arguments are the inputs in order, and
 ---then a table with any of: attributes, inputs and outputs by name, `platform`, `deterministic`, `checked`,
----`auto_sync`, and `trace = true`, which returns a Chrome trace after the outputs.
+---`auto_sync`, and `trace = true`, which returns a Chrome trace after the outputs. An output may be given as
+---a tensor, as a description in place of inference, as a list of either if dynamic, or as `false` if optional.
 ---@class tilekey.Op
 ---@field name string
 ---@field summary? string
@@ -140,12 +145,13 @@ function TilingContext:instance(index) end
 local Op = {}
 
 ---Plans a call. A description such as `{ dtype = "float16", shape = { 8, 2048 } }` may stand for a tensor.
----@param ... any The inputs, and then a table of attributes, `platform` and `deterministic`.
+---@param ... any The inputs, and then a table of attributes, outputs, `platform` and `deterministic`.
 ---@return tilekey.Plan
 function Op:plan(...) end
 
 ---Launches a scripted operator's kernel with no inference or tiling.
----@param ... any The inputs and outputs, and then a table of `key`, `blocks`, `workspace`, `data` and settings.
+---@param ... any The inputs and outputs, and then a table of `key`, `blocks`, `workspace`, `schedule_mode`, `data`
+---and settings.
 ---@return any ... The outputs.
 function Op:launch(...) end
 
@@ -161,12 +167,14 @@ function Op:signatures(platform) end
 ---@field params table<string, integer> The template's values.
 ---@field blocks integer
 ---@field workspace integer
+---@field workspaces integer[] As the vendor lists them: the first includes the system's part.
+---@field schedule_mode integer
 ---@field struct? string The name of the struct that the key selects.
 ---@field data any The TilingData's fields; its bytes if the operator has no `tiling_data`.
 ---@field bytes string The TilingData.
 ---@field kernel? string The kernel's name.
 ---@field inputs table<string, any>
----@field outputs table<string, tilekey.PlannedTensor>
+---@field outputs table<string, any>
 ---@field attrs table<string, any>
 ---@field platform tilekey.Platform
 ---@field deterministic boolean

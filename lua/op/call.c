@@ -42,6 +42,7 @@ static const struct {
              {"key", TK_LUA_DIRECT},
              {"blocks", TK_LUA_DIRECT},
              {"workspace", TK_LUA_DIRECT},
+             {"schedule_mode", TK_LUA_DIRECT},
              {"data", TK_LUA_DIRECT}};
 enum { FIXED_COUNT = sizeof fixed / sizeof *fixed };
 
@@ -55,8 +56,7 @@ static bool is_reserved(const char *name, unsigned uses) {
 
 static void check_settings(const tk_lua_call *call, unsigned uses) {
     const char *names[TK_OP_MAX_OPERANDS + TK_OP_MAX_ATTRS + FIXED_COUNT + 1], **next = names;
-    for (size_t i = 0; i < (uses & TK_LUA_LAUNCHING ? operand_count(call->op) : tk_op_input_count(call->op));
-         i++)
+    for (size_t i = 0; i < operand_count(call->op); i++)
         *next++ = tk_op_operand(call->op, NULL, i)->name;
     for (size_t i = 0; uses & TK_LUA_PLANNING && tk_op_attr(call->op, i); i++)
         *next++ = tk_op_attr(call->op, i)->attr.name;
@@ -89,32 +89,43 @@ const tk_platform *tk_lua_call_platform(const tk_lua_call *call, tk_platform *ro
 /* ---- Tensors ---- */
 
 /* Replaces the list on top with its items, so that they last whatever becomes of the list. */
-static void spread(lua_State *L, const tk_lua_call *call, const tk_operand *input) {
+static void spread(lua_State *L, const tk_lua_call *call, const tk_operand *operand) {
     int list = lua_gettop(L);
     lua_Unsigned count = lua_rawlen(L, list);
     if (count > TK_LIST_MAX_TENSORS)
-        tk_lua_fail(L, "%s: input '%s' has %llu tensors, past the limit of %d", tk_op_name(call->op),
-                    input->name, count, TK_LIST_MAX_TENSORS);
+        tk_lua_fail(L, "%s: '%s' has %llu tensors, past the limit of %d", tk_op_name(call->op), operand->name,
+                    count, TK_LIST_MAX_TENSORS);
     luaL_checkstack(L, (int)count + TK_OP_MAX_OPERANDS + LUA_MINSTACK, "too many tensors");
     for (lua_Integer i = 1; i <= (lua_Integer)count; i++)
         lua_rawgeti(L, list, i);
     lua_remove(L, list);
 }
 
+/* An output leaves its name to an input or an attribute that has it too. */
+static bool owns_its_name(const tk_op *op, size_t index, unsigned uses) {
+    const char *name = tk_op_operand(op, NULL, index)->name;
+    size_t inputs = tk_op_input_count(op);
+    return !is_reserved(name, uses) && (index < inputs || !(tk_op_output_is_input(op, index - inputs, NULL) ||
+                                                            (uses & TK_LUA_PLANNING && has_attr(op, name))));
+}
+
 /* The operand's own arguments are those from `first` to `last`. */
-static void push_operand(const tk_lua_call *call, size_t index, int first, int last, unsigned uses) {
+static void push_operand(tk_lua_call *call, size_t index, int first, int last, unsigned uses) {
     lua_State *L = call->L;
     const tk_operand *operand = tk_op_operand(call->op, NULL, index);
     bool by_position = first <= last && !lua_isnil(L, first);
-    bool by_name = call->has_settings && !is_reserved(operand->name, uses) &&
+    bool by_name = call->has_settings && owns_its_name(call->op, index, uses) &&
                    tk_lua_table_push(&call->settings, operand->name);
     if (by_position && by_name)
         tk_lua_fail(L, "%s: '%s' is given both by position and by name", tk_op_name(call->op), operand->name);
     for (int i = first; by_position && i <= last; i++)
         lua_pushvalue(L, i);
-    if (!by_position && !by_name) {
-        if (index >= tk_op_input_count(call->op))
-            lua_pushnil(L);
+    call->left_out[index] = false;
+    if (!by_position && !by_name)
+        return;
+    if (operand->presence == TK_OPTIONAL && index >= tk_op_input_count(call->op) && !lua_toboolean(L, -1)) {
+        call->left_out[index] = true;
+        lua_pop(L, 1);
     } else if (operand->presence == TK_DYNAMIC && (by_name || first == last) && lua_istable(L, -1) &&
                (lua_rawlen(L, -1) > 0 || is_settings(L, lua_gettop(L), false))) {
         spread(L, call, operand);
@@ -156,6 +167,23 @@ tk_tensor *tk_lua_call_tensor(const tk_lua_call *call, size_t operand, int index
         tk_lua_fail(call->L, "%s: '%s' must be a tensor; got %s", tk_op_name(call->op),
                     tk_op_operand(call->op, NULL, operand)->name, luaL_typename(call->L, index));
     return tensor;
+}
+
+void tk_lua_call_push_operand(const tk_lua_call *call, size_t operand) {
+    lua_State *L = call->L;
+    int first = call->starts[operand], count = call->starts[operand + 1] - first;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (tk_op_operand(call->op, NULL, operand)->presence == TK_DYNAMIC) {
+        lua_createtable(L, count, 0);
+        for (int i = 0; i < count; i++) {
+            lua_pushvalue(L, first + i);
+            lua_rawseti(L, -2, i + 1);
+        }
+    } else if (count) {
+        lua_pushvalue(L, first);
+    } else {
+        lua_pushnil(L);
+    }
 }
 
 void *tk_lua_call_array(lua_State *L, void *few, size_t few_size, size_t count, size_t item_size) {
@@ -220,14 +248,14 @@ tk_launch_options tk_lua_call_options(const tk_lua_call *call) {
     return options;
 }
 
-int tk_lua_call_results(const tk_lua_call *call, const tk_launch_options *options, tk_status status,
-                        const tk_error *error) {
+int tk_lua_call_results(const tk_lua_call *call, int first, const tk_launch_options *options,
+                        tk_status status, const tk_error *error) {
     lua_State *L = call->L;
     const trace *written = options->trace_context;
     if (status == TK_IO && written && written->starved)
         tk_lua_fail(L, "not enough memory for the trace");
     tk_lua_check(L, status, error);
-    int count = (int)tk_op_output_count(call->op), first = call->starts[tk_op_input_count(call->op)];
+    int count = (int)tk_op_output_count(call->op);
     luaL_checkstack(L, count + 1, NULL);
     for (int i = 0; i < count; i++)
         lua_pushvalue(L, first + i);

@@ -3,7 +3,8 @@
  *     op(x, nil, { a, b }, { dim = 1, checked = true })
  *
  * Tensors come in the prototype's order: nil for an absent one, and a list for a dynamic one. A last table
- * has the settings, among which inputs and outputs may also stand by name. */
+ * has the settings, among which inputs and outputs may also stand by name. There `false` leaves out an
+ * optional output. */
 #ifndef TK_LUA_OP_CALL_H
 #define TK_LUA_OP_CALL_H
 
@@ -17,9 +18,9 @@ typedef struct tk_lua_call {
     const tk_op *op;
     bool has_settings;
     tk_lua_table settings;
+    bool left_out[TK_OP_MAX_OPERANDS]; /* the operand was given as false */
 
-    /* The values of operand i lie on the stack from starts[i] up to starts[i + 1]. An output that was not
-     * given is a nil there. */
+    /* The values of operand i lie on the stack from starts[i] up to starts[i + 1]. */
     int starts[TK_OP_MAX_OPERANDS + 1];
 } tk_lua_call;
 
@@ -39,8 +40,12 @@ void *tk_lua_call_array(lua_State *L, void *few, size_t few_size, size_t count, 
 /* A launch's options. It may push a value, which holds the trace. */
 tk_launch_options tk_lua_call_options(const tk_lua_call *call);
 
-/* Raises a launch's failure. Otherwise pushes the outputs and any trace, and returns how many. */
-int tk_lua_call_results(const tk_lua_call *call, const tk_launch_options *options, tk_status status,
-                        const tk_error *error);
+/* Pushes the values of an operand as one: a list if it is dynamic, and otherwise the tensor or nil. */
+void tk_lua_call_push_operand(const tk_lua_call *call, size_t operand);
+
+/* Raises a launch's failure. Otherwise pushes the outputs, which lie on the stack from `first`, and any
+ * trace, and returns how many. */
+int tk_lua_call_results(const tk_lua_call *call, int first, const tk_launch_options *options,
+                        tk_status status, const tk_error *error);
 
 #endif

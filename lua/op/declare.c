@@ -159,13 +159,15 @@ static int declare(lua_State *L, const char *name) {
     tk_lua_table root = tk_lua_table_root(L, 1, name ? name : "tk.op");
     TK_LUA_TABLE_ALLOW(&root, "name", "summary", "inputs", "outputs", "attrs", "platforms", "prototype",
                        "determinism", "infer", "tiling", "template", "rules", "tiling_data", "kernel",
-                       "kernels", "auto_sync");
+                       "kernels", "auto_sync", "allow_no_blocks");
     tk_op_desc desc = {.struct_size = sizeof desc, .name = tk_lua_table_string(&root, "name", name)};
     if (name && strcmp(name, desc.name) != 0)
         tk_lua_table_fail(&root, "it has a second name, '%s'", desc.name);
     desc.summary = tk_lua_table_string(&root, "summary", NULL);
     desc.determinism = (tk_determinism)tk_lua_table_choice(&root, "determinism", tk_lua_determinisms, 0);
     desc.auto_sync = tk_lua_read_auto_sync(&root);
+    desc.allows = TK_ALLOW_DESCRIBED_OUTPUTS |
+                  (tk_lua_table_boolean(&root, "allow_no_blocks", false) ? TK_ALLOW_NO_BLOCKS : 0);
     READ_HANDLE(&root, "prototype", tk_lua_test_op, "tk.op or tk.registry.get", desc.prototype);
     READ_HANDLE(&root, "template", tk_lua_test_template, "tk.template", desc.key_template);
     READ_HANDLE(&root, "rules", tk_lua_test_rules, "tk.rules", desc.rules);

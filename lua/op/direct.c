@@ -5,16 +5,16 @@
 #include "lua/op/call.h"
 
 /* The bytes of a ListTensorDesc are pointers, so a script gives tensors and the list is written here. */
-static tk_buffer read_list(const tk_lua_call *call, size_t input) {
-    size_t count = (size_t)(call->starts[input + 1] - call->starts[input]);
+static tk_buffer read_list(const tk_lua_call *call, size_t operand) {
+    size_t count = (size_t)(call->starts[operand + 1] - call->starts[operand]);
     const tk_tensor **tensors = tk_lua_table_scratch(&call->settings, count, sizeof(tk_tensor *));
     size_t *sizes = tk_lua_table_scratch(&call->settings, count, sizeof *sizes);
     for (size_t i = 0; i < count; i++) {
-        tensors[i] = tk_lua_call_tensor(call, input, call->starts[input] + (int)i);
+        tensors[i] = tk_lua_call_tensor(call, operand, call->starts[operand] + (int)i);
         sizes[i] = tk_tensor_bytes(tensors[i]);
         if (tk_tensor_dtype(tensors[i]) != tk_tensor_dtype(tensors[0]))
-            tk_lua_table_fail(&call->settings, "the tensors of input '%s' must have one dtype",
-                              tk_op_input(call->op, input)->name);
+            tk_lua_table_fail(&call->settings, "the tensors of '%s' must have one dtype",
+                              tk_op_operand(call->op, NULL, operand)->name);
     }
     size_t capacity = tk_list_desc_capacity(count, tk_tensor_shape(tensors[0])->rank);
     tk_buffer buffer = {tk_lua_table_scratch(&call->settings, capacity, 1), 0, tk_tensor_dtype(tensors[0]),
@@ -26,9 +26,15 @@ static tk_buffer read_list(const tk_lua_call *call, size_t input) {
 }
 
 static tk_buffer read_buffer(const tk_lua_call *call, size_t operand) {
-    if (call->starts[operand] == call->starts[operand + 1])
+    const tk_operand *declared = tk_op_operand(call->op, NULL, operand);
+    size_t inputs = tk_op_input_count(call->op);
+    bool is_absent = call->starts[operand] == call->starts[operand + 1];
+    if (is_absent && operand >= inputs && declared->presence != TK_OPTIONAL &&
+        !tk_op_output_is_input(call->op, operand - inputs, NULL))
+        tk_lua_table_fail(&call->settings, "'%s' must be a tensor; got nil", declared->name);
+    if (is_absent)
         return (tk_buffer){0};
-    if (tk_op_operand(call->op, NULL, operand)->presence == TK_DYNAMIC)
+    if (declared->presence == TK_DYNAMIC)
         return read_list(call, operand);
     const tk_tensor *tensor = tk_lua_call_tensor(call, operand, call->starts[operand]);
     return (tk_buffer){tk_tensor_data(tensor), tk_tensor_bytes(tensor), tk_tensor_dtype(tensor), NULL};
@@ -40,6 +46,21 @@ static uint64_t read_key(const tk_lua_call *call) {
         return 0;
     return key_template && lua_istable(call->L, -1) ? tk_lua_encode_key(call->L, -1, key_template)
                                                     : tk_lua_check_key(call->L, -1);
+}
+
+/* Returns the stack index of the first. The library sees only buffers, and so not which are read-only. */
+static int push_outputs(const tk_lua_call *call) {
+    int first = lua_gettop(call->L) + 1;
+    for (size_t i = 0; i < tk_op_output_count(call->op); i++) {
+        size_t operand = tk_op_input_count(call->op) + i;
+        tk_op_output_is_input(call->op, i, &operand);
+        for (int index = call->starts[operand]; index < call->starts[operand + 1]; index++)
+            if (tk_tensor_is_read_only(tk_lua_call_tensor(call, operand, index)))
+                tk_lua_table_fail(&call->settings, "the tensor for output '%s' is read-only: give a copy",
+                                  tk_op_output(call->op, i)->name);
+        tk_lua_call_push_operand(call, operand);
+    }
+    return first;
 }
 
 int tk_lua_launch_op(lua_State *L) {
@@ -67,14 +88,16 @@ int tk_lua_launch_op(lua_State *L) {
     direct.key = read_key(&call);
     direct.blocks = tk_lua_read_size(&call.settings, "blocks", 1);
     direct.workspace = tk_lua_read_size(&call.settings, "workspace", 0);
+    direct.schedule_mode = tk_lua_read_schedule_mode(&call.settings);
     direct.data = tk_lua_read_data(&call.settings, op, direct.key, &direct.data_size);
     direct.platform = tk_lua_call_platform(&call, &platform);
     direct.deterministic = tk_lua_call_flag(&call, "deterministic");
 
+    int results = push_outputs(&call);
     tk_launch_options options = tk_lua_call_options(&call);
     tk_runtime *runtime = tk_lua_runtime(L);
     tk_error error;
     tk_status status;
     TK_LUA_AS_CALLER(stage, L, status = tk_launch_direct(runtime, op, &direct, &options, &error));
-    return tk_lua_call_results(&call, &options, status, &error);
+    return tk_lua_call_results(&call, results, &options, status, &error);
 }

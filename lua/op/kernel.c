@@ -61,7 +61,7 @@ static void push_fields(lua_State *L, int self, const tk_args *args) {
     lua_setfield(L, -2, "workspace");
 }
 
-/* Pushes what the blocks share of a dynamic input: a metatable that gives `bytes` and `shapes`. */
+/* Pushes what the blocks share of a dynamic operand: a metatable that gives `bytes` and `shapes`. */
 static void push_list_metatable(lua_State *L, tk_view bytes) {
     tk_list_desc list;
     tk_error error;
@@ -83,6 +83,11 @@ static void push_list_metatable(lua_State *L, tk_view bytes) {
     lua_setfield(L, -2, "__index");
 }
 
+static tk_view view_of(const tk_args *args, size_t operand) {
+    size_t inputs = tk_op_input_count(args->op);
+    return operand < inputs ? args->inputs[operand] : args->outputs[operand - inputs];
+}
+
 static int make_launch(lua_State *L) {
     step *state = lua_touserdata(L, 1);
     launch *self = lua_newuserdatauv(L, sizeof *self, LISTS);
@@ -94,10 +99,10 @@ static int make_launch(lua_State *L) {
     lua_setiuservalue(L, 2, FIELDS);
 
     lua_newtable(L);
-    const tk_operand *input;
-    for (size_t i = 0; (input = tk_op_input(self->args->op, i)); i++) {
-        if (input->presence == TK_DYNAMIC) {
-            push_list_metatable(L, self->args->inputs[i]);
+    const tk_operand *operand;
+    for (size_t i = 0; (operand = tk_op_operand(self->args->op, NULL, i)); i++) {
+        if (operand->presence == TK_DYNAMIC) {
+            push_list_metatable(L, view_of(self->args, i));
             lua_rawseti(L, -2, (lua_Integer)i);
         }
     }
@@ -124,19 +129,23 @@ static void end(void *handle) {
 
 /* ---- A block ---- */
 
-static void push_input(lua_State *L, const tk_args *args, size_t input, int object, int lists) {
-    size_t count = tk_args_member_count(args, input);
+static void push_operand(lua_State *L, const tk_args *args, size_t operand, int object, int lists) {
+    size_t inputs = tk_op_input_count(args->op);
+    size_t count =
+        operand < inputs ? tk_args_member_count(args, operand) : tk_args_output_count(args, operand - inputs);
     if (count == 0) {
         lua_pushnil(L);
-    } else if (tk_op_input(args->op, input)->presence != TK_DYNAMIC) {
-        tk_lua_push_view(L, object, args->inputs[input]);
+    } else if (tk_op_operand(args->op, NULL, operand)->presence != TK_DYNAMIC) {
+        tk_lua_push_view(L, object, view_of(args, operand));
     } else {
         lua_createtable(L, (int)count, 0);
         for (size_t i = 0; i < count; i++) {
-            tk_lua_push_view(L, object, tk_args_member(args, input, i));
+            tk_lua_push_view(L, object,
+                             operand < inputs ? tk_args_member(args, operand, i)
+                                              : tk_args_output_member(args, operand - inputs, i));
             lua_rawseti(L, -2, (lua_Integer)i + 1);
         }
-        lua_rawgeti(L, lists, (lua_Integer)input);
+        lua_rawgeti(L, lists, (lua_Integer)operand);
         lua_setmetatable(L, -2);
     }
 }
@@ -161,10 +170,8 @@ static int make_block(lua_State *L) {
     self->object = tk_lua_push_core(L, self->core, self->thread, SHARED_FIELDS);
     lua_pushvalue(L, CORE);
     lua_setiuservalue(L, SELF, OBJECT);
-    for (size_t i = 0; i < inputs; i++)
-        push_input(L, args, i, CORE, SHARED_LISTS);
-    for (size_t i = 0; i < outputs; i++)
-        tk_lua_push_view(L, CORE, args->outputs[i]);
+    for (size_t i = 0; i < inputs + outputs; i++)
+        push_operand(L, args, i, CORE, SHARED_LISTS);
 
     if (!lua_checkstack(self->thread, self->arguments + 1))
         tk_lua_fail(L, "not enough memory");

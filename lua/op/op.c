@@ -108,9 +108,9 @@ static bool push_item(lua_State *L, const tk_op *op, field list, size_t i) {
     size_t key_count;
     const uint64_t *keys = tk_op_keys(op, &key_count);
     if (list == INPUTS && tk_op_input(op, i))
-        tk_lua_push_operand(L, tk_op_input(op, i));
+        tk_lua_push_operand(L, op, i);
     else if (list == OUTPUTS && tk_op_output(op, i))
-        tk_lua_push_operand(L, tk_op_output(op, i));
+        tk_lua_push_operand(L, op, tk_op_input_count(op) + i);
     else if (list == ATTRS && tk_op_attr(op, i))
         tk_lua_push_attr_desc(L, tk_op_attr(op, i));
     else if (list == STRUCTS && tk_op_struct(op, i))

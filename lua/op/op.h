@@ -40,7 +40,7 @@ tk_auto_sync tk_lua_read_auto_sync(const tk_lua_table *table);
 
 /* op_prototype.c. What it reads lasts as long as the root's scratch memory. */
 void tk_lua_read_prototype(const tk_lua_table *root, tk_op_desc *desc);
-void tk_lua_push_operand(lua_State *L, const tk_operand *operand);
+void tk_lua_push_operand(lua_State *L, const tk_op *op, size_t index);
 
 /* op_attr.c. The first reads the value at `index` as the kind that `attr` has. */
 void tk_lua_read_attr(const tk_lua_table *table, int index, tk_attr *attr);
@@ -59,9 +59,10 @@ void tk_lua_push_inputs(lua_State *L, const tk_tiling *tiling);
 void tk_lua_push_outputs(lua_State *L, const tk_tiling *tiling);
 void tk_lua_push_attrs(lua_State *L, const tk_tiling *tiling);
 
-/* Read the fields `key`, `blocks`, `workspace` and `data` that a tiling function returns, or a direct launch
- * takes. The bytes last as long as the root. */
+/* Read the fields `key`, `blocks`, `workspace`, `schedule_mode` and `data` that a tiling function returns, or
+ * a direct launch takes. The bytes last as long as the root. */
 size_t tk_lua_read_size(const tk_lua_table *table, const char *field, size_t fallback);
+uint32_t tk_lua_read_schedule_mode(const tk_lua_table *table);
 const void *tk_lua_read_data(const tk_lua_table *table, const tk_op *op, uint64_t key, size_t *size);
 
 /* Pushes TilingData as a table of fields or, with no `layout`, as a string. */

@@ -1,6 +1,7 @@
 /* The inputs, outputs, attributes and platforms of tk.op's table, and operands back into that form. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lua/binding/fields.h"
 #include "lua/op/op.h"
@@ -101,6 +102,14 @@ static unsigned read_follow(const tk_lua_table *table) {
     return follow;
 }
 
+static bool has_optional_values(const tk_lua_table *table) {
+    int top = lua_gettop(table->L);
+    bool is_word = tk_lua_table_push(table, "value_dependent") && lua_type(table->L, -1) == LUA_TSTRING;
+    lua_settop(table->L, top);
+    return is_word &&
+           tk_lua_table_choice(table, "value_dependent", (const char *const[]){"optional", NULL}, 0) == 0;
+}
+
 static tk_operand read_operand(const tk_lua_table *table) {
     TK_LUA_TABLE_ALLOW(table, "name", "optional", "dynamic", "dtypes", "formats", "dtype_set", "format_list",
                        "like", "follow", "promoted", "value_dependent", "initial", "summary");
@@ -117,7 +126,8 @@ static tk_operand read_operand(const tk_lua_table *table) {
     operand.like = tk_lua_table_string(table, "like", NULL);
     operand.follow = read_follow(table);
     operand.promoted = tk_lua_table_boolean(table, "promoted", false);
-    operand.value_dependent = tk_lua_table_boolean(table, "value_dependent", false);
+    operand.value_dependent =
+        has_optional_values(table) || tk_lua_table_boolean(table, "value_dependent", false);
     operand.summary = tk_lua_table_string(table, "summary", NULL);
     if (tk_lua_table_push(table, "initial")) {
         operand.initial =
@@ -147,6 +157,22 @@ static const tk_operand *read_operands(const tk_lua_table *parent, const char *f
     return operands;
 }
 
+static void read_optional_values(const tk_lua_table *root, tk_op_desc *desc) {
+    tk_lua_table list;
+    if (!tk_lua_table_child(root, "inputs", &list))
+        return;
+    size_t *indices = tk_lua_table_scratch(root, desc->input_count, sizeof *indices);
+    for (size_t i = 0; i < desc->input_count; i++, lua_settop(root->L, list.index)) {
+        if (!desc->inputs[i].value_dependent)
+            continue;
+        tk_lua_table item = tk_lua_table_item(&list, i);
+        if (has_optional_values(&item))
+            indices[desc->optional_value_count++] = i;
+    }
+    desc->optional_values = indices;
+    lua_pop(root->L, 1);
+}
+
 static void read_attrs(const tk_lua_table *root, tk_op_desc *desc) {
     tk_lua_table list;
     if (!tk_lua_table_child(root, "attrs", &list))
@@ -161,12 +187,17 @@ static void read_attrs(const tk_lua_table *root, tk_op_desc *desc) {
     lua_pop(root->L, 1);
 }
 
-static int compare_longer_first(const void *left, const void *right) {
-    const tk_platform_signatures *a = left, *b = right;
-    return strcmp(b->platform, a->platform);
+static size_t length_without_brand(const char *platform) {
+    return strlen(platform) - (strncasecmp(platform, "Ascend", strlen("Ascend")) == 0 ? strlen("Ascend") : 0);
 }
 
-/* A table by platform has no order, so a name goes before any that it starts with. */
+static int compare_longer_first(const void *left, const void *right) {
+    const tk_platform_signatures *a = left, *b = right;
+    size_t a_length = length_without_brand(a->platform), b_length = length_without_brand(b->platform);
+    return a_length == b_length ? strcmp(b->platform, a->platform) : a_length < b_length ? 1 : -1;
+}
+
+/* A table by platform has no order, so the longer name, which governs fewer chips, goes first. */
 static void read_platforms(const tk_lua_table *root, tk_op_desc *desc) {
     lua_State *L = root->L;
     tk_lua_table table;
@@ -191,6 +222,7 @@ void tk_lua_read_prototype(const tk_lua_table *root, tk_op_desc *desc) {
     luaL_checkstack(root->L, 32, NULL);
     desc->inputs = read_operands(root, "inputs", &desc->input_count);
     desc->outputs = read_operands(root, "outputs", &desc->output_count);
+    read_optional_values(root, desc);
     read_attrs(root, desc);
     read_platforms(root, desc);
 }
@@ -210,7 +242,8 @@ static void set_flag(lua_State *L, const char *field, bool set) {
         tk_lua_set_boolean(L, field, true);
 }
 
-void tk_lua_push_operand(lua_State *L, const tk_operand *operand) {
+void tk_lua_push_operand(lua_State *L, const tk_op *op, size_t index) {
+    const tk_operand *operand = tk_op_operand(op, NULL, index);
     lua_newtable(L);
     tk_lua_set_string(L, "name", operand->name);
     tk_lua_set_string(L, "like", operand->like);
@@ -219,6 +252,8 @@ void tk_lua_push_operand(lua_State *L, const tk_operand *operand) {
     set_flag(L, "dynamic", operand->presence == TK_DYNAMIC);
     set_flag(L, "promoted", operand->promoted);
     set_flag(L, "value_dependent", operand->value_dependent);
+    if (tk_op_values_are_optional(op, index))
+        tk_lua_set_string(L, "value_dependent", "optional");
     for (size_t i = 0; i < operand->dtype_count; i++)
         append(L, "dtypes", tk_dtype_name(operand->dtypes[i]));
     for (int dtype = 0; dtype < TK_DTYPE_LIMIT; dtype++)

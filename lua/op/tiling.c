@@ -85,29 +85,30 @@ static void push_info(lua_State *L, const tk_tensor_info *info, const void *valu
     set_metatable(L, metamethods);
 }
 
-void tk_lua_push_inputs(lua_State *L, const tk_tiling *tiling) {
+static void push_operands(lua_State *L, const tk_tiling *tiling, bool are_inputs) {
     lua_newtable(L);
-    const tk_operand *input;
-    for (size_t i = 0; (input = tk_op_input(tiling->op, i)); i++) {
-        size_t count = tk_tiling_input_count(tiling, i);
-        if (input->presence == TK_DYNAMIC)
+    const tk_operand *operand;
+    for (size_t i = 0; (operand = (are_inputs ? tk_op_input : tk_op_output)(tiling->op, i)); i++) {
+        size_t count = (are_inputs ? tk_tiling_input_count : tk_tiling_output_count)(tiling, i);
+        if (operand->presence == TK_DYNAMIC)
             lua_createtable(L, (int)count, 0);
         for (size_t member = 0; member < count; member++) {
-            push_info(L, tk_tiling_input(tiling, i, member), tk_tiling_input_data(tiling, i, member));
-            if (input->presence == TK_DYNAMIC)
+            push_info(L, (are_inputs ? tk_tiling_input : tk_tiling_output_member)(tiling, i, member),
+                      are_inputs ? tk_tiling_input_data(tiling, i, member) : NULL);
+            if (operand->presence == TK_DYNAMIC)
                 lua_rawseti(L, -2, (lua_Integer)member + 1);
         }
         if (count)
-            lua_setfield(L, -2, input->name);
+            lua_setfield(L, -2, operand->name);
     }
 }
 
+void tk_lua_push_inputs(lua_State *L, const tk_tiling *tiling) {
+    push_operands(L, tiling, true);
+}
+
 void tk_lua_push_outputs(lua_State *L, const tk_tiling *tiling) {
-    lua_newtable(L);
-    for (size_t i = 0; i < tk_op_output_count(tiling->op); i++) {
-        push_info(L, tk_tiling_output(tiling, i), NULL);
-        lua_setfield(L, -2, tk_op_output(tiling->op, i)->name);
-    }
+    push_operands(L, tiling, false);
 }
 
 void tk_lua_push_attrs(lua_State *L, const tk_tiling *tiling) {
@@ -239,6 +240,19 @@ static void read_output(const tk_lua_table *table, tk_tensor_info *info) {
     tk_lua_read_tensor_info(table, info);
 }
 
+static tk_status read_list(const tk_lua_table *list, tk_tiling *tiling, size_t output, tk_error *error) {
+    if (lua_rawlen(list->L, list->index) == 0)
+        tk_lua_table_fail(list,
+                          "the output is dynamic, so give a list with a description for each of its tensors");
+    size_t count = tk_lua_table_list_length(list);
+    tk_status status = tk_tiling_infer_count(tiling, output, count, error);
+    for (size_t i = 0; status == TK_OK && i < count; i++, lua_settop(list->L, list->index)) {
+        tk_lua_table item = tk_lua_table_item(list, i);
+        read_output(&item, tk_tiling_infer_member(tiling, output, i));
+    }
+    return status;
+}
+
 static int infer(lua_State *L) {
     tiling_call *call = lua_touserdata(L, 1);
     tk_tiling *tiling = call->tiling;
@@ -250,12 +264,15 @@ static int infer(lua_State *L) {
     for (size_t i = 0; i < count; i++)
         names[i] = tk_op_output(tiling->op, i)->name;
     tk_lua_table_allow(&result, names);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && call->status == TK_OK; i++) {
         tk_lua_table output;
-        if (tk_lua_table_child(&result, names[i], &output)) {
+        if (!tk_tiling_output(tiling, i) || !tk_lua_table_child(&result, names[i], &output))
+            continue;
+        if (tk_op_output(tiling->op, i)->presence == TK_DYNAMIC)
+            call->status = read_list(&output, tiling, i, call->error);
+        else
             read_output(&output, tk_tiling_infer_output(tiling, i));
-            lua_pop(L, 1);
-        }
+        lua_pop(L, 1);
     }
     return 0;
 }
@@ -304,6 +321,11 @@ size_t tk_lua_read_size(const tk_lua_table *table, const char *field, size_t fal
     return (size_t)tk_lua_table_integer(table, field, 0, LUA_MAXINTEGER, (lua_Integer)fallback);
 }
 
+uint32_t tk_lua_read_schedule_mode(const tk_lua_table *table) {
+    return (uint32_t)tk_lua_table_integer(table, "schedule_mode", TK_SCHEDULE_NORMAL, TK_SCHEDULE_BATCH,
+                                          TK_SCHEDULE_NORMAL);
+}
+
 const void *tk_lua_read_data(const tk_lua_table *table, const tk_op *op, uint64_t key, size_t *size) {
     lua_State *L = table->L;
     const tk_struct *layout;
@@ -336,16 +358,40 @@ void tk_lua_push_data(lua_State *L, const tk_struct *layout, const void *bytes, 
         lua_pushlstring(L, bytes, size);
 }
 
+static tk_status read_workspaces(const tk_lua_table *result, tk_tiling *tiling, tk_error *error) {
+    tiling->workspace = tk_lua_read_size(result, "workspace", 0);
+    tk_lua_table list;
+    if (!tk_lua_table_child(result, "workspaces", &list))
+        return TK_OK;
+    if (tiling->workspace)
+        tk_lua_table_fail(result, "give workspace or workspaces, and not both");
+    size_t count = tk_lua_table_list_length(&list),
+           *sizes = tk_lua_table_scratch(result, count, sizeof *sizes);
+    for (size_t i = 0; i < count; i++, lua_pop(list.L, 1)) {
+        int is_whole = tk_lua_table_push_item(&list, i) == LUA_TNUMBER;
+        lua_Integer size = is_whole ? lua_tointegerx(list.L, -1, &is_whole) : 0;
+        if (!is_whole || size < 0)
+            tk_lua_table_fail(&list, "item %zu must be a number of bytes", i + 1);
+        sizes[i] = (size_t)size;
+    }
+    return tk_tiling_set_workspaces(tiling, sizes, count, error);
+}
+
 static int tile(lua_State *L) {
     tiling_call *call = lua_touserdata(L, 1);
     tk_tiling *tiling = call->tiling;
     if (!call_function(L, call, "tiling"))
         return 0;
     tk_lua_table result = tk_lua_table_root(L, -1, "the result of tiling");
-    TK_LUA_TABLE_ALLOW(&result, "key", "blocks", "workspace", "data");
+    TK_LUA_TABLE_ALLOW(&result, "key", "blocks", "workspace", "workspaces", "schedule_mode", "data");
     tiling->blocks = tk_lua_read_size(&result, "blocks", 1);
-    tiling->workspace = tk_lua_read_size(&result, "workspace", 0);
-    call->status = read_key(&result, tiling, call->error);
+    tiling->schedule_mode = tk_lua_read_schedule_mode(&result);
+    call->status = read_workspaces(&result, tiling, call->error);
+    /* With no blocks nothing reads a key or data, so a function may leave them out. */
+    if (tiling->blocks == 0 && !tk_lua_table_push(&result, "data"))
+        return 0;
+    if (call->status == TK_OK)
+        call->status = read_key(&result, tiling, call->error);
     if (call->status == TK_OK) {
         size_t size;
         const void *data = tk_lua_read_data(&result, tiling->op, tiling->key, &size);

@@ -129,6 +129,8 @@ void tk_builtin_set_blocks(tk_tiling *tiling, uint64_t work, uint64_t per_block)
 tk_status tk_builtin_select(tk_tiling *tiling, size_t mode, const void *data, size_t size, tk_error *error) {
     bool promoted = tiling->promoted != TK_DTYPE_UNDEFINED;
     const uint64_t values[] = {promoted ? tiling->promoted : tk_tiling_input(tiling, 0, 0)->dtype, mode};
+    if (((const tk_builtin *)tiling->context)->modes[mode].uses_sync_all)
+        tiling->schedule_mode = TK_SCHEDULE_BATCH;
     TK_TRY(tk_template_encode(tk_op_template(tiling->op), TK_ALL(values), &tiling->key, error));
     return tk_tiling_set_data(tiling, data, size, error);
 }

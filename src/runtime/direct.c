@@ -74,6 +74,13 @@ static tk_status blame_buffer(const tk_operand *operand, tk_status status, tk_er
     return status;
 }
 
+/* The operand whose buffer this one uses: its own, unless it is an output that is left to its input. */
+static size_t provider(const tk_op *op, const tk_direct_call *call, size_t operand) {
+    if (operand >= op->prototype.input_count && !call->buffers[operand].data)
+        tk_op_output_is_input(op, operand - op->prototype.input_count, &operand);
+    return operand;
+}
+
 static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
                              const tk_direct_call *call, const tk_launch_options *options, tk_error *error) {
     const tk_operand *operands = tk_op_operand(tiling->op, tiling->platform->name, 0);
@@ -83,8 +90,9 @@ static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const
     size_t *starts = runtime->starts.items, count;
     starts[0] = 0;
     for (size_t i = 0; i < call->buffer_count; i++) {
-        TK_TRY(
-            blame_buffer(&operands[i], count_members(&operands[i], &call->buffers[i], &count, error), error));
+        size_t given = provider(tiling->op, call, i);
+        TK_TRY(blame_buffer(&operands[i],
+                            count_members(&operands[given], &call->buffers[given], &count, error), error));
         starts[i + 1] = starts[i] + count;
     }
 
@@ -96,8 +104,9 @@ static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const
     job.args.data = call->data_size ? memcpy(runtime->data.bytes, call->data, call->data_size) : NULL;
     job.args.data_size = call->data_size;
     for (size_t i = 0; i < call->buffer_count; i++)
-        TK_TRY(
-            blame_buffer(&operands[i], add_regions(&job, i, &operands[i], &call->buffers[i], error), error));
+        TK_TRY(blame_buffer(
+            &operands[i],
+            add_regions(&job, i, &operands[i], &call->buffers[provider(tiling->op, call, i)], error), error));
     return tk_job_run(&job, call->workspace, error);
 }
 
@@ -110,18 +119,18 @@ static tk_status launch(tk_runtime *runtime, const tk_op *op, const tk_direct_ca
     if (call->platform)
         TK_TRY(tk_platform_check(call->platform, error));
     tk_reporter reporter = tk_runtime_reporter(runtime, options);
-    tk_dispatch dispatch;
-    TK_TRY(tk_op_check_switch(op, call->deterministic, error));
-    TK_TRY(tk_check_block_count(call->blocks, &reporter, error));
-    TK_TRY(tk_dispatch_key(op, call->key, call->deterministic, &dispatch, error));
-    TK_TRY(tk_check_items(call->data, call->data_size, TK_TILING_MAX_DATA, "bytes of TilingData", error));
-    TK_TRY(tk_dispatch_check_data(&dispatch, call->key, call->data_size, error));
-
     tk_tiling tiling = {.op = op,
                         .platform = call->platform ? call->platform : tk_platform_default(),
                         .deterministic = call->deterministic,
                         .key = call->key,
-                        .blocks = call->blocks};
+                        .blocks = call->blocks,
+                        .schedule_mode = (uint32_t)call->schedule_mode};
+    tk_dispatch dispatch;
+    TK_TRY(tk_op_check_switch(op, call->deterministic, error));
+    TK_TRY(tk_check_grid(call->blocks, call->schedule_mode, &reporter, error));
+    TK_TRY(tk_dispatch_key(&tiling, &dispatch, error));
+    TK_TRY(tk_check_items(call->data, call->data_size, TK_TILING_MAX_DATA, "bytes of TilingData", error));
+    TK_TRY(tk_dispatch_check_data(&tiling, &dispatch, call->data_size, error));
     return run_buffers(runtime, &tiling, &dispatch, call, options, error);
 }
 

@@ -23,6 +23,16 @@ typedef struct when_scope {
     const uint64_t *params;
 } when_scope;
 
+/* As in a rule, a parameter is signed unless one of its values needs all 64 bits. */
+static bool is_unsigned(const tk_param *param) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < param->list.range_count; i++)
+        bits |= param->list.ranges[i].last;
+    for (size_t i = 0; i < param->list.value_count; i++)
+        bits |= param->list.values[i];
+    return bits > INT64_MAX;
+}
+
 /* Besides the key and the parameters there are the dtypes, so that "T == DT_FLOAT16" works. */
 static bool resolve_name(void *context, const char *text, size_t length, tk_expr_value *value) {
     const when_scope *scope = context;
@@ -35,14 +45,14 @@ static bool resolve_name(void *context, const char *text, size_t length, tk_expr
     size_t param;
     tk_dtype dtype;
     if (strcmp(name, "TILING_KEY_VAR") == 0)
-        value->bits = scope->key;
+        *value = (tk_expr_value){.bits = scope->key, .is_unsigned = true};
     else if (scope->key_template && tk_template_find_param(scope->key_template, name, &param, NULL) == TK_OK)
-        value->bits = scope->params[param];
+        *value = (tk_expr_value){.bits = scope->params[param],
+                                 .is_unsigned = is_unsigned(tk_template_param(scope->key_template, param))};
     else if (tk_dtype_parse(name, &dtype, NULL) == TK_OK)
-        value->bits = dtype;
+        *value = (tk_expr_value){.bits = dtype};
     else
         return false;
-    value->is_unsigned = true;
     return true;
 }
 
@@ -207,7 +217,7 @@ static tk_status fail_no_kernel(const tk_op *op, uint64_t key, tk_error *error) 
 }
 
 /* Fails unless the operator has the key. Otherwise gives its template's values, if there is a template. */
-static tk_status admit_key(const tk_op *op, uint64_t key, bool deterministic, uint64_t *params,
+static tk_status admit_key(const tk_op *op, uint64_t key, uint64_t *params, bool *is_deterministic,
                            tk_error *error) {
     size_t index, listed = 0;
     if (!op->key_template) {
@@ -216,17 +226,33 @@ static tk_status admit_key(const tk_op *op, uint64_t key, bool deterministic, ui
         return !listed || tk_keys_hold(op->keys, op->key_count, key) ? TK_OK : fail_no_kernel(op, key, error);
     }
     TK_TRY(tk_template_decode(op->key_template, key, params, &index, error));
-    if (tk_template_selection(op->key_template, index)->deterministic && !deterministic)
-        return TK_FAIL(
-            error, TK_NO_KERNEL,
-            "the key %" PRIu64 " is of a deterministic selection, and the deterministic switch is off", key);
+    *is_deterministic = tk_template_selection(op->key_template, index)->deterministic;
     return TK_OK;
 }
 
-tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_dispatch *dispatch,
-                          tk_error *error) {
+/* No chip's build has a say in a reference for the host. */
+static tk_status admit_deterministic(const tk_tiling *tiling, const tk_kernel *kernel, tk_error *error) {
+    if (!tiling->deterministic)
+        return TK_FAIL(error, TK_NO_KERNEL,
+                       "the key %" PRIu64
+                       " is of a deterministic selection, and the deterministic switch is off",
+                       tiling->key);
+    if (!tiling->platform || tk_platform_allows_deterministic(tiling->platform) ||
+        (kernel && kernel->host_only))
+        return TK_OK;
+    return TK_FAIL(
+        error, TK_NO_KERNEL,
+        "the key %" PRIu64
+        " is of a deterministic selection, which the vendor's tools do not build for %s: choose an unmarked one there",
+        tiling->key, tiling->platform->name);
+}
+
+tk_status tk_dispatch_key(const tk_tiling *tiling, tk_dispatch *dispatch, tk_error *error) {
+    const tk_op *op = tiling->op;
+    uint64_t key = tiling->key;
+    bool is_deterministic = false;
     dispatch->kernel = NULL;
-    TK_TRY(admit_key(op, key, deterministic, dispatch->params, error));
+    TK_TRY(admit_key(op, key, dispatch->params, &is_deterministic, error));
     TK_TRY(tk_choose_struct(op->key_template, op->rules, key, &dispatch->struct_name, error));
     if (!dispatch->struct_name && op->struct_count)
         dispatch->struct_name = tk_struct_name(op->structs[0]);
@@ -238,16 +264,24 @@ tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_
         TK_TRY(kernel_takes(op, &op->kernels[i], &scope, &takes, error));
         dispatch->kernel = takes ? &op->kernels[i] : NULL;
     }
+    if (is_deterministic)
+        TK_TRY(admit_deterministic(tiling, dispatch->kernel, error));
     return dispatch->kernel || op->kernel_count == 0 ? TK_OK : fail_no_kernel(op, key, error);
 }
 
-tk_status tk_dispatch_check_data(const tk_dispatch *dispatch, uint64_t key, size_t size, tk_error *error) {
-    if (dispatch->layout && size != tk_struct_size(dispatch->layout))
+static bool data_fits(const tk_op *op, size_t size, size_t read) {
+    return op->allows & TK_ALLOW_LONGER_DATA ? size >= read : size == read;
+}
+
+tk_status tk_dispatch_check_data(const tk_tiling *tiling, const tk_dispatch *dispatch, size_t size,
+                                 tk_error *error) {
+    uint64_t key = tiling->key;
+    if (dispatch->layout && !data_fits(tiling->op, size, tk_struct_size(dispatch->layout)))
         return TK_FAIL(error, TK_MISMATCH,
                        "the TilingData has %zu bytes, but the key %" PRIu64 " selects %s, which has %zu",
                        size, key, dispatch->struct_name, tk_struct_size(dispatch->layout));
     const tk_kernel *kernel = dispatch->kernel;
-    if (kernel && kernel->data_size && size != kernel->data_size)
+    if (kernel && kernel->data_size && !data_fits(tiling->op, size, kernel->data_size))
         return TK_FAIL(error, TK_MISMATCH,
                        "the TilingData has %zu bytes, but the kernel of key %" PRIu64 " reads %zu", size, key,
                        kernel->data_size);
@@ -256,7 +290,7 @@ tk_status tk_dispatch_check_data(const tk_dispatch *dispatch, uint64_t key, size
 
 tk_status tk_op_struct_of(const tk_op *op, uint64_t key, const tk_struct **layout, tk_error *error) {
     tk_dispatch dispatch;
-    TK_TRY(tk_dispatch_key(op, key, true, &dispatch, error));
+    TK_TRY(tk_dispatch_key(&(tk_tiling){.op = op, .deterministic = true, .key = key}, &dispatch, error));
     *layout = dispatch.layout;
     return TK_OK;
 }

@@ -40,6 +40,7 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
                           .blocks = (uint32_t)tiling->blocks,
                           .checked = options->checked && !kernel->host_only,
                           .manual_sync = auto_sync == TK_AUTO_SYNC_OFF,
+                          .batch_mode = tiling->schedule_mode == TK_SCHEDULE_BATCH,
                           .scripted = kernel->driver != NULL,
                           .regions = runtime->regions.items,
                           .region_count = tensor_count + 1,
@@ -103,6 +104,28 @@ static void set_view(tk_view *view, const tk_region *regions, size_t index) {
     view->lease = made.lease;
 }
 
+/* An output that is an input lies in the input's region, so that checked mode sees one memory. */
+static tk_status join_in_place(const tk_job *job, size_t output, size_t input, tk_error *error) {
+    size_t operand = job->args.op->prototype.input_count + output,
+           count = job->starts[input + 1] - job->starts[input];
+    tk_region *inputs = job->runtime->regions.items + job->starts[input];
+    const tk_region *outputs = job->grid.regions + job->starts[operand];
+    bool same = count == job->starts[operand + 1] - job->starts[operand];
+    for (size_t i = 0; same && i < count; i++) {
+        same = inputs[i].size == outputs[i].size && (inputs[i].data == outputs[i].data || !inputs[i].size);
+        inputs[i].role = TK_REGION_UPDATED;
+    }
+    if (!same)
+        return TK_FAIL(error, TK_MISMATCH,
+                       "output '%s' is the input of that name, so give the same memory for both",
+                       tk_op_input(job->args.op, input)->name);
+    if (tk_op_input(job->args.op, input)->presence != TK_DYNAMIC) {
+        job->runtime->views.items[input] = tk_args_member(&job->args, input, 0);
+        job->runtime->views.items[operand] = tk_args_output_member(&job->args, output, 0);
+    }
+    return TK_OK;
+}
+
 static tk_status make_views(tk_job *job, tk_error *error) {
     const tk_prototype *prototype = &job->args.op->prototype;
     tk_region *regions = job->runtime->regions.items;
@@ -110,13 +133,16 @@ static tk_status make_views(tk_job *job, tk_error *error) {
     for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
         const tk_operand *operand = &prototype->usual.operands[i];
         size_t first = job->starts[i];
-        if (i >= prototype->input_count)
-            TK_TRY(ready_output(job, operand, &regions[first], error));
+        for (size_t region = first; i >= prototype->input_count && region < job->starts[i + 1]; region++)
+            TK_TRY(ready_output(job, operand, &regions[region], error));
         if (first == job->starts[i + 1])
             views[i] = (tk_view){0};
         else if (operand->presence != TK_DYNAMIC)
             set_view(&views[i], regions, first);
     }
+    for (size_t output = 0, input; prototype->in_place && output < prototype->output_count; output++)
+        if (tk_op_output_is_input(job->args.op, output, &input))
+            TK_TRY(join_in_place(job, output, input, error));
     return TK_OK;
 }
 
@@ -176,4 +202,19 @@ tk_view tk_args_member(const tk_args *args, size_t input, size_t member) {
         return (tk_view){0};
     size_t index = job->starts[input] + member;
     return tk_region_view(&job->grid.regions[index], (uint32_t)index);
+}
+
+size_t tk_args_output_count(const tk_args *args, size_t output) {
+    const size_t *starts = ((const tk_job *)args)->starts + args->op->prototype.input_count;
+    return output < args->op->prototype.output_count ? starts[output + 1] - starts[output] : 0;
+}
+
+tk_view tk_args_output_member(const tk_args *args, size_t output, size_t member) {
+    const tk_job *job = (const tk_job *)args;
+    if (member >= tk_args_output_count(args, output))
+        return (tk_view){0};
+    size_t operand = args->op->prototype.input_count + output, owner = operand;
+    tk_op_output_is_input(args->op, output, &owner);
+    return tk_region_view(&job->grid.regions[job->starts[operand] + member],
+                          (uint32_t)(job->starts[owner] + member));
 }

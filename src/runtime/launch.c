@@ -23,7 +23,7 @@ static bool same_info(const tk_tensor_info *a, const tk_tensor_info *b) {
 
 __attribute__((cold)) static tk_status fail_tensor(const tk_plan *plan, const tk_instance *planned,
                                                    const tk_tensor *tensor, tk_error *error) {
-    const char *role = planned->operand < plan->op->prototype.input_count ? "input" : "output";
+    const char *role = tk_op_role(plan->op, planned->operand);
     const char *name = plan->signatures->operands[planned->operand].name;
     if (tensor && same_info(tk_tensor_get_info(tensor), &planned->info))
         return TK_FAIL(error, TK_MISMATCH,
@@ -41,6 +41,9 @@ static tk_status add_regions(tk_job *job, const tk_plan *plan, tk_tensor *const 
         const tk_instance *planned = &plan->instances[i];
         if (!tensors[i] || !same_info(tk_tensor_get_info(tensors[i]), &planned->info))
             return fail_tensor(plan, planned, tensors[i], error);
+        if (planned->operand >= plan->op->prototype.input_count && tk_tensor_is_read_only(tensors[i]))
+            return TK_FAIL(error, TK_INVALID, "the tensor for output '%s' is read-only: give a copy",
+                           plan->signatures->operands[planned->operand].name);
         void *data = tk_tensor_data(tensors[i]);
         if (planned->data && memcmp(planned->data, data, planned->bytes) != 0)
             return fail_tensor(plan, planned, tensors[i], error);
@@ -56,7 +59,7 @@ static tk_status write_lists(tk_runtime *runtime, const tk_plan *plan, tk_tensor
     if (!tk_scratch_reserve(runtime, &runtime->lists, plan->list_bytes))
         return TK_FAIL_NO_MEMORY(error);
     size_t used = 0, size;
-    for (size_t i = 0; i < plan->op->prototype.input_count; i++) {
+    for (size_t i = 0; i < plan->op->prototype.input_count + plan->op->prototype.output_count; i++) {
         if (plan->signatures->operands[i].presence != TK_DYNAMIC)
             continue;
         char *list = (char *)runtime->lists.bytes + used;
@@ -81,11 +84,15 @@ static void clear_spare_bits(const tk_plan *plan, const tk_region *regions) {
 
 static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
                         const tk_launch_options *options, tk_error *error) {
-    size_t output_count = plan->op->prototype.output_count;
+    if (plan->stage != TK_STAGE_READY)
+        return TK_FAIL(error, TK_INVALID, "this plan drew an error, so it can be read but not launched");
+    size_t input_count = plan->starts[plan->op->prototype.input_count];
     if (count != plan->instance_count || !tensors)
         return TK_FAIL(error, TK_MISMATCH,
-                       "the plan takes %zu input and %zu output tensors, but %zu were given",
-                       plan->instance_count - output_count, output_count, tensors ? count : 0);
+                       "the plan takes %zu input and %zu output tensors, but %zu were given", input_count,
+                       plan->instance_count - input_count, tensors ? count : 0);
+    if (plan->tiling.blocks == 0)
+        return TK_OK;
     tk_job job;
     TK_TRY(tk_job_open(&job, runtime, &plan->tiling, &plan->dispatch, count, options, error));
     job.starts = plan->starts;
@@ -113,26 +120,56 @@ tk_status tk_launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *
 
 /* ---- Planning and launching at once ---- */
 
+size_t tk_plan_tensor_count(const tk_plan *plan) {
+    return plan->instance_count;
+}
+
 tk_status tk_plan_new_output(const tk_plan *plan, size_t output, const tk_options *options, tk_tensor **out,
                              tk_error *error) {
     *out = NULL;
-    const tk_tensor_info *info = tk_tiling_output(&plan->tiling, output);
-    if (!info)
+    size_t first = tk_tiling_instance_count(&plan->tiling);
+    if (output >= plan->instance_count - first)
         return TK_FAIL(error, TK_OUT_OF_RANGE, "%s has no output %zu", plan->op->name, output);
     const tk_kernel *kernel = plan->dispatch.kernel;
     bool writes_all = kernel && kernel->host_only && kernel->run;
-    return (writes_all ? tk_tensor_new_uninitialized : tk_tensor_new)(info, options, out, error);
+    return (writes_all ? tk_tensor_new_uninitialized : tk_tensor_new)(&plan->instances[first + output].info,
+                                                                      options, out, error);
 }
 
-static tk_status run_plan(tk_runtime *runtime, const tk_plan *plan, tk_tensor **tensors,
-                          const tk_launch_options *options, tk_tensor **outputs, tk_error *error) {
-    size_t output_count = plan->op->prototype.output_count, first = plan->instance_count - output_count;
-    tk_options allocation = {.allocator = &runtime->allocator};
-    for (size_t i = 0; i < output_count; i++) {
-        TK_TRY(tk_plan_new_output(plan, i, &allocation, &outputs[i], error));
-        tensors[first + i] = outputs[i];
+tk_status tk_plan_add_outputs(const tk_plan *plan, tk_tensor **tensors, const tk_options *options,
+                              tk_error *error) {
+    for (size_t first = tk_tiling_instance_count(&plan->tiling), i = first; i < plan->instance_count; i++) {
+        size_t owner = tk_plan_shared_instance(plan, i);
+        if (tensors[i])
+            continue;
+        if (owner == i)
+            TK_TRY(tk_plan_new_output(plan, i - first, options, &tensors[i], error));
+        else if (!tensors[owner])
+            return tk_op_blame(plan->op, fail_tensor(plan, &plan->instances[owner], NULL, error), error);
+        else
+            TK_TRY(tk_tensor_view(tensors[owner], &plan->instances[i].info, &tensors[i], error));
     }
-    return tk_launch(runtime, plan, tensors, plan->instance_count, options, error);
+    return TK_OK;
+}
+
+static tk_status run_plan(tk_runtime *runtime, tk_plan *plan, const tk_call *call,
+                          const tk_launch_options *options, tk_tensor **outputs, tk_error *error) {
+    tk_tensor **tensors = tk_arena_alloc(&plan->arena, plan->instance_count, sizeof(tk_tensor *));
+    if (!tensors)
+        return TK_FAIL_NO_MEMORY(error);
+    size_t first = tk_tiling_instance_count(&plan->tiling);
+    for (size_t i = 0; i < plan->instance_count; i++) {
+        size_t entry = plan->instances[i].entry;
+        if (i < first)
+            tensors[i] = (tk_tensor *)call->inputs[entry].tensor;
+        else if (entry != TK_NO_ENTRY && call->outputs[entry].tensor)
+            tensors[i] = tk_tensor_retain(call->outputs[entry].tensor);
+    }
+    tk_status status =
+        tk_plan_add_outputs(plan, tensors, &(tk_options){.allocator = &runtime->allocator}, error);
+    for (size_t i = first; i < plan->instance_count; i++)
+        outputs[plan->instances[i].operand - plan->op->prototype.input_count] = tensors[i];
+    return status == TK_OK ? tk_launch(runtime, plan, tensors, plan->instance_count, options, error) : status;
 }
 
 tk_status tk_run(tk_runtime *runtime, const tk_op *op, const tk_call *call, const tk_launch_options *given,
@@ -143,16 +180,18 @@ tk_status tk_run(tk_runtime *runtime, const tk_op *op, const tk_call *call, cons
     TK_TRY(TK_READ_OPTIONS(&options, given, trace_context, error));
     if (!runtime)
         return tk_runtime_enter(runtime, error);
+    for (size_t i = 0; i < output_count; i++)
+        if (tk_op_output(op, i)->presence == TK_DYNAMIC)
+            return TK_FAIL(
+                error, TK_UNSUPPORTED,
+                "%s: output '%s' is dynamic, so use tk_plan_new, tk_plan_add_outputs and tk_launch", op->name,
+                tk_op_output(op, i)->name);
     tk_reporter reporter = tk_runtime_reporter(runtime, &options);
     tk_options planning = {0, &runtime->allocator, reporter.callback, reporter.context};
     tk_plan *plan;
-    TK_TRY(tk_plan_new(op, call, &planning, &plan, error));
-
-    tk_tensor **tensors = tk_arena_alloc(&plan->arena, plan->instance_count, sizeof(tk_tensor *));
-    for (size_t i = 0; tensors && i < plan->instance_count - output_count; i++)
-        tensors[i] = (tk_tensor *)call->inputs[plan->instances[i].entry].tensor;
-    tk_status status =
-        tensors ? run_plan(runtime, plan, tensors, &options, outputs, error) : TK_FAIL_NO_MEMORY(error);
+    tk_status status = tk_plan_new(op, call, &planning, &plan, error);
+    if (status == TK_OK)
+        status = run_plan(runtime, plan, call, &options, outputs, error);
     tk_plan_free(plan);
     for (size_t i = 0; status != TK_OK && i < output_count; i++) {
         tk_tensor_free(outputs[i]);

@@ -34,7 +34,8 @@ tk_status tk_op_check_switch(const tk_op *op, bool deterministic, tk_error *erro
 /* ---- Making ---- */
 
 static tk_status borrow_prototype(tk_op *op, const tk_op_desc *desc, tk_error *error) {
-    if (desc->input_count || desc->output_count || desc->attr_count || desc->platform_count)
+    if (desc->input_count || desc->output_count || desc->attr_count || desc->platform_count ||
+        desc->optional_value_count)
         return TK_FAIL(error, TK_INVALID,
                        "it takes its inputs, outputs, attributes and platforms from the prototype %s, and "
                        "cannot declare its own",
@@ -87,9 +88,12 @@ static tk_status build(tk_op *op, const tk_op_desc *desc, const tk_options *opti
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_determinism", (int)op->determinism);
     if ((unsigned)op->auto_sync > TK_AUTO_SYNC_OFF)
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)op->auto_sync);
+    if (op->allows >= 2 * TK_ALLOW_LONGER_DATA)
+        return TK_FAIL(error, TK_INVALID, "%u is not a set of tk_allowance bits", op->allows);
     TK_TRY(desc->prototype ? borrow_prototype(op, desc, error)
                            : tk_prototype_build(desc, &op->arena, &op->prototype, error));
-    TK_TRY(check_outputs_have_shapes(op, error));
+    if (!(op->allows & TK_ALLOW_DESCRIBED_OUTPUTS))
+        TK_TRY(check_outputs_have_shapes(op, error));
     TK_TRY(read_catalogue(op, error));
     return tk_dispatch_build(op, desc, options, error);
 }
@@ -113,6 +117,7 @@ tk_status tk_op_new(const tk_op_desc *given, const tk_options *given_options, tk
                   .summary = desc.summary,
                   .determinism = desc.determinism,
                   .auto_sync = desc.auto_sync,
+                  .allows = desc.allows,
                   .infer = desc.infer,
                   .tiling = desc.tiling,
                   .infer_context = desc.context,
@@ -183,6 +188,18 @@ const tk_operand *tk_op_output(const tk_op *op, size_t index) {
 
 const tk_attr_desc *tk_op_attr(const tk_op *op, size_t index) {
     return index < op->prototype.attr_count ? &op->prototype.attrs[index] : NULL;
+}
+
+bool tk_op_output_is_input(const tk_op *op, size_t output, size_t *input) {
+    const tk_prototype *prototype = &op->prototype;
+    bool in_place = prototype->in_place && output < prototype->output_count && prototype->in_place[output];
+    if (in_place && input)
+        *input = prototype->followed[prototype->input_count + output];
+    return in_place;
+}
+
+bool tk_op_values_are_optional(const tk_op *op, size_t input) {
+    return input < op->prototype.input_count && op->prototype.optional_values[input];
 }
 
 const char *tk_op_platform(const tk_op *op, size_t index) {

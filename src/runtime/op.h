@@ -21,6 +21,8 @@ typedef struct tk_prototype {
     size_t platform_count;
     /* For each operand, the index of the input that it is `like`. Then its `follow` is not 0. */
     const size_t *followed;
+    const bool *in_place;        /* for each output: it is the input that it follows. NULL if none is */
+    const bool *optional_values; /* for each input */
     const tk_attr_desc *attrs;
     size_t attr_count;
 } tk_prototype;
@@ -33,6 +35,7 @@ struct tk_op {
     tk_prototype prototype;
     tk_determinism determinism;
     tk_auto_sync auto_sync;
+    unsigned allows;
     bool catalogued; /* the catalogue has limits for its name */
 
     tk_tiling_fn *infer, *tiling;
@@ -71,13 +74,17 @@ typedef struct tk_dispatch {
 /* Checks the template, rules, structs and kernels of `desc`, and gives them to `op`. */
 tk_status tk_dispatch_build(tk_op *op, const tk_op_desc *desc, const tk_options *options, tk_error *error);
 
-/* Never allocates. */
-tk_status tk_dispatch_key(const tk_op *op, uint64_t key, bool deterministic, tk_dispatch *dispatch,
-                          tk_error *error);
+/* Never allocates. The tiling may have no platform. */
+tk_status tk_dispatch_key(const tk_tiling *tiling, tk_dispatch *dispatch, tk_error *error);
 
-tk_status tk_dispatch_check_data(const tk_dispatch *dispatch, uint64_t key, size_t size, tk_error *error);
+tk_status tk_dispatch_check_data(const tk_tiling *tiling, const tk_dispatch *dispatch, size_t size,
+                                 tk_error *error);
 
 /* ---- op.c ---- */
+
+static inline const char *tk_op_role(const tk_op *op, size_t operand) {
+    return operand < op->prototype.input_count ? "input" : "output";
+}
 
 /* Puts the operator's name before the message of a failure, and returns `status`. */
 tk_status tk_op_blame(const tk_op *op, tk_status status, tk_error *error);

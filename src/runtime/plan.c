@@ -10,7 +10,10 @@
 #include "base/error.h"
 #include "base/options.h"
 
-tk_status tk_check_block_count(size_t blocks, const tk_reporter *reporter, tk_error *error) {
+tk_status tk_check_grid(size_t blocks, uint64_t schedule_mode, const tk_reporter *reporter, tk_error *error) {
+    if (schedule_mode > TK_SCHEDULE_BATCH)
+        return TK_FAIL(error, TK_OUT_OF_RANGE,
+                       "the schedule mode is %" PRIu64 ", but must be 0, or 1 for batch mode", schedule_mode);
     if (blocks >= 1 && blocks <= TK_LAUNCH_MAX_BLOCKS)
         return TK_OK;
     char message[128];
@@ -57,55 +60,100 @@ static tk_status check_bound_param(const tk_plan *plan, const tk_param *param, u
                    is_input ? "input" : "output", operand->name, bound_name(param, in_tensor));
 }
 
-static tk_status tile(tk_plan *plan, const tk_reporter *reporter, tk_error *error) {
-    const tk_op *op = plan->op;
+static tk_status tile(tk_plan *plan, tk_error *error) {
     tk_tiling *tiling = &plan->tiling;
     plan->stage = TK_STAGE_TILING;
     /* No template has the key 2^64 - 1, so it marks one that is still to be chosen. */
-    tiling->key = op->key_template ? UINT64_MAX : 0;
-    TK_TRY(tk_plan_call(plan, op->tiling, op->context, error));
-    if (op->key_template && tiling->key == UINT64_MAX)
-        TK_TRY(tk_tiling_select(tiling, NULL, 0, error));
+    tiling->key = plan->op->key_template ? UINT64_MAX : 0;
+    TK_TRY(tk_plan_call(plan, plan->op->tiling, plan->op->context, error));
+    if (__builtin_add_overflow(tiling->workspace, plan->platform.system_workspace, &plan->only_workspace))
+        plan->only_workspace = SIZE_MAX;
+    plan->stage = TK_STAGE_TILED;
+    return TK_OK;
+}
 
-    TK_TRY(tk_check_block_count(tiling->blocks, reporter, error));
-    TK_TRY(tk_dispatch_key(op, tiling->key, tiling->deterministic, &plan->dispatch, error));
+static tk_status dispatch(tk_plan *plan, tk_error *error) {
+    const tk_op *op = plan->op;
+    if (op->key_template && plan->tiling.key == UINT64_MAX)
+        TK_TRY(tk_tiling_select(&plan->tiling, NULL, 0, error));
+    TK_TRY(tk_dispatch_key(&plan->tiling, &plan->dispatch, error));
     const tk_param *param;
     for (size_t i = 0; op->key_template && (param = tk_template_param(op->key_template, i)); i++)
         TK_TRY(check_bound_param(plan, param, plan->dispatch.params[i], error));
-    return tk_dispatch_check_data(&plan->dispatch, tiling->key, plan->data_size, error);
+    return tk_dispatch_check_data(&plan->tiling, &plan->dispatch, plan->data_size, error);
 }
 
-static void note_ai_cpu(const tk_plan *plan, const tk_reporter *reporter) {
+static bool may_launch_nothing(const tk_plan *plan) {
+    bool may = plan->op->allows & TK_ALLOW_NO_BLOCKS;
+    for (size_t i = plan->starts[plan->op->prototype.input_count]; may && i < plan->instance_count; i++)
+        may = plan->instances[i].bytes == 0;
+    return may;
+}
+
+static void warn_of_no_blocks(const tk_plan *plan) {
+    tk_diagnostic warning =
+        tk_diagnostic_of(TK_FINDING(BLOCK_COUNT), "the block count is 0, so nothing is launched",
+                         "every output is empty, so nothing is lost");
+    warning.severity = TK_WARNING;
+    tk_report(&plan->reporter, &warning);
+}
+
+/* The key comes first, so that a faulty plan shows all that it can. */
+static tk_status check_tiling(tk_plan *plan, tk_error *error) {
+    tk_status of_key = dispatch(plan, error);
+    if (of_key != TK_OK && plan->dispatch.layout && plan->data_size < tk_struct_size(plan->dispatch.layout))
+        plan->dispatch.layout = NULL;
+    if (plan->reported_error)
+        return TK_FAIL(error, TK_INVALID, "%s", plan->reported_error);
+    if (plan->tiling.blocks == 0 && may_launch_nothing(plan)) {
+        warn_of_no_blocks(plan);
+        return TK_OK;
+    }
+    TK_TRY(tk_check_grid(plan->tiling.blocks, plan->tiling.schedule_mode, &plan->reporter, error));
+    TK_TRY(of_key);
+    return tk_check_in_place(plan, error);
+}
+
+static void measure_lists(tk_plan *plan) {
+    for (size_t i = 0; i < plan->op->prototype.input_count + plan->op->prototype.output_count; i++)
+        if (plan->signatures->operands[i].presence == TK_DYNAMIC)
+            plan->list_bytes +=
+                tk_list_desc_capacity(tk_plan_member_count(plan, i), tk_plan_first(plan, i)->shape.rank);
+}
+
+static void note_ai_cpu(const tk_plan *plan) {
     char message[512];
     snprintf(message, sizeof message, "%s: promotion to %s would make the device fall back to its AI CPU",
              plan->op->name, tk_dtype_name(plan->tiling.promoted));
     tk_diagnostic note = tk_diagnostic_of(TK_FINDING(AI_CPU), message, NULL);
-    tk_report(reporter, &note);
+    tk_report(&plan->reporter, &note);
 }
 
-static tk_status run_stages(tk_plan *plan, const tk_call *call, const tk_reporter *reporter,
-                            tk_error *error) {
+static tk_status run_stages(tk_plan *plan, const tk_call *call, tk_error *error) {
     TK_TRY(tk_check_items(call->inputs, call->input_count, (size_t)TK_OP_MAX_OPERANDS * TK_LIST_MAX_TENSORS,
                           "inputs", error));
+    TK_TRY(tk_check_items(call->outputs, call->output_count, (size_t)TK_OP_MAX_OPERANDS * TK_LIST_MAX_TENSORS,
+                          "outputs", error));
     TK_TRY(tk_check_items(call->attrs, call->attr_count, TK_OP_MAX_ATTRS, "attributes", error));
     if (call->platform)
         TK_TRY(tk_platform_check(call->platform, error));
     TK_TRY(tk_op_check_switch(plan->op, call->deterministic, error));
     plan->signatures = tk_prototype_signatures(&plan->op->prototype, plan->platform.name);
 
-    size_t signature;
-    TK_TRY(tk_bind_inputs(plan, call, error));
+    TK_TRY(tk_bind_tensors(plan, call, error));
     TK_TRY(tk_bind_attrs(plan, call, error));
     if (plan->op->catalogued)
         TK_TRY(tk_limits_check_attrs(plan, error));
-    TK_TRY(tk_signature_of_inputs(plan, &signature, error));
-    TK_TRY(tk_infer_outputs(plan, signature, error));
+    TK_TRY(tk_signature_of_inputs(plan, error));
+    TK_TRY(tk_infer_outputs(plan, call, error));
     if (plan->op->catalogued)
         TK_TRY(tk_limits_check_dtypes(plan, error));
-    TK_TRY(tile(plan, reporter, error));
+    TK_TRY(tile(plan, error));
+    TK_TRY(check_tiling(plan, error));
+    measure_lists(plan);
     plan->stage = TK_STAGE_READY;
     if (tk_plan_needs_ai_cpu(plan))
-        note_ai_cpu(plan, reporter);
+        note_ai_cpu(plan);
     return TK_OK;
 }
 
@@ -117,6 +165,7 @@ static tk_status build(const tk_op *op, const tk_call *call, const tk_options *o
         return TK_FAIL_NO_MEMORY(error);
     plan->arena = arena;
     plan->op = tk_op_retain(op);
+    plan->reporter = TK_REPORTER(options);
     plan->platform = call->platform ? *call->platform : *tk_platform_default();
     plan->tiling = (tk_tiling){.op = op,
                                .platform = &plan->platform,
@@ -125,14 +174,12 @@ static tk_status build(const tk_op *op, const tk_call *call, const tk_options *o
                                .blocks = 1};
 
     tk_error unwanted;
-    tk_status status = run_stages(plan, call, &TK_REPORTER(options), error ? error : &unwanted);
-    if (status != TK_OK) {
-        tk_op_blame(op, status, error);
+    tk_status status = tk_op_blame(op, run_stages(plan, call, error ? error : &unwanted), error);
+    if (status == TK_OK || (call->keep_faulty_plan && plan->stage == TK_STAGE_TILED))
+        *out = plan;
+    else
         tk_plan_free(plan);
-        return status;
-    }
-    *out = plan;
-    return TK_OK;
+    return status;
 }
 
 tk_status tk_plan_new(const tk_op *op, const tk_call *given, const tk_options *given_options, tk_plan **out,

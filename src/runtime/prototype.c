@@ -1,6 +1,5 @@
 /* Checking a prototype as it is declared, so that planning can take it for granted. */
 #include <string.h>
-#include <strings.h>
 
 #include "base/error.h"
 #include "runtime/attr.h"
@@ -86,11 +85,21 @@ static tk_status check_role(const tk_operand *operand, bool is_input, tk_error *
     if (is_input && operand->initial.kind != TK_KIND_OPAQUE)
         return TK_FAIL(error, TK_INVALID, "input '%s' has an initial value, which is for outputs",
                        operand->name);
-    if (!is_input && operand->presence != TK_REQUIRED)
-        return TK_FAIL(error, TK_UNSUPPORTED, "output '%s' cannot be optional or dynamic", operand->name);
     if (!is_input && (operand->promoted || operand->value_dependent))
         return TK_FAIL(error, TK_INVALID, "output '%s' is promoted or value-dependent, which is for inputs",
                        operand->name);
+    return TK_OK;
+}
+
+static tk_status share_input(tk_operand *output, const tk_operand *input, tk_error *error) {
+    if ((output->presence == TK_DYNAMIC) != (input->presence == TK_DYNAMIC))
+        return TK_FAIL(error, TK_INVALID,
+                       "input and output '%s' are the same tensors, so both or neither must be dynamic",
+                       input->name);
+    if (output->like && strcmp(output->like, input->name) != 0)
+        return TK_FAIL(error, TK_INVALID, "output '%s' is the input of that name, so it cannot be like '%s'",
+                       input->name, output->like);
+    output->like = input->name;
     return TK_OK;
 }
 
@@ -105,7 +114,7 @@ static tk_status resolve_following(tk_operand *operand, const tk_operand *inputs
     if (*followed == earlier)
         return TK_FAIL(error, TK_NOT_FOUND, "'%s' is like '%s', which is not an input before it",
                        operand->name, operand->like);
-    if (inputs[*followed].presence == TK_OPTIONAL)
+    if (inputs[*followed].presence == TK_OPTIONAL && strcmp(operand->name, operand->like) != 0)
         return TK_FAIL(error, TK_INVALID, "'%s' is like '%s', which may be absent: follow a required input",
                        operand->name, operand->like);
     if (operand->follow & ~(unsigned)FOLLOW_ALL)
@@ -122,7 +131,8 @@ static tk_status build_operands(const tk_op_desc *desc, tk_arena *arena, tk_prot
     size_t count = desc->input_count + desc->output_count;
     tk_operand *operands = tk_arena_alloc(arena, count, sizeof *operands);
     size_t *followed = tk_arena_alloc(arena, count, sizeof *followed);
-    if (!operands || !followed)
+    bool *in_place = tk_arena_alloc(arena, desc->output_count, sizeof *in_place);
+    if (!operands || !followed || !in_place)
         return TK_FAIL_NO_MEMORY(error);
 
     for (size_t i = 0; i < count; i++) {
@@ -132,8 +142,16 @@ static tk_status build_operands(const tk_op_desc *desc, tk_arena *arena, tk_prot
         *operand = *given;
         if (!given->name || !given->name[0])
             return TK_FAIL(error, TK_INVALID, "an %s has no name", is_input ? "input" : "output");
-        if (find_operand(operands, i, given->name) < i)
-            return TK_FAIL(error, TK_EXISTS, "two inputs or outputs are named '%s'", given->name);
+        size_t first = is_input ? 0 : desc->input_count;
+        if (find_operand(operands + first, i - first, given->name) < i - first)
+            return TK_FAIL(error, TK_EXISTS, "two %s are named '%s'", is_input ? "inputs" : "outputs",
+                           given->name);
+        size_t namesake = find_operand(operands, first, given->name);
+        if (namesake < first) {
+            TK_TRY(share_input(operand, &operands[namesake], error));
+            in_place[i - first] = true;
+            prototype->in_place = in_place;
+        }
         TK_TRY(check_role(operand, is_input, error));
         TK_TRY(keep_lists(operand, given, arena, error));
         TK_TRY(resolve_following(operand, operands, TK_MIN(i, desc->input_count), &followed[i], error));
@@ -143,6 +161,24 @@ static tk_status build_operands(const tk_op_desc *desc, tk_arena *arena, tk_prot
     prototype->usual.operands = operands;
     prototype->followed = followed;
     return count_columns(&prototype->usual, count, error);
+}
+
+static tk_status mark_optional_values(const tk_op_desc *desc, tk_arena *arena, tk_prototype *prototype,
+                                      tk_error *error) {
+    TK_TRY(tk_check_items(desc->optional_values, desc->optional_value_count, TK_OP_MAX_OPERANDS,
+                          "optional values", error));
+    bool *optional = tk_arena_alloc(arena, desc->input_count, sizeof *optional);
+    if (!optional)
+        return TK_FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < desc->optional_value_count; i++) {
+        size_t input = desc->optional_values[i];
+        if (input >= desc->input_count || !desc->inputs[input].value_dependent)
+            return TK_FAIL(error, TK_INVALID, "optional_values has %zu, which is no value-dependent input",
+                           input);
+        optional[input] = true;
+    }
+    prototype->optional_values = optional;
+    return TK_OK;
 }
 
 /* ---- Platforms ---- */
@@ -165,7 +201,13 @@ static tk_status build_platform(const tk_platform_signatures *given, const tk_pr
             return TK_FAIL(error, TK_NOT_FOUND,
                            "the signatures for %s name '%s', which is no input or output", given->platform,
                            source->name ? source->name : "");
-        TK_TRY(keep_lists(&operands[index], source, arena, error));
+        size_t output = prototype->input_count + find_operand(operands + prototype->input_count,
+                                                              prototype->output_count, source->name);
+        bool is_repeated = find_operand(given->operands, i, source->name) < i;
+        if (output < count)
+            TK_TRY(keep_lists(&operands[output], source, arena, error));
+        if (output == count || (index < output && !is_repeated))
+            TK_TRY(keep_lists(&operands[index], source, arena, error));
     }
     tk_status status = count_columns(signatures, count, error);
     if (status != TK_OK && error)
@@ -173,16 +215,10 @@ static tk_status build_platform(const tk_platform_signatures *given, const tk_pr
     return status;
 }
 
-static const char *without_brand(const char *platform) {
-    return strncasecmp(platform, "Ascend", strlen("Ascend")) == 0 ? platform + strlen("Ascend") : platform;
-}
-
 const tk_signatures *tk_prototype_signatures(const tk_prototype *prototype, const char *platform) {
-    for (size_t i = 0; platform && i < prototype->platform_count; i++) {
-        const char *start = without_brand(prototype->platforms[i].platform);
-        if (strncasecmp(without_brand(platform), start, strlen(start)) == 0)
+    for (size_t i = 0; platform && i < prototype->platform_count; i++)
+        if (tk_platform_name_matches(prototype->platforms[i].platform, platform))
             return &prototype->platforms[i];
-    }
     return &prototype->usual;
 }
 
@@ -221,6 +257,7 @@ tk_status tk_prototype_build(const tk_op_desc *desc, tk_arena *arena, tk_prototy
     prototype->input_count = desc->input_count;
     prototype->output_count = desc->output_count;
     TK_TRY(build_operands(desc, arena, prototype, error));
+    TK_TRY(mark_optional_values(desc, arena, prototype, error));
     TK_TRY(build_attrs(desc, arena, prototype, error));
 
     tk_signatures *platforms = tk_arena_alloc(arena, desc->platform_count, sizeof *platforms);

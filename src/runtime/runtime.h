@@ -97,7 +97,7 @@ static inline tk_reporter tk_runtime_reporter(const tk_runtime *runtime, const t
 /* ---- job.c ---- */
 
 /* Starts a job from its tiling and dispatch, with room in the runtime for `tensor_count` regions. The caller
- * sets `starts`, those regions, `args.data`, and the view of each dynamic input. */
+ * sets `starts`, those regions, `args.data`, and the view of each dynamic operand. */
 tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
                       size_t tensor_count, const tk_launch_options *options, tk_error *error);
 

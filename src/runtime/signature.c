@@ -162,9 +162,9 @@ static tk_status check_like_first_member(const tk_plan *plan, const tk_instance 
     tk_dtype first = tk_plan_first(plan, instance->operand)->dtype;
     if (instance->info.dtype == first)
         return TK_OK;
-    return TK_FAIL(error, TK_MISMATCH,
-                   "the tensors of input '%s' must have one dtype, but there are %s and %s",
-                   tk_op_input(plan->op, instance->operand)->name, tk_dtype_name(first),
+    return TK_FAIL(error, TK_MISMATCH, "the tensors of %s '%s' must have one dtype, but there are %s and %s",
+                   tk_op_role(plan->op, instance->operand),
+                   plan->signatures->operands[instance->operand].name, tk_dtype_name(first),
                    tk_dtype_name(instance->info.dtype));
 }
 
@@ -192,20 +192,22 @@ static tk_status check_following(const tk_plan *plan, const tk_instance *instanc
                    tk_tensor_info_text(other, other_text));
 }
 
-tk_status tk_signature_of_inputs(tk_plan *plan, size_t *signature, tk_error *error) {
+tk_status tk_signature_of_inputs(tk_plan *plan, tk_error *error) {
     size_t input_count = plan->op->prototype.input_count;
     const tk_instance *end = plan->instances + plan->starts[input_count];
     for (const tk_instance *instance = plan->instances; instance < end; instance++)
         TK_TRY(plan->signatures->operands[instance->operand].promoted
                    ? promote(plan, instance, error)
                    : check_like_first_member(plan, instance, error));
-    TK_TRY(match(plan, input_count, signature, error));
+    TK_TRY(match(plan, input_count, &plan->signature, error));
     for (const tk_instance *instance = plan->instances; instance < end; instance++)
-        TK_TRY(check_following(plan, instance, *signature, error));
+        TK_TRY(check_following(plan, instance, plan->signature, error));
     return TK_OK;
 }
 
 tk_status tk_signature_check_outputs(const tk_plan *plan, tk_error *error) {
+    for (size_t i = plan->starts[plan->op->prototype.input_count]; i < plan->instance_count; i++)
+        TK_TRY(check_like_first_member(plan, &plan->instances[i], error));
     size_t signature;
     return match(plan, plan->op->prototype.input_count + plan->op->prototype.output_count, &signature, error);
 }

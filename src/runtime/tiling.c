@@ -8,6 +8,17 @@ static const tk_plan *plan_of(const tk_tiling *tiling) {
     return (const tk_plan *)tiling;
 }
 
+void tk_tiling_report(tk_tiling *tiling, const tk_diagnostic *diagnostic) {
+    tk_plan *plan = (tk_plan *)tiling;
+    if (plan->stage > TK_STAGE_TILING)
+        return;
+    tk_report(&plan->reporter, diagnostic);
+    if (diagnostic->severity == TK_ERROR && !plan->reported_error) {
+        const char *copy = tk_arena_string(&plan->arena, diagnostic->message);
+        plan->reported_error = copy ? copy : "it reported an error";
+    }
+}
+
 /* ---- Tensors and attributes ---- */
 
 size_t tk_tiling_input_count(const tk_tiling *tiling, size_t input) {
@@ -39,15 +50,31 @@ const tk_tensor_info *tk_tiling_instance(const tk_tiling *tiling, size_t instanc
     return instance < tk_tiling_instance_count(tiling) ? &plan_of(tiling)->instances[instance].info : NULL;
 }
 
-const tk_tensor_info *tk_tiling_output(const tk_tiling *tiling, size_t output) {
+size_t tk_tiling_output_count(const tk_tiling *tiling, size_t output) {
+    const tk_prototype *prototype = &tiling->op->prototype;
+    return output < prototype->output_count
+               ? tk_plan_member_count(plan_of(tiling), prototype->input_count + output)
+               : 0;
+}
+
+const tk_tensor_info *tk_tiling_output_member(const tk_tiling *tiling, size_t output, size_t member) {
     const tk_plan *plan = plan_of(tiling);
-    const tk_prototype *prototype = &plan->op->prototype;
-    return output < prototype->output_count ? tk_plan_first(plan, prototype->input_count + output) : NULL;
+    if (member >= tk_tiling_output_count(tiling, output))
+        return NULL;
+    return &plan->instances[plan->starts[plan->op->prototype.input_count + output] + member].info;
+}
+
+const tk_tensor_info *tk_tiling_output(const tk_tiling *tiling, size_t output) {
+    return tk_tiling_output_member(tiling, output, 0);
+}
+
+tk_tensor_info *tk_tiling_infer_member(tk_tiling *tiling, size_t output, size_t member) {
+    bool inferring = plan_of(tiling)->stage == TK_STAGE_INFERRING;
+    return inferring ? (tk_tensor_info *)tk_tiling_output_member(tiling, output, member) : NULL;
 }
 
 tk_tensor_info *tk_tiling_infer_output(tk_tiling *tiling, size_t output) {
-    bool inferring = plan_of(tiling)->stage == TK_STAGE_INFERRING;
-    return inferring ? (tk_tensor_info *)tk_tiling_output(tiling, output) : NULL;
+    return tk_tiling_infer_member(tiling, output, 0);
 }
 
 const tk_attr *tk_tiling_attr_at(const tk_tiling *tiling, size_t index) {
@@ -130,4 +157,26 @@ tk_status tk_tiling_set_data(tk_tiling *tiling, const void *bytes, size_t size, 
 const void *tk_tiling_data(const tk_tiling *tiling, size_t *size) {
     *size = plan_of(tiling)->data_size;
     return plan_of(tiling)->data;
+}
+
+/* ---- Workspaces ---- */
+
+tk_status tk_tiling_set_workspaces(tk_tiling *tiling, const size_t *sizes, size_t count, tk_error *error) {
+    tk_plan *plan = (tk_plan *)tiling;
+    if (plan->stage != TK_STAGE_TILING)
+        return TK_FAIL(error, TK_INVALID, "only the tiling function can set the workspaces");
+    TK_TRY(tk_check_items(sizes, count, SIZE_MAX, "workspaces", error));
+    const size_t *copy = tk_arena_copy(&plan->arena, sizes, count, sizeof *sizes);
+    if (!copy)
+        return TK_FAIL_NO_MEMORY(error);
+    plan->workspaces = copy;
+    plan->workspace_count = count;
+    tiling->workspace = count ? sizes[0] - TK_MIN(sizes[0], plan->platform.system_workspace) : 0;
+    return TK_OK;
+}
+
+const size_t *tk_tiling_workspaces(const tk_tiling *tiling, size_t *count) {
+    const tk_plan *plan = plan_of(tiling);
+    *count = plan->workspaces ? plan->workspace_count : 1;
+    return plan->workspaces ? plan->workspaces : &plan->only_workspace;
 }

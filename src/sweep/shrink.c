@@ -48,6 +48,8 @@ static bool drop_a_dimension(shrinker *s, bool merging) {
     const tk_shape first = flatter->inputs[0].shape;
     for (size_t i = 0; i < flatter->input_count; i++) {
         tk_sweep_input *input = &flatter->inputs[i];
+        if (!input->has_shape && input->shape.rank == 1 && first.rank > 1)
+            continue; /* one row */
         if (input->has_shape || input->format != TK_FORMAT_ND || input->shape.rank < 2)
             return false;
         memmove(input->shape.dims, input->shape.dims + 1, --input->shape.rank * sizeof input->shape.dims[0]);

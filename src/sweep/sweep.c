@@ -1,9 +1,11 @@
 /* Running the cases of a sweep, and keeping the tally. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/diagnostic.h"
 #include "base/keys.h"
 #include "base/options.h"
 #include "sweep/sweeper.h"
@@ -61,7 +63,7 @@ static void note_warning(void *context, const tk_diagnostic *warning) {
         return;
     char text[sizeof(tk_error)];
     tk_diagnostic_format(warning, text, sizeof text);
-    t->starved |= !keep_example(t, &sweeper->current, text, first);
+    t->starved |= !keep_example(t, sweeper->tried, text, first);
 }
 
 static void note_key(tally *t, uint64_t key) {
@@ -71,18 +73,46 @@ static void note_key(tally *t, uint64_t key) {
     tk_sort_keys(t->reached.items, t->reached.count);
 }
 
+/* Inputs are drawn with one shape. If that is refused, perhaps some should be a single row. */
+static void try_with_rows(tk_sweeper *sweeper, tk_trial_result *result) {
+    for (unsigned way = 0; !sweeper->cancelled && tk_sweep_cut_to_rows(sweeper, way); way++) {
+        tk_trial_result with_rows;
+        tk_sweep_try(sweeper, &sweeper->candidate, &with_rows);
+        if (with_rows.verdict != TK_TRIAL_REFUSED) {
+            sweeper->current = sweeper->candidate;
+            *result = with_rows;
+            return;
+        }
+    }
+}
+
+static void note_uncompared(tk_sweeper *sweeper, tally *t, const char *names) {
+    if (!t->report.uncompared)
+        t->starved |= !(t->report.uncompared = tk_arena_string(&t->arena, names));
+    char message[320];
+    snprintf(message, sizeof message, "the reference gives nothing to compare with %s", names);
+    tk_diagnostic warning =
+        tk_diagnostic_of(TK_FINDING(UNCOMPARED_OUTPUT), message, "use a reference that gives every output");
+    note_warning(sweeper, &warning);
+}
+
 static void run_case(tk_sweeper *sweeper, uint64_t seed, tally *t) {
     tk_sweep_report *report = &t->report;
     tk_trial_result result = {.verdict = TK_TRIAL_REFUSED};
-    if (tk_sweep_draw(sweeper, seed))
+    bool drawn = tk_sweep_draw(sweeper, seed);
+    if (drawn)
         tk_sweep_try(sweeper, &sweeper->current, &result);
     else
         tk_error_set(&result.error, TK_MISMATCH,
                      "the first input takes none of the dtypes that were asked for");
+    if (drawn && result.verdict == TK_TRIAL_REFUSED)
+        try_with_rows(sweeper, &result);
+    if (result.uncompared[0])
+        note_uncompared(sweeper, t, result.uncompared);
     report->passed += result.verdict == TK_TRIAL_PASSED;
     report->failed += result.verdict == TK_TRIAL_FAILED;
     report->refused += result.verdict == TK_TRIAL_REFUSED;
-    if (result.launched)
+    if (result.launched && result.verdict != TK_TRIAL_REFUSED)
         note_key(t, result.key);
     if (result.verdict == TK_TRIAL_REFUSED && !report->first_refusal)
         t->starved |= !(report->first_refusal = tk_arena_string(&t->arena, result.error.message));
@@ -142,6 +172,8 @@ static tk_status check_options(const tk_op *op, const tk_sweep_options *options,
     if (!tk_op_kernel(op, 0))
         return TK_FAIL(error, TK_UNSUPPORTED, "%s is only a prototype: it has no kernel to sweep",
                        tk_op_name(op));
+    if ((unsigned)options->auto_sync > TK_AUTO_SYNC_OFF)
+        return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)options->auto_sync);
     if (options->reference && options->reference_fn)
         return TK_FAIL(error, TK_INVALID, "a sweep has one reference: an operator or a function");
     if (options->cases > TK_SWEEP_MAX_CASES || options->input_count > TK_OP_MAX_OPERANDS ||

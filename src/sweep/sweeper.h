@@ -37,11 +37,16 @@ typedef struct tk_sweeper {
     tk_diagnostic_fn *on_warning; /* called with the sweeper; NULL while shrinking */
     bool cancelled;
     tk_drawn_case current, candidate;
+    const tk_drawn_case *tried; /* which of those ran last */
 } tk_sweeper;
 
 /* Draws `current`. False if, on the platform that was drawn, the first input takes none of the wanted dtypes.
  */
 bool tk_sweep_draw(tk_sweeper *sweeper, uint64_t seed);
+
+/* Makes `candidate`: `current` with some later inputs cut to one row of the first, as a norm's weights are.
+ * Each `way` from 0 cuts others, until this gives false. */
+bool tk_sweep_cut_to_rows(tk_sweeper *sweeper, unsigned way);
 
 tk_tensor_info tk_drawn_input(const tk_drawn_case *drawn, size_t input);
 
@@ -51,7 +56,8 @@ typedef struct tk_trial_result {
     tk_trial_verdict verdict;
     bool launched; /* and so has a key */
     uint64_t key;
-    char kind[64]; /* of a failure: a finding's name, or the step that failed */
+    char kind[64];        /* of a failure: a finding's name, or the step that failed */
+    char uncompared[256]; /* the outputs that the reference left out */
     tk_error error;
 } tk_trial_result;
 

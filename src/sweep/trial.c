@@ -1,18 +1,27 @@
 /* One case of a sweep: data, a plan, a checked launch, and the reference. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/arena.h"
+#include "base/text.h"
 #include "sweep/sweeper.h"
+
+/* Tensors that a trial frees. Any may be NULL. */
+typedef struct tensor_list {
+    tk_tensor **items;
+    size_t count;
+} tensor_list;
 
 typedef struct trial {
     tk_sweeper *sweeper;
     tk_options memory; /* the allocator alone */
     const tk_drawn_case *tried;
     tk_trial_result *result;
+    tk_arena arena;
     const tk_tiling *tiling;
-    size_t compared;                                              /* outputs that the reference gave */
-    tk_tensor *tensors[TK_SWEEP_MAX_INPUTS + TK_OP_MAX_OPERANDS]; /* inputs, then outputs */
-    tk_tensor *expected[TK_OP_MAX_OPERANDS];
+    /* Each has inputs, and then outputs. */
+    tensor_list own, expected, of_reference_op;
     tk_input inputs[TK_SWEEP_MAX_INPUTS + TK_OP_MAX_OPERANDS]; /* of the operator, then of the reference */
     tk_attr attrs[TK_OP_MAX_ATTRS];                            /* of the reference */
 } trial;
@@ -58,15 +67,47 @@ static const tk_sweep_range *range_of(const tk_sweep_options *options, size_t op
     return found;
 }
 
-static tk_status make_inputs(trial *t, tk_error *error) {
+/* Keeps the first `kept` tensors. */
+static tk_status make_room(trial *t, tensor_list *list, size_t kept, size_t count, tk_error *error) {
+    tk_tensor **items = tk_arena_alloc(&t->arena, count, sizeof(tk_tensor *));
+    if (!items)
+        return TK_FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < kept; i++)
+        items[i] = list->items[i];
+    *list = (tensor_list){items, count};
+    return TK_OK;
+}
+
+/* Only what planning reads is filled before it, since many cases are refused. */
+static void fill_inputs(trial *t, bool value_dependent) {
     uint64_t state = ~t->tried->seed;
     for (size_t i = 0; i < t->tried->input_count; i++) {
         size_t operand = t->tried->inputs[i].operand;
+        uint64_t seed = tk_sweep_random(&state);
+        if (tk_op_input(t->sweeper->op, operand)->value_dependent == value_dependent)
+            fill(t->own.items[i], range_of(&t->sweeper->options, operand), seed);
+    }
+}
+
+static tk_status make_inputs(trial *t, tk_error *error) {
+    TK_TRY(make_room(t, &t->own, 0, t->tried->input_count, error));
+    for (size_t i = 0; i < t->tried->input_count; i++) {
         tk_tensor_info info = tk_drawn_input(t->tried, i);
-        TK_TRY(tk_tensor_new(&info, &t->memory, &t->tensors[i], error));
-        fill(t->tensors[i], range_of(&t->sweeper->options, operand), tk_sweep_random(&state));
-        t->inputs[i] =
-            (tk_input){.name = tk_op_input(t->sweeper->op, operand)->name, .tensor = t->tensors[i]};
+        TK_TRY(tk_tensor_new(&info, &t->memory, &t->own.items[i], error));
+        t->inputs[i] = (tk_input){.name = tk_op_input(t->sweeper->op, t->tried->inputs[i].operand)->name,
+                                  .tensor = t->own.items[i]};
+    }
+    fill_inputs(t, true);
+    return TK_OK;
+}
+
+/* The reference gets copies, so that neither side can change what the other reads or gives. */
+static tk_status copy_inputs(trial *t, tensor_list *list, size_t room, tk_error *error) {
+    TK_TRY(make_room(t, list, 0, room, error));
+    for (size_t i = 0; i < t->tried->input_count; i++) {
+        const tk_tensor *input = t->own.items[i];
+        TK_TRY(tk_tensor_new_uninitialized(tk_tensor_get_info(input), &t->memory, &list->items[i], error));
+        memcpy(tk_tensor_data(list->items[i]), tk_tensor_data(input), tk_tensor_bytes(input));
     }
     return TK_OK;
 }
@@ -78,6 +119,32 @@ static void ignore_finding(void *context, const tk_diagnostic *finding) {
     (void)context, (void)finding;
 }
 
+/* Outputs are paired by position. */
+static tk_status take_outputs(trial *t, const tk_tiling *reference, tk_error *error) {
+    tk_tensor **from = t->of_reference_op.items + t->tried->input_count,
+              **to = t->expected.items + t->tried->input_count;
+    for (size_t i = 0; i < tk_op_output_count(t->tiling->op); i++) {
+        size_t own = tk_tiling_output_count(t->tiling, i), given = tk_tiling_output_count(reference, i);
+        if (own && given && own != given)
+            return TK_FAIL(error, TK_INVALID, "it gives %zu tensors for '%s', which has %zu", given,
+                           tk_op_output(t->tiling->op, i)->name, own);
+        for (size_t member = 0; member < TK_MIN(own, given); member++)
+            to[member] = tk_tensor_retain(from[member]);
+        from += given;
+        to += own;
+    }
+    return TK_OK;
+}
+
+static tk_status launch_reference(trial *t, const tk_plan *plan, tk_error *error) {
+    tensor_list *tensors = &t->of_reference_op;
+    TK_TRY(copy_inputs(t, tensors, tk_plan_tensor_count(plan), error));
+    TK_TRY(tk_plan_add_outputs(plan, tensors->items, &t->memory, error));
+    tk_launch_options options = {.on_diagnostic = ignore_finding};
+    TK_TRY(tk_launch(t->sweeper->runtime, plan, tensors->items, tensors->count, &options, error));
+    return take_outputs(t, tk_plan_tiling(plan), error);
+}
+
 /* It gets the inputs by position, and those attributes that it has too. */
 static tk_status run_reference_op(trial *t, tk_error *error) {
     const tk_op *reference = t->sweeper->options.reference;
@@ -86,25 +153,29 @@ static tk_status run_reference_op(trial *t, tk_error *error) {
         for (; operand < t->tried->inputs[i].operand; operand++)
             if (tk_tiling_input_count(t->tiling, operand) == 0)
                 t->inputs[call.input_count++] = (tk_input){0};
-        t->inputs[call.input_count++] = (tk_input){.tensor = t->tensors[i]};
+        t->inputs[call.input_count++] = (tk_input){.tensor = t->own.items[i]};
     }
     for (size_t i = 0; tk_op_attr(reference, i); i++) {
         const tk_attr *attr = tk_tiling_attr(t->tiling, tk_op_attr(reference, i)->attr.name);
         if (attr)
             t->attrs[call.attr_count++] = *attr;
     }
-    size_t own = tk_op_output_count(t->tiling->op), given = tk_op_output_count(reference);
-    t->compared = own < given ? own : given;
-    tk_launch_options options = {.on_diagnostic = ignore_finding};
-    return tk_run(t->sweeper->runtime, reference, &call, &options, t->expected, error);
+    TK_TRY(make_room(t, &t->expected, 0, t->own.count, error));
+    tk_plan *plan;
+    TK_TRY(tk_plan_new(reference, &call, &t->memory, &plan, error));
+    tk_status status = launch_reference(t, plan, error);
+    tk_plan_free(plan);
+    return status;
 }
 
 static tk_status run_reference(trial *t, tk_error *error) {
     const tk_sweep_options *options = &t->sweeper->options;
-    if (options->reference_fn)
-        return options->reference_fn(options->context, t->tiling, t->tensors, t->expected, &t->compared,
-                                     error);
-    return options->reference ? run_reference_op(t, error) : TK_OK;
+    if (!options->reference_fn)
+        return options->reference ? run_reference_op(t, error) : TK_OK;
+    size_t count = 0;
+    TK_TRY(copy_inputs(t, &t->expected, t->own.count + TK_OP_MAX_OPERANDS, error));
+    return options->reference_fn(options->context, t->tiling, t->expected.items,
+                                 t->expected.items + t->tried->input_count, &count, error);
 }
 
 /* ---- The trial ---- */
@@ -134,53 +205,78 @@ static bool accepted(trial *t, tk_status status, const char *step) {
     return false;
 }
 
+static void note_warning(void *context, const tk_diagnostic *finding) {
+    const trial *t = context;
+    if (finding->severity == TK_WARNING && t->sweeper->on_warning)
+        t->sweeper->on_warning(t->sweeper, finding);
+}
+
 static void note_finding(void *context, const tk_diagnostic *finding) {
     const trial *t = context;
     if (finding->severity == TK_ERROR && finding->name)
         snprintf(t->result->kind, sizeof t->result->kind, "%s", finding->name);
-    else if (finding->severity == TK_WARNING && t->sweeper->on_warning)
-        t->sweeper->on_warning(t->sweeper, finding);
+    note_warning(context, finding);
 }
 
 static tk_status launch(trial *t, const tk_plan *plan, tk_error *error) {
-    size_t count = t->tried->input_count;
-    tk_status status = TK_OK;
-    for (size_t i = 0; status == TK_OK && tk_tiling_output(t->tiling, i); i++)
-        status = tk_tensor_new(tk_tiling_output(t->tiling, i), &t->memory, &t->tensors[count++], error);
-    tk_launch_options options = {.on_diagnostic = note_finding,
+    TK_TRY(tk_plan_add_outputs(plan, t->own.items, &t->memory, error));
+    tk_launch_options options = {.struct_size = sizeof options,
+                                 .on_diagnostic = note_finding,
                                  .diagnostic_context = t,
                                  .checked = true,
                                  .auto_sync = t->sweeper->options.auto_sync};
-    t->result->launched = status == TK_OK;
+    t->result->launched = t->tiling->blocks > 0;
     t->result->key = t->tiling->key;
-    return status == TK_OK ? tk_launch(t->sweeper->runtime, plan, t->tensors, count, &options, error)
-                           : status;
+    return tk_launch(t->sweeper->runtime, plan, t->own.items, t->own.count, &options, error);
+}
+
+static tk_status compare_tensor(const trial *t, size_t position, const char *name, tk_error *error) {
+    tk_comparison comparison;
+    if (tk_tensor_compare(t->own.items[position], t->expected.items[position], t->sweeper->options.tolerance,
+                          &comparison, error) != TK_OK)
+        return TK_FAIL(error, TK_MISMATCH, "%s: %s", name, error->message);
+    return comparison.passed ? TK_OK : TK_FAIL(error, TK_MISMATCH, "%s %s", name, comparison.summary);
 }
 
 static tk_status compare(const trial *t, tk_error *error) {
-    for (size_t i = 0; i < t->compared; i++) {
+    tk_text uncompared = tk_text_in(t->result->uncompared, sizeof t->result->uncompared);
+    bool compared_any = false;
+    for (size_t i = 0, position = t->tried->input_count; i < tk_op_output_count(t->tiling->op); i++) {
         const char *name = tk_op_output(t->tiling->op, i)->name;
-        tk_comparison comparison;
-        if (tk_tensor_compare(t->tensors[t->tried->input_count + i], t->expected[i],
-                              t->sweeper->options.tolerance, &comparison, error) != TK_OK)
-            return tk_error_set(error, TK_MISMATCH, "%s: %s", name, error->message);
-        if (!comparison.passed)
-            return tk_error_set(error, TK_MISMATCH, "%s %s", name, comparison.summary);
+        bool whole = true;
+        for (size_t member = 0; member < tk_tiling_output_count(t->tiling, i); member++, position++) {
+            if (t->expected.items[position])
+                TK_TRY(compare_tensor(t, position, name, error));
+            whole &= t->expected.items[position] != NULL;
+            compared_any |= t->expected.items[position] != NULL;
+        }
+        if (!whole)
+            tk_text_add(&uncompared, "%s%s", uncompared.length ? ", " : "", name);
     }
-    return TK_OK;
+    return compared_any || !uncompared.length
+               ? TK_OK
+               : TK_FAIL(error, TK_MISMATCH, "the reference gave no output to compare");
 }
 
 static void judge(trial *t, const tk_plan *plan, tk_error *error) {
     t->tiling = tk_plan_tiling(plan);
-    /* The reference goes first, so that a kernel which writes to its inputs cannot change the answer. */
+    fill_inputs(t, false);
+    if (!succeeded(t, make_room(t, &t->own, t->own.count, tk_plan_tensor_count(plan), error), "inputs"))
+        return;
+    /* The reference goes first, while the inputs are as they were drawn. */
     tk_error of_reference = {0};
     tk_status status = may_proceed(t) ? run_reference(t, &of_reference) : TK_CANCELLED;
     if (!may_proceed(t) || !succeeded(t, launch(t, plan, error), "launch"))
         return;
-    if (accepted(t, status, "reference"))
-        succeeded(t, compare(t, error), "wrong-result");
-    else
+    if (!accepted(t, status, "reference"))
         tk_error_set(error, status, "the reference: %s", of_reference.message);
+    else if (t->expected.items)
+        succeeded(t, compare(t, error), "wrong-result");
+}
+
+static void free_tensors(const tensor_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        tk_tensor_free(list->items[i]);
 }
 
 /* A trial is too large for the stack of a script, which may sweep from inside a reference. */
@@ -195,7 +291,8 @@ void tk_sweep_try(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_resu
     }
     t->sweeper = sweeper;
     t->memory.allocator = &allocator;
-    t->tried = tried;
+    t->arena = tk_arena_new(&allocator);
+    t->tried = sweeper->tried = tried;
     t->result = result;
     tk_call call = {
         .inputs = t->inputs,
@@ -205,15 +302,16 @@ void tk_sweep_try(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_resu
         .platform = &sweeper->options.platforms[tried->platform],
         .deterministic = tried->deterministic,
     };
+    tk_options planning = {.allocator = &allocator, .on_diagnostic = note_warning, .diagnostic_context = t};
     tk_plan *plan = NULL;
     if (may_proceed(t) && accepted(t, make_inputs(t, &result->error), "inputs") &&
-        accepted(t, tk_plan_new(sweeper->op, &call, &t->memory, &plan, &result->error), "plan"))
+        accepted(t, tk_plan_new(sweeper->op, &call, &planning, &plan, &result->error), "plan"))
         judge(t, plan, &result->error);
 
     tk_plan_free(plan);
-    for (size_t i = 0; i < TK_COUNT_OF(t->tensors); i++)
-        tk_tensor_free(t->tensors[i]);
-    for (size_t i = 0; i < TK_COUNT_OF(t->expected); i++)
-        tk_tensor_free(t->expected[i]);
+    free_tensors(&t->own);
+    free_tensors(&t->expected);
+    free_tensors(&t->of_reference_op);
+    tk_arena_free(&t->arena);
     tk_free(&allocator, t);
 }

@@ -43,13 +43,19 @@ TEST(faulty_operands_are_named) {
     ASSERT_OP_FAILS(TK_INVALID, "array is NULL", .name = "A", .input_count = 1);
     ASSERT_OP_FAILS(TK_INVALID, "an input has no name", .name = "A", .inputs = OPERANDS({.name = ""}),
                     Y_LIKE_X);
-    ASSERT_OP_FAILS(TK_EXISTS, "named 'y'", .name = "A", .inputs = OPERANDS({.name = "y"}), Y_LIKE_X);
+    ASSERT_OP_FAILS(TK_EXISTS, "two inputs are named 'x'", .name = "A",
+                    .inputs = OPERANDS({.name = "x"}, {.name = "x"}), Y_LIKE_X);
+    ASSERT_OP_FAILS(TK_EXISTS, "two outputs are named 'x'", .name = "A", .inputs = OPERANDS({.name = "x"}),
+                    .outputs = OPERANDS({.name = "x"}, {.name = "x"}));
+    ASSERT_OP_FAILS(TK_INVALID, "cannot be like 'x'", .name = "A",
+                    .inputs = OPERANDS({.name = "x"}, {.name = "y"}), Y_LIKE_X);
     ASSERT_OP_FAILS(TK_INVALID, "neither required", .name = "A",
                     .inputs = OPERANDS({.name = "x", .presence = 9}), Y_LIKE_X);
     ASSERT_OP_FAILS(TK_INVALID, "is for outputs", .name = "A",
                     .inputs = OPERANDS({.name = "x", .initial = TK_INT_BOUND(0)}), Y_LIKE_X);
-    ASSERT_OP_FAILS(TK_UNSUPPORTED, "cannot be optional", .name = "A",
-                    .outputs = OPERANDS({.name = "y", .presence = TK_OPTIONAL}));
+    ASSERT_OP_FAILS(TK_INVALID, "both or neither must be dynamic", .name = "A",
+                    .inputs = OPERANDS({.name = "x"}),
+                    .outputs = OPERANDS({.name = "x", .presence = TK_DYNAMIC}));
     ASSERT_OP_FAILS(TK_INVALID, "is for inputs", .name = "A",
                     .outputs = OPERANDS({.name = "y", .promoted = true}));
     ASSERT_OP_FAILS(TK_INVALID, "nothing gives output 'y' a shape", .name = "A",

@@ -253,6 +253,7 @@ static int run(const cli_args *args) {
 static const cli_flag flags[] = {
     {"key", 0, "KEY", "draw the keys from these; may repeat"},
     {"in", 0, "NAME=DTYPE:SHAPE", "an operator's input, which is filled at random"},
+    {"out", 0, "NAME=DTYPE:SHAPE", "describe an operator's output, in place of inference"},
     {"threads", 0, "N", "for an operator (default 1, as memcpy has)"},
     {"load", 0, "FILE.lua", "add the operators that a script registers or returns; may repeat"},
     CLI_CALL_FLAGS,

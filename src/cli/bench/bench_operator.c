@@ -50,31 +50,21 @@ static void fill(const tk_tensor *tensor, unsigned short state[3]) {
     }
 }
 
-static tk_status add_input(operator_work *work, const tk_input *input, unsigned short state[3]) {
-    tk_tensor **tensor = &work->tensors[work->tensor_count++];
-    if (input->tensor) {
-        *tensor = tk_tensor_retain(input->tensor);
-        return TK_OK;
-    }
-    tk_status status = tk_tensor_new(input->info, NULL, tensor, &work->error);
-    if (status == TK_OK)
-        fill(*tensor, state);
-    return status;
-}
-
 static tk_status make_tensors(operator_work *work) {
-    const tk_call *call = &work->call.call;
-    size_t outputs = tk_op_output_count(work->op);
-    work->tensors = cli_alloc(call->input_count + outputs, sizeof *work->tensors);
+    const tk_tiling *tiling = tk_plan_tiling(work->plan);
+    work->tensors = cli_launch_tensors(&work->call, work->plan);
+    work->tensor_count = tk_plan_tensor_count(work->plan);
     unsigned short state[3] = {1, 2, 3};
-    tk_status status = TK_OK;
-    for (size_t index = 0; index < tk_op_input_count(work->op); index++)
-        for (size_t i = 0; status == TK_OK && i < call->input_count; i++)
-            if (strcmp(call->inputs[i].name, tk_op_input(work->op, index)->name) == 0)
-                status = add_input(work, &call->inputs[i], state);
-    for (size_t i = 0; status == TK_OK && i < outputs; i++)
-        status = tk_plan_new_output(work->plan, i, NULL, &work->tensors[work->tensor_count++], &work->error);
-    return status;
+    for (size_t i = 0; i < tk_tiling_instance_count(tiling); i++) {
+        if (work->tensors[i])
+            continue;
+        tk_status status =
+            tk_tensor_new(tk_tiling_instance(tiling, i), NULL, &work->tensors[i], &work->error);
+        if (status != TK_OK)
+            return status;
+        fill(work->tensors[i], state);
+    }
+    return tk_plan_add_outputs(work->plan, work->tensors, NULL, &work->error);
 }
 
 static int measure(const cli_args *args, operator_work *work) {
@@ -117,9 +107,7 @@ static int bench_operator(cli_operators *operators) {
                      make_tensors(&work) == TK_OK;
         status = ready ? measure(args, &work) : cli_fail_with(&work.error);
     }
-    for (size_t i = 0; i < work.tensor_count; i++)
-        tk_tensor_free(work.tensors[i]);
-    free(work.tensors);
+    cli_free_tensors(work.tensors, work.plan);
     free(work.copied);
     tk_runtime_free(work.runtime);
     tk_plan_free(work.plan);

@@ -189,9 +189,53 @@ static int read_input(const tk_op *op, bool with_data, size_t i, cli_call *call)
     return CLI_OK;
 }
 
+static int read_outputs(const cli_args *args, const tk_op *op, const char *flag, bool are_files,
+                        cli_outputs *outputs) {
+    CLI_TRY(cli_read_pairs(args, flag, &outputs->words));
+    outputs->items = cli_alloc(outputs->words.count, sizeof *outputs->items);
+    size_t members[TK_OP_MAX_OPERANDS] = {0};
+    for (size_t i = 0; i < outputs->words.count; i++) {
+        const cli_pair *word = &outputs->words.items[i];
+        cli_output *output = &outputs->items[i];
+        tk_error error;
+        if (!cli_find_operand(op, true, word->name, &output->index))
+            return CLI_FAILED;
+        if (tk_op_output(op, output->index)->presence == TK_DYNAMIC)
+            output->member = members[output->index]++;
+        if (cli_parse_tensor_spec(word->value, are_files, &output->spec, &error) != TK_OK)
+            return cli_fail("--%s %s: %s", flag, word->name, error.message);
+        if (!output->spec.path && !(output->spec.has_dtype && output->spec.shape_count))
+            return cli_fail("--%s %s: state the dtype and the shape, as in float16:8x2048", flag, word->name);
+    }
+    return CLI_OK;
+}
+
+/* Each tensor that --out or --expect names enters the call once, and as --out describes it. */
+static void enter_outputs(cli_call *call) {
+    size_t entered[TK_OP_MAX_OPERANDS] = {0}, outs = call->out.words.count;
+    for (size_t i = 0; i < outs + call->expected.words.count; i++) {
+        const cli_outputs *list = i < outs ? &call->out : &call->expected;
+        const cli_output *output = &list->items[i < outs ? i : i - outs];
+        if (output->member < entered[output->index])
+            continue;
+        entered[output->index]++;
+        tk_input *entry = &call->outputs[call->call.output_count++];
+        entry->name = list->words.items[output - list->items].name;
+        const cli_tensor_spec *spec = &output->spec;
+        if (i < outs && spec->has_dtype && spec->shape_count) {
+            tk_tensor_info *info = &call->infos[call->input_words.count + i];
+            *info = tk_tensor_info_nd(spec->info.dtype, spec->info.shape.rank, spec->info.shape.dims);
+            apply_format(spec, info);
+            entry->info = info;
+        }
+    }
+    call->call.outputs = call->call.output_count ? call->outputs : NULL;
+}
+
 int cli_read_call(const cli_args *args, const tk_op *op, bool with_data, cli_call *call) {
     *call = (cli_call){
         .inputs = cli_alloc(args->flag_count, sizeof *call->inputs),
+        .outputs = cli_alloc(args->flag_count, sizeof *call->outputs),
         .infos = cli_alloc(args->flag_count, sizeof *call->infos),
         .attrs = cli_alloc(args->flag_count, sizeof *call->attrs),
     };
@@ -200,6 +244,10 @@ int cli_read_call(const cli_args *args, const tk_op *op, bool with_data, cli_cal
         status = cli_read_pairs(args, "attr", &call->attr_words);
     if (status == CLI_OK)
         status = cli_parse_platform(cli_value(args, "platform"), &call->platform);
+    if (status == CLI_OK)
+        status = read_outputs(args, op, "out", with_data, &call->out);
+    if (status == CLI_OK)
+        status = read_outputs(args, op, "expect", true, &call->expected);
     for (size_t i = 0; status == CLI_OK && i < call->input_words.count; i++)
         status = read_input(op, with_data, i, call);
     for (size_t i = 0; i < call->attr_words.count; i++)
@@ -215,6 +263,8 @@ int cli_read_call(const cli_args *args, const tk_op *op, bool with_data, cli_cal
         .platform = &call->platform,
         .deterministic = cli_has(args, "deterministic"),
     };
+    if (status == CLI_OK)
+        enter_outputs(call);
     return status;
 }
 
@@ -223,7 +273,28 @@ void cli_free_call(cli_call *call) {
         tk_tensor_free((tk_tensor *)call->inputs[i].tensor);
     cli_free_pairs(&call->input_words);
     cli_free_pairs(&call->attr_words);
+    cli_free_pairs(&call->out.words);
+    cli_free_pairs(&call->expected.words);
+    free(call->out.items);
+    free(call->expected.items);
     free(call->inputs);
+    free(call->outputs);
     free(call->infos);
     free(call->attrs);
+}
+
+tk_tensor **cli_launch_tensors(const cli_call *call, const tk_plan *plan) {
+    const tk_op *op = tk_plan_tiling(plan)->op;
+    tk_tensor **tensors = cli_alloc(tk_plan_tensor_count(plan), sizeof(tk_tensor *)), **next = tensors;
+    for (size_t index = 0; index < tk_op_input_count(op); index++)
+        for (const tk_input *input = call->inputs; input < call->inputs + call->call.input_count; input++)
+            if (strcmp(input->name, tk_op_input(op, index)->name) == 0)
+                *next++ = input->tensor ? tk_tensor_retain(input->tensor) : NULL;
+    return tensors;
+}
+
+void cli_free_tensors(tk_tensor **tensors, const tk_plan *plan) {
+    for (size_t i = 0; tensors && i < tk_plan_tensor_count(plan); i++)
+        tk_tensor_free(tensors[i]);
+    free(tensors);
 }

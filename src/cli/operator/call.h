@@ -73,12 +73,24 @@ int cli_parse_platform(const char *text, tk_platform *platform);
 int cli_read_tolerance(const cli_args *args, tk_tolerance *tolerance);
 int cli_read_auto_sync(const cli_args *args, tk_auto_sync *auto_sync);
 
-/* A call as --in and CLI_CALL_FLAGS give it. */
+/* One --out or --expect. */
+typedef struct cli_output {
+    size_t index, member; /* the IR index, and the place in a dynamic output */
+    cli_tensor_spec spec;
+} cli_output;
+
+typedef struct cli_outputs {
+    cli_pairs words;
+    cli_output *items;
+} cli_outputs;
+
+/* A call as --in, --out, --expect and CLI_CALL_FLAGS give it. */
 typedef struct cli_call {
     tk_call call;
     cli_pairs input_words, attr_words;
-    tk_input *inputs;
-    tk_tensor_info *infos;
+    cli_outputs out, expected;
+    tk_input *inputs, *outputs;
+    tk_tensor_info *infos; /* the inputs', and then the outputs' */
     tk_attr *attrs;
     tk_platform platform;
 } cli_call;
@@ -86,5 +98,10 @@ typedef struct cli_call {
 /* Without `with_data`, only value-dependent inputs are read. Free the call either way. */
 int cli_read_call(const cli_args *args, const tk_op *op, bool with_data, cli_call *call);
 void cli_free_call(cli_call *call);
+
+/* The tensors for a launch of the call's plan, each retained. An input that has no data is NULL, and so is
+ * every output. */
+tk_tensor **cli_launch_tensors(const cli_call *call, const tk_plan *plan);
+void cli_free_tensors(tk_tensor **tensors, const tk_plan *plan);
 
 #endif

@@ -120,7 +120,8 @@ static void print_op(const marks *m, const tk_op *op) {
     for (size_t i = 0; i < tk_op_input_count(op); i++)
         print_operand(m, tk_op_input(op, i), "input");
     for (size_t i = 0; i < tk_op_output_count(op); i++)
-        print_operand(m, tk_op_output(op, i), "output");
+        print_operand(m, tk_op_output(op, i),
+                      tk_op_output_is_input(op, i, NULL) ? "output, in place" : "output");
     for (size_t set = 0; set == 0 || platform_of_set(op, set); set++)
         print_signatures(m, op, platform_of_set(op, set));
     if (tk_op_attr(op, 0))

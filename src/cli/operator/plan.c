@@ -2,6 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include <tilekey/findings.h>
+
 #include "attr_json.h"
 #include "call.h"
 #include "meaning.h"
@@ -33,7 +35,8 @@ static void print_call(const tk_tiling *tiling) {
         cli_print(stdout, "%s = %s\n", attr->name, tk_attr_text(attr, text, sizeof text));
     }
     for (size_t i = 0; i < tk_op_output_count(op); i++)
-        print_tensor("output", tk_op_output(op, i), tk_tiling_output(tiling, i));
+        for (size_t member = 0; member < tk_tiling_output_count(tiling, i); member++)
+            print_tensor("output", tk_op_output(op, i), tk_tiling_output_member(tiling, i, member));
 }
 
 static void print_data(const tk_plan *plan) {
@@ -54,6 +57,20 @@ static void print_data(const tk_plan *plan) {
     }
 }
 
+static void print_workspaces(const tk_tiling *tiling) {
+    size_t count, system = tiling->platform->system_workspace;
+    const size_t *sizes = tk_tiling_workspaces(tiling, &count);
+    print_label("workspace");
+    printf("%zu bytes, and %zu for the system\n", tiling->workspace,
+           count == 0          ? 0
+           : sizes[0] < system ? sizes[0]
+                               : system);
+    for (size_t i = 1; i < count; i++) {
+        print_label("workspace");
+        printf("%zu bytes\n", sizes[i]);
+    }
+}
+
 static void print_plan(const tk_plan *plan) {
     const tk_tiling *tiling = tk_plan_tiling(plan);
     print_call(tiling);
@@ -67,15 +84,14 @@ static void print_plan(const tk_plan *plan) {
     if (tk_op_template(tiling->op))
         cli_print_key_meaning(tk_op_template(tiling->op), tiling->key, VALUE_COLUMN);
     const tk_kernel *kernel = tk_plan_kernel(plan);
-    if (!kernel || kernel->name) {
+    if (kernel ? kernel->name != NULL : !tk_op_kernel(tiling->op, 0)) {
         print_label("kernel");
         cli_print(stdout, "%s\n", kernel ? kernel->name : "none: the operator is only a prototype");
     }
     print_data(plan);
     print_label("blocks");
-    printf("%zu\n", tiling->blocks);
-    print_label("workspace");
-    printf("%zu bytes, and %zu for the system\n", tiling->workspace, tiling->platform->system_workspace);
+    printf("%zu%s\n", tiling->blocks, tiling->schedule_mode == TK_SCHEDULE_BATCH ? ", in batch mode" : "");
+    print_workspaces(tiling);
 }
 
 /* ---- JSON ---- */
@@ -97,7 +113,9 @@ static json_t *json_call(const tk_tiling *tiling) {
             json_array_append_new(inputs,
                                   json_tensor(tk_op_input(op, i), tk_tiling_input(tiling, i, member)));
     for (size_t i = 0; i < tk_op_output_count(op); i++)
-        json_array_append_new(outputs, json_tensor(tk_op_output(op, i), tk_tiling_output(tiling, i)));
+        for (size_t member = 0; member < tk_tiling_output_count(tiling, i); member++)
+            json_array_append_new(
+                outputs, json_tensor(tk_op_output(op, i), tk_tiling_output_member(tiling, i, member)));
     const tk_attr *attr;
     for (size_t i = 0; (attr = tk_tiling_attr_at(tiling, i)); i++)
         cli_json_set(attrs, attr->name, cli_json_attr(attr));
@@ -113,6 +131,15 @@ static json_t *json_hex(const unsigned char *bytes, size_t size) {
     json_t *string = json_string(hex);
     free(hex);
     return string;
+}
+
+static json_t *json_workspaces(const tk_tiling *tiling) {
+    size_t count;
+    const size_t *sizes = tk_tiling_workspaces(tiling, &count);
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, cli_json_number(sizes[i]));
+    return list;
 }
 
 static json_t *json_plan(const tk_plan *plan) {
@@ -136,14 +163,16 @@ static json_t *json_plan(const tk_plan *plan) {
     json_object_set_new(report, "blocks", cli_json_number(tiling->blocks));
     json_object_set_new(report, "workspace", cli_json_number(tiling->workspace));
     json_object_set_new(report, "system_workspace", cli_json_number(tiling->platform->system_workspace));
+    json_object_set_new(report, "workspaces", json_workspaces(tiling));
+    json_object_set_new(report, "schedule_mode", cli_json_number(tiling->schedule_mode));
     return report;
 }
 
 /* ---- The command ---- */
 
-/* The report says what the notes would. */
-static void print_unless_note(void *context, const tk_diagnostic *diagnostic) {
-    if (diagnostic->severity != TK_NOTE)
+/* The report says what that note would. */
+static void print_unless_reported(void *context, const tk_diagnostic *diagnostic) {
+    if (!tk_diagnostic_is(diagnostic, TK_FINDING(AI_CPU)))
         cli_print_warning(context, diagnostic);
 }
 
@@ -151,14 +180,17 @@ static int plan_operator(cli_operators *operators) {
     cli_call call;
     tk_plan *plan = NULL;
     tk_error error;
-    tk_options options = {.on_diagnostic = print_unless_note};
+    tk_options options = {.on_diagnostic = print_unless_reported};
     int status = cli_read_call(operators->args, operators->op, false, &call);
-    if (status == CLI_OK && tk_plan_new(operators->op, &call.call, &options, &plan, &error) != TK_OK)
-        status = cli_fail_with(&error);
-    if (status == CLI_OK && cli_has(operators->args, "json"))
+    call.call.keep_faulty_plan = true;
+    bool failed =
+        status == CLI_OK && tk_plan_new(operators->op, &call.call, &options, &plan, &error) != TK_OK;
+    if (plan && cli_has(operators->args, "json"))
         status = cli_print_json(json_plan(plan));
-    else if (status == CLI_OK)
+    else if (plan)
         print_plan(plan);
+    if (failed)
+        status = cli_fail_with(&error);
     tk_plan_free(plan);
     cli_free_call(&call);
     return status;
@@ -170,6 +202,8 @@ static int run(const cli_args *args) {
 
 static const cli_flag flags[] = {
     {"in", 0, "NAME=DTYPE:SHAPE", "an input; NAME repeats for a dynamic one"},
+    {"out", 0, "NAME=DTYPE:SHAPE",
+     "describe an output, in place of inference; NAME repeats for a dynamic one"},
     CLI_CALL_FLAGS,
     CLI_FLAG_JSON,
     CLI_LOAD_FLAGS,
@@ -182,7 +216,8 @@ const cli_command cli_plan = {
     .summary = "show the key, TilingData and block count that a call would get",
     .details =
         "An input is a dtype and a shape, as float16:8x2048, and a format may follow. It may also be a file, as\n"
-        "for 'tilekey run'; an input whose values the operator reads on the host must be one.",
+        "for 'tilekey run'; an input whose values the operator reads on the host must be one. With any --out, an optional\n"
+        "output is present only if it is named. A plan that draws an error is still shown.",
     .examples =
         "tilekey plan Add --in x1=float16:8x2048 --in x2=float32:2048\n"
         "tilekey plan AddCustom --load add.lua --in x=half:1000 --in y=half:1000 --platform 310P --json",

@@ -1,66 +1,55 @@
 /* tilekey run: files in, one launch, and files out or compared. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "call.h"
 #include "drafts.h"
+#include "lua/binding/binding.h"
 #include "operators.h"
-
-/* One --out or --expect. */
-typedef struct output_file {
-    size_t output;
-    cli_tensor_spec spec;
-    tk_draft *draft;
-} output_file;
-
-typedef struct output_files {
-    cli_pairs words;
-    output_file *items;
-} output_files;
 
 typedef struct run_state {
     const cli_operators *operators;
     cli_call call;
-    output_files saved, expected;
     tk_tolerance tolerance;
     tk_auto_sync auto_sync;
+    tk_draft **drafts; /* one for each --out */
     tk_draft *trace;
-    tk_tensor *outputs[TK_OP_MAX_OPERANDS];
+    tk_plan *plan;
+    tk_tensor **tensors; /* of the launch */
 } run_state;
 
-static int read_output_files(const cli_operators *operators, const char *flag, output_files *files) {
-    int status = cli_read_pairs(operators->args, flag, &files->words);
-    files->items = cli_alloc(files->words.count, sizeof *files->items);
-    for (size_t i = 0; status == CLI_OK && i < files->words.count; i++) {
-        const cli_pair *word = &files->words.items[i];
-        tk_error error;
-        if (!cli_find_operand(operators->op, true, word->name, &files->items[i].output))
-            return CLI_FAILED;
-        if (cli_parse_tensor_spec(word->value, true, &files->items[i].spec, &error) != TK_OK)
-            return cli_fail("--%s %s: %s", flag, word->name, error.message);
-    }
-    return status;
-}
-
-static void free_output_files(output_files *files) {
-    cli_free_pairs(&files->words);
-    free(files->items);
+static const tk_tensor *output_tensor(const run_state *run, size_t output, size_t member) {
+    const tk_tiling *tiling = tk_plan_tiling(run->plan);
+    size_t position = tk_tiling_instance_count(tiling) + member;
+    for (size_t i = 0; i < output; i++)
+        position += tk_tiling_output_count(tiling, i);
+    return run->tensors[position];
 }
 
 /* Before the launch, so that a wrong path costs no waiting. */
 static int open_drafts(run_state *run) {
     const char *trace = cli_value(run->operators->args, "trace");
-    output_file *files = run->saved.items;
+    const cli_outputs *out = &run->call.out;
+    run->drafts = cli_alloc(out->words.count, sizeof(tk_draft *));
     tk_error error;
-    for (size_t i = 0; i < run->saved.words.count; i++) {
-        const char *path = files[i].spec.path;
-        for (size_t before = 0; before <= i; before++)
-            if (before < i ? strcmp(path, files[before].spec.path) == 0 : trace && strcmp(path, trace) == 0)
-                return cli_usage_error(run->operators->args, "%s would be written twice", path);
-        if (cli_open_draft(path, &files[i].draft, &error) != TK_OK)
-            return cli_fail_with(&error);
-    }
-    return !trace || cli_open_draft(trace, &run->trace, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
+    tk_status status = TK_OK;
+    for (size_t i = 0; status == TK_OK && i < out->words.count; i++)
+        status = cli_open_draft(out->items[i].spec.path, &run->drafts[i], &error);
+    if (status == TK_OK && trace)
+        status = cli_open_draft(trace, &run->trace, &error);
+    if (status == TK_INVALID)
+        return cli_usage_error(run->operators->args, "%s", error.message);
+    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+static int prepare(run_state *run) {
+    tk_options options = cli_options;
+    options.allocator = run->operators->lua ? tk_lua_library_options(run->operators->lua)->allocator : NULL;
+    tk_error error;
+    if (tk_plan_new(run->operators->op, &run->call.call, &options, &run->plan, &error) != TK_OK)
+        return cli_fail_with(&error);
+    run->tensors = cli_launch_tensors(&run->call, run->plan);
+    return tk_plan_add_outputs(run->plan, run->tensors, &options, &error) == TK_OK ? CLI_OK
+                                                                                   : cli_fail_with(&error);
 }
 
 static int launch(run_state *run, size_t threads) {
@@ -74,7 +63,8 @@ static int launch(run_state *run, size_t threads) {
     tk_error error;
     if (cli_new_runtime(run->operators, threads, &runtime, &error) != TK_OK)
         return cli_fail_with(&error);
-    tk_status status = tk_run(runtime, run->operators->op, &run->call.call, &options, run->outputs, &error);
+    tk_status status =
+        tk_launch(runtime, run->plan, run->tensors, tk_plan_tensor_count(run->plan), &options, &error);
     tk_runtime_free(runtime);
     if (status == TK_OK)
         return CLI_OK;
@@ -97,18 +87,18 @@ static cli_tensor_spec described_by(cli_tensor_spec spec, const tk_tensor *outpu
 
 static int save(const run_state *run) {
     tk_error error;
-    for (size_t i = 0; i < run->saved.words.count; i++) {
-        const output_file *file = &run->saved.items[i];
-        const tk_tensor *output = run->outputs[file->output];
+    for (size_t i = 0; i < run->call.out.words.count; i++) {
+        const cli_output *file = &run->call.out.items[i];
+        const tk_tensor *output = output_tensor(run, file->index, file->member);
         tk_tensor_info stated = described_by(file->spec, output).info;
         char text[TK_TENSOR_INFO_TEXT_SIZE];
         if (stated.dtype != tk_tensor_dtype(output) ||
             !tk_shape_equal(&stated.shape, tk_tensor_shape(output)))
             return cli_fail("--out %s: the output is %s, not as stated; the file's name is enough",
-                            run->saved.words.items[i].name,
+                            run->call.out.words.items[i].name,
                             tk_tensor_info_text(tk_tensor_get_info(output), text));
         /* The draft knows why a write failed, and says so when it is committed. */
-        tk_status status = tk_tensor_write(output, file->spec.path, tk_draft_write, file->draft, &error);
+        tk_status status = tk_tensor_write(output, file->spec.path, tk_draft_write, run->drafts[i], &error);
         if (status != TK_OK && status != TK_IO)
             return cli_fail_with(&error);
     }
@@ -116,9 +106,9 @@ static int save(const run_state *run) {
 }
 
 static int compare(const run_state *run, size_t i) {
-    const output_file *file = &run->expected.items[i];
-    const char *name = run->expected.words.items[i].name;
-    const tk_tensor *output = run->outputs[file->output];
+    const cli_output *file = &run->call.expected.items[i];
+    const char *name = run->call.expected.words.items[i].name;
+    const tk_tensor *output = output_tensor(run, file->index, file->member);
     cli_tensor_spec spec = described_by(file->spec, output);
     tk_tensor_info info;
     tk_tensor *expected = NULL;
@@ -137,11 +127,12 @@ static int compare(const run_state *run, size_t i) {
 
 static void print_outputs(const run_state *run) {
     const tk_op *op = run->operators->op;
-    for (size_t i = 0; i < tk_op_output_count(op); i++) {
-        cli_print(stdout, "%s: ", tk_op_output(op, i)->name);
-        tk_tensor_print(run->outputs[i], cli_write, stdout, NULL);
-        putchar('\n');
-    }
+    for (size_t i = 0; i < tk_op_output_count(op); i++)
+        for (size_t member = 0; member < tk_tiling_output_count(tk_plan_tiling(run->plan), i); member++) {
+            cli_print(stdout, "%s: ", tk_op_output(op, i)->name);
+            tk_tensor_print(output_tensor(run, i, member), cli_write, stdout, NULL);
+            putchar('\n');
+        }
 }
 
 static int carry_out(run_state *run) {
@@ -151,19 +142,18 @@ static int carry_out(run_state *run) {
         return CLI_USAGE;
     CLI_TRY(cli_read_tolerance(operators->args, &run->tolerance));
     CLI_TRY(cli_read_auto_sync(operators->args, &run->auto_sync));
-    CLI_TRY(read_output_files(operators, "out", &run->saved));
-    CLI_TRY(read_output_files(operators, "expect", &run->expected));
     CLI_TRY(cli_read_call(operators->args, operators->op, true, &run->call));
     CLI_TRY(open_drafts(run));
+    CLI_TRY(prepare(run));
     CLI_TRY(launch(run, threads));
 
     /* Compared first, since an expected file may be about to be replaced. */
     int verdict = CLI_OK;
-    for (size_t i = 0; i < run->expected.words.count; i++)
+    for (size_t i = 0; i < run->call.expected.words.count; i++)
         if (compare(run, i) != CLI_OK)
             verdict = CLI_FAILED;
     CLI_TRY(save(run));
-    if (run->saved.words.count + run->expected.words.count == 0)
+    if (!run->call.call.outputs)
         print_outputs(run);
     return verdict;
 }
@@ -172,11 +162,10 @@ static int run_operator(cli_operators *operators) {
     run_state run = {.operators = operators};
     int status = carry_out(&run);
     cli_close_drafts();
-    for (size_t i = 0; i < tk_op_output_count(operators->op); i++)
-        tk_tensor_free(run.outputs[i]);
+    free(run.drafts);
+    cli_free_tensors(run.tensors, run.plan);
+    tk_plan_free(run.plan);
     cli_free_call(&run.call);
-    free_output_files(&run.saved);
-    free_output_files(&run.expected);
     return status;
 }
 
@@ -186,7 +175,7 @@ static int run(const cli_args *args) {
 
 static const cli_flag flags[] = {
     {"in", 0, "NAME=FILE", "an input; NAME repeats for a dynamic one"},
-    {"out", 0, "NAME=FILE", "write an output"},
+    {"out", 0, "NAME=FILE", "write an output; NAME repeats for a dynamic one"},
     {"expect", 0, "NAME=FILE", "compare an output with a file, and exit 1 if it is out of tolerance"},
     CLI_CALL_FLAGS,
     {"checked", 0, NULL, "enforce the platform's rules"},
@@ -205,7 +194,9 @@ const cli_command cli_run = {
     .details =
         "An input is x.npy, or headerless data as x.bin:float16:8x2048. A format may follow either, as in\n"
         "x.npy:NCHW, and a .npy file of bfloat16 needs its dtype: x.npy:bfloat16. For --out and --expect the\n"
-        "file's name is enough. With neither, the outputs are printed. Files appear whole or not at all.",
+        "file's name is enough. An --out with a dtype and a shape describes its output, in place of inference.\n"
+        "An optional output is present if it is named. With neither flag, all outputs are printed. Files appear\n"
+        "whole or not at all.",
     .examples =
         "tilekey run Add --in x1=a.npy --in x2=b.npy --out y=sum.npy\n"
         "tilekey run ReduceMax --in x=x.bin:float16:8x2048 --attr keep_dim=true --expect y=golden.bin\n"

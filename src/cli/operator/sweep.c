@@ -48,6 +48,8 @@ static void print_report(const cli_sweep_flags *flags, const tk_sweep_report *re
     cli_print(stdout, "%s %s%s: %" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " refused\n",
               tk_op_name(flags->op), reference ? "against " : "with no reference", reference ? reference : "",
               report->passed, report->failed, report->refused);
+    if (report->uncompared)
+        cli_print(stdout, "never compared, and so not passed: %s\n", report->uncompared);
     if (refusal)
         cli_print(stdout, "first refusal: %.*s\n", (int)strcspn(refusal, "\n"), refusal);
     print_coverage(flags->op, report);
@@ -75,11 +77,12 @@ static json_t *json_report(const cli_sweep_flags *flags, const tk_sweep_report *
                              json_keys(report->reached, report->reached_count), "unreached_count",
                              cli_json_number(report->unreached_count), "unreached",
                              json_keys(report->unreached, report->unreached_listed));
-    return json_pack("{so so so so so so so so so}", "op", cli_json_text(tk_op_name(flags->op)), "against",
+    return json_pack("{so so so so so so so so so so}", "op", cli_json_text(tk_op_name(flags->op)), "against",
                      cli_json_text(cli_value(flags->args, "against")), "passed",
                      cli_json_number(report->passed), "failed", cli_json_number(report->failed), "refused",
                      cli_json_number(report->refused), "first_refusal", cli_json_text(report->first_refusal),
-                     "failures", failures, "warnings", warnings, "keys", keys);
+                     "failures", failures, "warnings", warnings, "keys", keys, "uncompared",
+                     cli_json_text(report->uncompared));
 }
 
 static int conclude(const cli_sweep_flags *flags, const tk_sweep_report *report) {
@@ -185,8 +188,9 @@ const cli_command cli_sweep = {
     .operands = "OP",
     .summary = "run an operator in checked mode over many shapes, dtypes and platforms",
     .details =
-        "All inputs get one shape unless --in says otherwise. In a pattern, each capital letter is a length\n"
-        "that varies. The first failure of each kind is shrunk, and shown with the command that repeats it.\n"
+        "All inputs get one shape unless --in says otherwise; if that is refused, later ones are tried as one\n"
+        "row of the first. In a pattern, each capital letter is a length that varies. The first failure of each\n"
+        "kind is shrunk, and shown with the command that repeats it.\n"
         "The report ends with the keys that no case reached. Exits with 1 if a case fails, or none could run.",
     .examples =
         "tilekey sweep AddCustom --load add.lua --against Add\n"
