@@ -231,3 +231,13 @@ tk_status tk_host_find(tk_builder *builder, const char *folder, const char *show
     add_from_elsewhere(&f, &own);
     return TK_OK;
 }
+
+tk_target tk_host_target(tk_builder *builder, const char *folder, const tk_host *host) {
+    tk_target target = {
+        .precompiled = "tilekey/ascendc/host.h", .folder = folder, .family = host->platform->family};
+    tk_paths_add_all(&builder->scratch, &target.sources, host->sources.items, host->sources.count);
+    /* The public build of ops-nn defines this. Its common code then seeks the vendor's closed tiling library
+     * when it runs, and does without, rather than link against it. */
+    TK_ADD(&builder->scratch, &target.compile_flags, "-DNN_ENABLE_DLOPEN_LEGACY");
+    return target;
+}

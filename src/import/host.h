@@ -14,6 +14,9 @@ typedef struct tk_host {
 /* `shown` is the folder as the user gave it. */
 tk_status tk_host_find(tk_builder *builder, const char *folder, const char *shown, tk_host *host);
 
+/* A target of those sources, for the caller to finish. Whatever starts from it shares their objects. */
+tk_target tk_host_target(tk_builder *builder, const char *folder, const tk_host *host);
+
 /* Fails if the OpDef seems not to configure the chip. Only the loaded OpDef knows for sure, so this is for
  * explaining a build that failed. */
 tk_status tk_host_check_chip(const tk_host *host, tk_error *error);

@@ -20,11 +20,8 @@ static tk_status build_host(tk_builder *builder, const char *folder, const char 
     TK_ADD_WORDS(scratch, &record->notes, host.name ? host.name : tk_path_name(folder), host.platform->name,
                  kernel ? kernel : "");
 
-    tk_target target = {.precompiled = "tilekey/ascendc/host.h",
-                        .sources = host.sources,
-                        .suffix = ".so",
-                        .folder = folder,
-                        .family = host.platform->family};
+    tk_target target = tk_host_target(builder, folder, &host);
+    target.suffix = ".so";
     TK_ADD_WORDS(scratch, &target.link_flags, "-shared", "-u", TK_MODULE_ENTRY);
     tk_status status = tk_build(builder, &target, &record->product);
     if (status == TK_SYNTAX || status == TK_NOT_FOUND)
