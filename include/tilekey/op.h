@@ -173,6 +173,9 @@ TK_API tk_status tk_op_new(const tk_op_desc *desc, const tk_options *options, tk
 TK_API tk_op *tk_op_retain(const tk_op *op);
 TK_API void tk_op_free(tk_op *op);
 
+/* For a binding's garbage collector, which can tell by this whether all references are its own. */
+TK_API size_t tk_op_reference_count(const tk_op *op);
+
 /* ---- Contents. They live as long as the operator. What is absent, or past the end, is NULL. ---- */
 
 TK_API const char *tk_op_name(const tk_op *op);

@@ -6,7 +6,7 @@
 #include "lua/keys/rules.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
-#include "lua/op/op.h"
+#include "lua/op/functions.h"
 
 enum { USUAL_MOST_LISTED = 20 };
 
@@ -147,6 +147,7 @@ static int new_outline(lua_State *L) {
     tk_outline **outline = (tk_outline **)tk_lua_new_handle(L, &outline_class);
     tk_error error;
     tk_lua_check(L, tk_outline_new(&desc, tk_lua_library_options(L), outline, &error), &error);
+    tk_lua_hold_functions(L, desc.op);
     return 1;
 }
 
@@ -159,7 +160,7 @@ static const luaL_Reg methods[] = {
     {"diff", diff},       {"emit", emit},           {0}};
 
 static const tk_lua_class outline_class = {
-    .name = "tilekey.outline", .release = release_outline, .methods = methods};
+    .name = "tilekey.outline", .release = release_outline, .methods = methods, .user_values = 1};
 
 void tk_lua_open_outline(lua_State *L) {
     lua_pushcfunction(L, new_outline);

@@ -6,7 +6,7 @@
 #include "lua/keys/rules.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
-#include "lua/op/script.h"
+#include "lua/op/functions.h"
 
 const char *const tk_lua_determinisms[] = {"unaffected", "supported", "unsupported", NULL};
 
@@ -180,7 +180,6 @@ static int declare(lua_State *L, const char *name) {
     desc.tiling = move_function(&root, "tiling", functions) ? tk_lua_tiling : NULL;
     tk_kernel *kernels = read_kernels(&root, &desc, functions);
 
-    lua_pushvalue(L, functions);
     tk_lua_script *script = desc.context = tk_lua_script_new(L, desc.kernel_count);
     desc.release = tk_lua_script_free;
     for (size_t i = 0; i < desc.kernel_count; i++) {
@@ -192,6 +191,7 @@ static int declare(lua_State *L, const char *name) {
     tk_error error;
     tk_lua_check(L, tk_op_new(&desc, tk_lua_library_options(L), op, &error), &error);
     tk_lua_script_give(L, -2, *op);
+    tk_lua_adopt_functions(L, functions, script, desc.prototype);
     return 1;
 }
 

@@ -8,7 +8,7 @@
 
 #include "lua/binding/fields.h"
 #include "lua/host/restrict.h"
-#include "lua/op/script.h"
+#include "lua/op/functions.h"
 #include "lua/tensor/types.h"
 
 typedef struct launch {
@@ -92,7 +92,7 @@ static int make_launch(lua_State *L) {
     step *state = lua_touserdata(L, 1);
     launch *self = lua_newuserdatauv(L, sizeof *self, LISTS);
     *self = *state->launch;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, self->function->script);
+    tk_lua_push_functions(L, self->function->script);
     lua_rawgeti(L, -1, self->function->index);
     lua_setiuservalue(L, 2, FUNCTION);
     push_fields(L, 2, self->args);
@@ -189,6 +189,13 @@ static tk_status start(void *handle, tk_core *core, void **out, tk_error *error)
     return status;
 }
 
+/* Closes the to-be-closed variables of a block that will not end by itself. If the budget stopped it, its
+ * thread has hooks off, and what ran there would not be counted. */
+static void close_variables(const block *self) {
+    if (lua_status(self->thread) != LUA_OK && !tk_lua_budget_is_spent(self->thread))
+        lua_resetthread(self->thread);
+}
+
 /* Raises the thread's error in `L`, with the block and the thread's own traceback. */
 static int raise_from(lua_State *L, const block *self) {
     lua_xmove(self->thread, L, 1);
@@ -196,6 +203,7 @@ static int raise_from(lua_State *L, const block *self) {
     if (tk_core_status(self->core) == TK_OK)
         message = lua_pushfstring(L, "block %d: %s", (int)tk_block_index(self->core), message);
     luaL_traceback(L, self->thread, message, 0);
+    close_variables(self);
     return lua_error(L);
 }
 
@@ -229,6 +237,7 @@ static void destroy(void *handle, void *block_handle) {
     const launch *owner = handle;
     block *self = block_handle;
     tk_lua_expire_core(self->object);
+    close_variables(self);
     tk_lua_drop_anchor(owner->function->script->stage, self);
 }
 

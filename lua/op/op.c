@@ -7,12 +7,15 @@
 #include "lua/keys/rules.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
-#include "lua/op/script.h"
+#include "lua/op/functions.h"
 
 static const tk_lua_class op_class;
 
 const tk_op *tk_lua_test_op(lua_State *L, int index) {
-    return tk_lua_test_handle(L, index, &op_class);
+    const tk_op *op = tk_lua_test_handle(L, index, &op_class);
+    if (op)
+        tk_lua_pin_functions(L, op);
+    return op;
 }
 
 const tk_op *tk_lua_check_op(lua_State *L, int index) {
@@ -26,6 +29,7 @@ tk_op **tk_lua_new_op(lua_State *L) {
 void tk_lua_push_op(lua_State *L, const tk_op *op) {
     tk_op **handle = tk_lua_new_op(L);
     *handle = tk_op_retain(op);
+    tk_lua_hold_functions(L, op);
 }
 
 void tk_lua_push_params(lua_State *L, const tk_op *op, uint64_t key) {
@@ -172,7 +176,8 @@ static int op_signatures(lua_State *L) {
 }
 
 static int op_equal(lua_State *L) {
-    lua_pushboolean(L, tk_lua_test_op(L, 1) && tk_lua_test_op(L, 1) == tk_lua_test_op(L, 2));
+    const tk_op *op = tk_lua_test_handle(L, 1, &op_class);
+    lua_pushboolean(L, op && op == tk_lua_test_handle(L, 2, &op_class));
     return 1;
 }
 
@@ -188,6 +193,7 @@ static void free_op(void *op) {
 static const tk_lua_class op_class = {
     .name = "tilekey.op",
     .release = free_op,
+    .user_values = 1,
     .methods = (const luaL_Reg[]){{"plan", tk_lua_plan_op},
                                   {"launch", tk_lua_launch_op},
                                   {"signatures", op_signatures},

@@ -7,7 +7,8 @@
 
 #include "lua/binding/table.h"
 
-/* The operator lasts while its handle stays on the stack. The first gives NULL where the second raises. */
+/* The operator lasts while its handle stays on the stack. The first gives NULL where the second raises.
+ * C may retain what the first gives, if it does so before Lua next allocates. */
 const tk_op *tk_lua_test_op(lua_State *L, int index);
 const tk_op *tk_lua_check_op(lua_State *L, int index);
 
@@ -31,18 +32,18 @@ void tk_lua_push_params(lua_State *L, const tk_op *op, uint64_t key);
  * method of that name and gives -1. Otherwise raises. */
 int tk_lua_find_field(lua_State *L, const char *owner, const char *const *names);
 
-/* op_declare.c: tk.op, and its names for tk_determinism. */
+/* declare.c: tk.op, and its names for tk_determinism. */
 extern const char *const tk_lua_determinisms[];
 int tk_lua_declare_op(lua_State *L);
 
 /* The field `auto_sync` of a declaration, a call or a sweep. */
 tk_auto_sync tk_lua_read_auto_sync(const tk_lua_table *table);
 
-/* op_prototype.c. What it reads lasts as long as the root's scratch memory. */
+/* prototype.c. What it reads lasts as long as the root's scratch memory. */
 void tk_lua_read_prototype(const tk_lua_table *root, tk_op_desc *desc);
 void tk_lua_push_operand(lua_State *L, const tk_op *op, size_t index);
 
-/* op_attr.c. The first reads the value at `index` as the kind that `attr` has. */
+/* attr.c. The first reads the value at `index` as the kind that `attr` has. */
 void tk_lua_read_attr(const tk_lua_table *table, int index, tk_attr *attr);
 tk_attr_desc tk_lua_read_attr_desc(const tk_lua_table *table);
 void tk_lua_push_attr(lua_State *L, const tk_attr *attr);
@@ -51,16 +52,19 @@ void tk_lua_push_attr_desc(lua_State *L, const tk_attr_desc *desc);
 /* The name of an operand or attribute: the table's first item, or its field `name`. */
 const char *tk_lua_read_name(const tk_lua_table *table);
 
-/* op_tiling.c. These call the script's functions. */
+/* tiling.c. These call the script's functions. */
 tk_tiling_fn tk_lua_infer, tk_lua_tiling;
+
+/* context.c */
+void tk_lua_push_context(lua_State *L, const tk_tiling *tiling, bool has_outputs);
 
 /* Each pushes a table by name: of the descriptions of the inputs or outputs, and of the attributes. */
 void tk_lua_push_inputs(lua_State *L, const tk_tiling *tiling);
 void tk_lua_push_outputs(lua_State *L, const tk_tiling *tiling);
 void tk_lua_push_attrs(lua_State *L, const tk_tiling *tiling);
 
-/* Read the fields `key`, `blocks`, `workspace`, `schedule_mode` and `data` that a tiling function returns, or
- * a direct launch takes. The bytes last as long as the root. */
+/* tiling.c. These read the fields `key`, `blocks`, `workspace`, `schedule_mode` and `data` that a tiling
+ * function returns, or a direct launch takes. The bytes last as long as the root. */
 size_t tk_lua_read_size(const tk_lua_table *table, const char *field, size_t fallback);
 uint32_t tk_lua_read_schedule_mode(const tk_lua_table *table);
 const void *tk_lua_read_data(const tk_lua_table *table, const tk_op *op, uint64_t key, size_t *size);
@@ -71,7 +75,7 @@ void tk_lua_push_data(lua_State *L, const tk_struct *layout, const void *bytes, 
 /* kernel.c */
 extern const tk_kernel_driver tk_lua_driver;
 
-/* plan.c and op_direct.c: calling an operator, and its methods plan and launch. */
+/* plan.c and direct.c: calling an operator, and its methods plan and launch. */
 int tk_lua_call_op(lua_State *L);
 int tk_lua_plan_op(lua_State *L);
 int tk_lua_launch_op(lua_State *L);

@@ -5,6 +5,7 @@
 
 #include "lua/core/core.h"
 #include "lua/op/call.h"
+#include "lua/op/functions.h"
 #include "lua/tensor/tensor.h"
 
 enum { FEW = 8 };
@@ -89,6 +90,7 @@ int tk_lua_plan_op(lua_State *L) {
     tk_lua_call call;
     tk_lua_read_call(&call, L, tk_lua_check_op(L, 1), TK_LUA_PLANNING);
     push_plan(&call, false);
+    tk_lua_hold_functions(L, call.op);
     return 1;
 }
 
@@ -290,6 +292,7 @@ static void free_plan(void *plan) {
 static const tk_lua_class plan_class = {
     .name = "tilekey.plan",
     .release = free_plan,
+    .user_values = 1,
     .methods = (const luaL_Reg[]){{"launch", plan_launch}, {NULL, NULL}},
     .metamethods =
         (const luaL_Reg[]){

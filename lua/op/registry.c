@@ -1,6 +1,6 @@
 /* tk.registry. Its functions may be called with a dot or with a colon. */
 #include "lua/keys/template.h"
-#include "lua/op/op.h"
+#include "lua/op/functions.h"
 
 /* The upvalue is tk.registry itself. */
 static void skip_self(lua_State *L) {
@@ -21,6 +21,7 @@ static int add(lua_State *L) {
         replace = tk_lua_table_boolean(&options, "replace", false);
     }
     tk_registry *registry = tk_lua_registry(L);
+    tk_lua_pin_functions(L, op);
     tk_error error;
     tk_lua_check(L,
                  op ? tk_registry_add_op(registry, op, replace, &error)
@@ -45,8 +46,11 @@ static bool push_entry(lua_State *L, tk_error *error) {
     skip_self(L);
     const char *name = tk_lua_check_text(L, 1);
     const tk_registry *registry = tk_lua_registry(L);
-    if (tk_registry_get_op(registry, name, tk_lua_new_op(L), error) == TK_OK)
+    tk_op **op = tk_lua_new_op(L);
+    if (tk_registry_get_op(registry, name, op, error) == TK_OK) {
+        tk_lua_hold_functions(L, *op);
         return true;
+    }
     tk_template **held = push_holder(L);
     if (tk_registry_get_template(registry, name, held, NULL) != TK_OK)
         return false;

@@ -3,6 +3,8 @@
 #include <tilekey/builtins.h>
 #include <tilekey/lua_kernel.h>
 
+#include "lua/op/functions.h"
+
 static const char stage_key;
 
 /* ---- The stage ---- */
@@ -35,6 +37,7 @@ void tk_lua_open_stage(lua_State *L) {
     lua_pushcfunction(L, close_stage);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
+    tk_lua_open_functions(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &stage_key);
 }
 
@@ -91,12 +94,10 @@ tk_lua_script *tk_lua_script_new(lua_State *L, size_t kernel_count) {
         tk_lua_reallocate(&allocator, NULL, sizeof *script + kernel_count * sizeof(tk_lua_function));
     if (!script)
         tk_lua_fail(L, "not enough memory");
-    *script = (tk_lua_script){stage, stage->scripts, &stage->scripts, allocator, NULL};
+    *script = (tk_lua_script){stage, stage->scripts, &stage->scripts, allocator, NULL, false};
     if (script->next)
         script->next->link = &script->next;
     *owned = stage->scripts = script;
-    lua_insert(L, -2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, script);
     return script;
 }
 
@@ -109,7 +110,7 @@ void tk_lua_script_give(lua_State *L, int owner, const tk_op *op) {
 void tk_lua_script_free(void *context) {
     tk_lua_script *script = context;
     if (script->stage) {
-        tk_lua_drop_anchor(script->stage, script);
+        tk_lua_drop_functions(script);
         *script->link = script->next;
         if (script->next)
             script->next->link = script->link;

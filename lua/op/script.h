@@ -17,6 +17,7 @@ typedef struct tk_lua_stage {
     unsigned depth;    /* of callbacks */
     bool closed;
     struct tk_lua_script *scripts;
+    struct tk_lua_slips *slips; /* of the innermost infer or tiling, or NULL */
 } tk_lua_stage;
 
 /* The context of a Lua kernel, whose function is item `index` among its script's. */
@@ -25,12 +26,13 @@ typedef struct tk_lua_function {
     lua_Integer index;
 } tk_lua_function;
 
-/* The context of an operator. Its functions are in a table that is anchored at its address. */
+/* The context of an operator. functions.h has its functions. */
 typedef struct tk_lua_script {
     tk_lua_stage *stage; /* NULL once the state has closed */
     struct tk_lua_script *next, **link;
     tk_allocator allocator;
     const tk_op *op;
+    bool pinned;
     tk_lua_function kernels[];
 } tk_lua_script;
 
@@ -39,7 +41,7 @@ void tk_lua_open_stage(lua_State *L);
 /* Raises once the state is closing. */
 tk_lua_stage *tk_lua_stage_of(lua_State *L);
 
-/* Pops the table of functions, and pushes a userdata that owns the script until tk_lua_script_give. */
+/* Pushes a userdata that owns the script until tk_lua_script_give. */
 tk_lua_script *tk_lua_script_new(lua_State *L, size_t kernel_count);
 void tk_lua_script_give(lua_State *L, int owner, const tk_op *op);
 tk_release_fn tk_lua_script_free;

@@ -1,198 +1,11 @@
-/* A script's `infer` and `tiling`: the context that they are given, and the tables that they return.
- *
- * The context is a copy in plain tables, so a script may keep it. */
+/* Calling a script's `infer` and `tiling`, and reading the tables that they return. */
 #include <string.h>
 
-#include "lua/binding/fields.h"
-#include "lua/core/core.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
-#include "lua/op/script.h"
+#include "lua/op/functions.h"
+#include "lua/op/slips.h"
 #include "lua/tensor/tensor.h"
-
-/* ---- Descriptions of tensors. What follows from one is computed, so that it still reads as a description.
- * ---- */
-
-static tk_tensor_info check_info(lua_State *L, size_t *bytes) {
-    tk_tensor_info info = tk_tensor_info_nd(TK_FLOAT32, 0, NULL);
-    tk_lua_table table = tk_lua_table_root(L, 1, "a tensor's description");
-    tk_lua_read_tensor_info(&table, &info);
-    tk_error error;
-    tk_lua_check(L, tk_shape_bytes(&info.shape, info.dtype, bytes, &error), &error);
-    return info;
-}
-
-static int info_length(lua_State *L) {
-    size_t bytes;
-    tk_tensor_info info = check_info(L, &bytes);
-    lua_pushinteger(L, (lua_Integer)tk_shape_count(&info.shape));
-    return 1;
-}
-
-static int info_dim(lua_State *L) {
-    size_t bytes;
-    lua_Integer axis = luaL_checkinteger(L, 2);
-    tk_tensor_info info = check_info(L, &bytes);
-    lua_Integer rank = (lua_Integer)info.shape.rank;
-    if (axis < -rank || axis >= rank)
-        tk_lua_fail(L, "a tensor of rank %lld has no dimension %lld", rank, axis);
-    lua_pushinteger(L, info.shape.dims[axis < 0 ? axis + rank : axis]);
-    return 1;
-}
-
-static int info_index(lua_State *L) {
-    const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
-    size_t bytes;
-    tk_tensor_info info = check_info(L, &bytes);
-    if (strcmp(name, "dim") == 0)
-        lua_pushcfunction(L, info_dim);
-    else if (strcmp(name, "rank") == 0)
-        lua_pushinteger(L, (lua_Integer)info.shape.rank);
-    else if (strcmp(name, "bytes") == 0)
-        lua_pushinteger(L, (lua_Integer)bytes);
-    else if (strcmp(name, "element_size") == 0)
-        lua_pushinteger(L, (lua_Integer)tk_dtype_size(info.dtype));
-    else
-        lua_pushnil(L);
-    return 1;
-}
-
-/* Gives the table on top a metatable of `functions`, which are also its key in Lua's registry. */
-static void set_metatable(lua_State *L, const luaL_Reg *functions) {
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, functions) == LUA_TNIL) {
-        lua_pop(L, 1);
-        lua_newtable(L);
-        luaL_setfuncs(L, functions, 0);
-        lua_pushvalue(L, -1);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, functions);
-    }
-    lua_setmetatable(L, -2);
-}
-
-/* `values` may be NULL. */
-static void push_info(lua_State *L, const tk_tensor_info *info, const void *values) {
-    static const luaL_Reg metamethods[] = {{"__len", info_length}, {"__index", info_index}, {NULL, NULL}};
-    luaL_checkstack(L, 8, NULL);
-    tk_lua_push_tensor_info(L, info);
-    if (values) {
-        lua_newtable(L);
-        for (size_t i = 0, count = tk_shape_count(&info->shape); i < count; i++) {
-            tk_lua_push_scalar(L, info->dtype, tk_scalar_load(info->dtype, values, i));
-            lua_rawseti(L, -2, (lua_Integer)i + 1);
-        }
-        lua_setfield(L, -2, "values");
-    }
-    set_metatable(L, metamethods);
-}
-
-static void push_operands(lua_State *L, const tk_tiling *tiling, bool are_inputs) {
-    lua_newtable(L);
-    const tk_operand *operand;
-    for (size_t i = 0; (operand = (are_inputs ? tk_op_input : tk_op_output)(tiling->op, i)); i++) {
-        size_t count = (are_inputs ? tk_tiling_input_count : tk_tiling_output_count)(tiling, i);
-        if (operand->presence == TK_DYNAMIC)
-            lua_createtable(L, (int)count, 0);
-        for (size_t member = 0; member < count; member++) {
-            push_info(L, (are_inputs ? tk_tiling_input : tk_tiling_output_member)(tiling, i, member),
-                      are_inputs ? tk_tiling_input_data(tiling, i, member) : NULL);
-            if (operand->presence == TK_DYNAMIC)
-                lua_rawseti(L, -2, (lua_Integer)member + 1);
-        }
-        if (count)
-            lua_setfield(L, -2, operand->name);
-    }
-}
-
-void tk_lua_push_inputs(lua_State *L, const tk_tiling *tiling) {
-    push_operands(L, tiling, true);
-}
-
-void tk_lua_push_outputs(lua_State *L, const tk_tiling *tiling) {
-    push_operands(L, tiling, false);
-}
-
-void tk_lua_push_attrs(lua_State *L, const tk_tiling *tiling) {
-    lua_newtable(L);
-    const tk_attr *attr;
-    for (size_t i = 0; (attr = tk_tiling_attr_at(tiling, i)); i++) {
-        tk_lua_push_attr(L, attr);
-        lua_setfield(L, -2, attr->name);
-    }
-}
-
-/* ---- The context ---- */
-
-/* The methods `input` and `instance`. Their upvalue holds, by index, lists of descriptions. */
-static int pick_description(lua_State *L) {
-    lua_Integer index = luaL_checkinteger(L, 2), member = luaL_optinteger(L, 3, 0);
-    if (lua_rawgeti(L, lua_upvalueindex(1), index) == LUA_TTABLE)
-        lua_rawgeti(L, -1, (lua_Integer)((lua_Unsigned)member + 1));
-    return 1;
-}
-
-static void add_index_methods(lua_State *L, int context, int inputs, const tk_tiling *tiling) {
-    lua_newtable(L);
-    lua_newtable(L);
-    int by_input = lua_gettop(L) - 1, by_instance = by_input + 1;
-    lua_Integer instance = 0;
-    const tk_operand *input;
-    for (size_t i = 0; (input = tk_op_input(tiling->op, i)); i++) {
-        lua_newtable(L);
-        lua_getfield(L, inputs, input->name);
-        for (lua_Integer member = 1; member <= (lua_Integer)tk_tiling_input_count(tiling, i); member++) {
-            lua_createtable(L, 1, 0);
-            if (input->presence == TK_DYNAMIC)
-                lua_rawgeti(L, -2, member);
-            else
-                lua_pushvalue(L, -2);
-            lua_pushvalue(L, -1);
-            lua_rawseti(L, -5, member);
-            lua_rawseti(L, -2, 1);
-            lua_rawseti(L, by_instance, instance++);
-        }
-        lua_pop(L, 1);
-        lua_rawseti(L, by_input, (lua_Integer)i);
-    }
-    lua_pushcclosure(L, pick_description, 1);
-    lua_setfield(L, context, "instance");
-    lua_pushcclosure(L, pick_description, 1);
-    lua_setfield(L, context, "input");
-}
-
-/* Copies the entries of the table on top into the context, so that `ctx.x` is `ctx.inputs.x`. */
-static void add_shortcuts(lua_State *L, int context) {
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-        lua_rawset(L, context);
-    }
-}
-
-/* The context's own fields are set last, and so outrank a tensor or attribute of the same name. */
-static void push_context(lua_State *L, const tk_tiling *tiling, bool has_outputs) {
-    luaL_checkstack(L, 16, NULL);
-    lua_createtable(L, 0, 12);
-    int context = lua_gettop(L);
-    tk_lua_push_attrs(L, tiling);
-    add_shortcuts(L, context);
-    if (has_outputs) {
-        tk_lua_push_outputs(L, tiling);
-        add_shortcuts(L, context);
-    } else {
-        lua_pushnil(L);
-    }
-    tk_lua_push_inputs(L, tiling);
-    add_shortcuts(L, context);
-    add_index_methods(L, context, lua_gettop(L), tiling);
-    lua_setfield(L, context, "inputs");
-    lua_setfield(L, context, "outputs");
-    lua_setfield(L, context, "attrs");
-    tk_lua_push_platform(L, tiling->platform);
-    lua_setfield(L, context, "platform");
-    tk_lua_set_boolean(L, "deterministic", tiling->deterministic);
-    tk_lua_set_string(L, "promoted",
-                      tiling->promoted == TK_DTYPE_UNDEFINED ? NULL : tk_dtype_name(tiling->promoted));
-}
 
 /* ---- Calling ---- */
 
@@ -203,24 +16,35 @@ typedef struct tiling_call {
     tk_error *error;
 } tiling_call;
 
-static tk_status protect(lua_CFunction function, tk_tiling *tiling, tk_error *error) {
+static tk_status protect(lua_CFunction function, const char *name, tk_tiling *tiling, tk_error *error) {
+    const tk_lua_script *script = tiling->context;
     tiling_call call = {tiling, TK_OK, error};
-    tk_status status = tk_lua_script_call(tiling->context, function, &call, tk_lua_traceback, error);
+    tk_lua_slips slips = {.tiling = tiling, .function = name},
+                 *outer = script->stage ? script->stage->slips : NULL;
+    if (script->stage)
+        script->stage->slips = &slips;
+    tk_status status = tk_lua_script_call(script, function, &call, tk_lua_traceback, error);
+    if (script->stage)
+        script->stage->slips = outer;
     return status == TK_OK ? call.status : status;
 }
 
 /* Calls the script's function and pushes the table that it returns; nothing is an empty table. False if it
  * refuses the call, by returning nil and a reason. */
-static bool call_function(lua_State *L, tiling_call *call, const char *name) {
+static bool call_function(lua_State *L, tiling_call *call, const char *name, const char *const *fields) {
     const tk_tiling *tiling = call->tiling;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, tiling->context);
+    tk_lua_push_context(L, tiling, strcmp(name, "tiling") == 0);
+    int context = lua_gettop(L);
+    tk_lua_push_functions(L, tiling->context);
     lua_getfield(L, -1, name);
-    push_context(L, tiling, strcmp(name, "tiling") == 0);
+    lua_pushvalue(L, context);
     lua_call(L, 1, 2);
     if (lua_isnil(L, -2) && !lua_isnil(L, -1)) {
         call->status = tk_error_set(call->error, TK_MISMATCH, "%s", luaL_tolstring(L, -1, NULL));
         return false;
     }
+    if (lua_isnil(L, -2) || lua_istable(L, -2))
+        tk_lua_check_returned(L, context, fields);
     lua_pop(L, 1);
     if (lua_isnil(L, -1))
         lua_newtable(L);
@@ -256,13 +80,14 @@ static tk_status read_list(const tk_lua_table *list, tk_tiling *tiling, size_t o
 static int infer(lua_State *L) {
     tiling_call *call = lua_touserdata(L, 1);
     tk_tiling *tiling = call->tiling;
-    if (!call_function(L, call, "infer"))
-        return 0;
-    tk_lua_table result = tk_lua_table_root(L, -1, "the result of infer");
     size_t count = tk_op_output_count(tiling->op);
-    const char **names = tk_lua_table_scratch(&result, count + 1, sizeof *names);
+    const char **names = lua_newuserdatauv(L, (count + 1) * sizeof *names, 0);
     for (size_t i = 0; i < count; i++)
         names[i] = tk_op_output(tiling->op, i)->name;
+    names[count] = NULL;
+    if (!call_function(L, call, "infer", names))
+        return 0;
+    tk_lua_table result = tk_lua_table_root(L, -1, "the result of infer");
     tk_lua_table_allow(&result, names);
     for (size_t i = 0; i < count && call->status == TK_OK; i++) {
         tk_lua_table output;
@@ -278,7 +103,7 @@ static int infer(lua_State *L) {
 }
 
 tk_status tk_lua_infer(tk_tiling *tiling, tk_error *error) {
-    return protect(infer, tiling, error);
+    return protect(infer, "infer", tiling, error);
 }
 
 /* ---- Tiling ---- */
@@ -380,10 +205,12 @@ static tk_status read_workspaces(const tk_lua_table *result, tk_tiling *tiling, 
 static int tile(lua_State *L) {
     tiling_call *call = lua_touserdata(L, 1);
     tk_tiling *tiling = call->tiling;
-    if (!call_function(L, call, "tiling"))
+    static const char *const fields[] = {"key",           "blocks", "workspace", "workspaces",
+                                         "schedule_mode", "data",   NULL};
+    if (!call_function(L, call, "tiling", fields))
         return 0;
     tk_lua_table result = tk_lua_table_root(L, -1, "the result of tiling");
-    TK_LUA_TABLE_ALLOW(&result, "key", "blocks", "workspace", "workspaces", "schedule_mode", "data");
+    tk_lua_table_allow(&result, fields);
     tiling->blocks = tk_lua_read_size(&result, "blocks", 1);
     tiling->schedule_mode = tk_lua_read_schedule_mode(&result);
     call->status = read_workspaces(&result, tiling, call->error);
@@ -401,5 +228,5 @@ static int tile(lua_State *L) {
 }
 
 tk_status tk_lua_tiling(tk_tiling *tiling, tk_error *error) {
-    return protect(tile, tiling, error);
+    return protect(tile, "tiling", tiling, error);
 }

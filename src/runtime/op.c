@@ -154,6 +154,10 @@ void tk_op_free(tk_op *op) {
     }
 }
 
+size_t tk_op_reference_count(const tk_op *op) {
+    return op->references.extra + 1;
+}
+
 /* ---- Contents ---- */
 
 const char *tk_op_name(const tk_op *op) {

@@ -6,6 +6,7 @@ c_tests += {
     'dispatch_test.c',
     'driver_test.c',
     'launch_test.c',
+    'outputs_test.c',
     'pacer_test.c',
     'prototype_test.c',
     'quota_test.c',
