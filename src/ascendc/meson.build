@@ -18,6 +18,7 @@ libtilekey_ascendc = static_library(
   'contexts.cpp',
   'entry.cpp',
   'infer_utils.cpp',
+  'kernel/block.cpp',
   'log.cpp',
   'op_def.cpp',
   'platform.cpp',
