@@ -93,8 +93,14 @@ bool tk_core_wait(tk_core *core, tk_block_hook *hook) {
 }
 
 void tk_core_arrive(tk_core *core) {
-    if (tk_call_begin_row(core, TK_VECTOR_SYNC_ALL, TK_PIPE_S) && core->checked)
+    if (tk_call_begin_row(core, TK_VECTOR_SYNC_ALL, TK_PIPE_S) && core->checked) {
         tk_pipes_barrier(core, TK_PIPE_ALL);
+        if (!core->grid->batch_mode && core->grid->blocks > 1)
+            tk_call_warn(core, TK_FINDING(UNSCHEDULED_SYNC_ALL),
+                         "set the schedule mode to 1 in the tiling function",
+                         "outside batch mode, blocks start as cores come free, so two streams can each hold "
+                         "some cores and wait for the rest for ever");
+    }
     if (core->grid->tracer)
         tk_tracer_pause(core->grid->tracer);
 }

@@ -68,7 +68,7 @@ EACH_INTEGER(ORDERED)
         for (size_t i = 0; i < lanes.count; i++) {                                                           \
             T##_lane x = ((const T##_element *)lanes.a)[i];                                                  \
             T##_lane y = ((const T##_element *)lanes.b)[lanes.b_is_scalar ? 0 : i];                          \
-            bool negates = y < 1 && y == (T##_lane) - 1;                                                     \
+            bool negates = (double)y == -1;                                                                  \
             ((T##_element *)lanes.dst)[i] = (T##_lane)(y == 0    ? UINT64_MAX                                \
                                                        : negates ? 0 - (uint64_t)x                           \
                                                                  : (uint64_t)(x / y));                       \

@@ -258,3 +258,21 @@ static const twins sound[] = {
 TEST_EACH(what_the_compiler_or_the_chip_orders_is_no_finding, TK_COUNT_OF(sound)) {
     check_silent(&sound[_i]);
 }
+
+static void do_nothing(tk_core *core, const job *given) {
+    (void)core, (void)given;
+}
+
+TEST_EACH(sync_all_between_several_blocks_needs_batch_mode, 4) {
+    static rig r;
+    tk_error error;
+    rig_init(&r);
+    r.phases = 3;
+    r.grid.checked = true;
+    r.grid.blocks = 1 + _i % 2;
+    r.grid.batch_mode = _i / 2;
+    ASSERT_OK(rig_run(&r, do_nothing, &error));
+    ck_assert_uint_eq(r.log.diagnostics, _i == 1);
+    if (_i == 1)
+        ASSERT_CONTAINS(r.log.text, "[unscheduled-sync-all]");
+}
