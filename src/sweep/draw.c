@@ -295,54 +295,11 @@ bool tk_sweep_draw(tk_sweeper *sweeper, uint64_t seed) {
     return has_wanted_dtype(&d);
 }
 
-/* ---- Inputs that are one row long ---- */
-
-enum { MOST_CUT = 4 };
-
-static bool follows_shape(const tk_sweeper *sweeper, const tk_sweep_input *input,
-                          const tk_sweep_input *model) {
-    const tk_operand *operand = tk_op_input(sweeper->op, input->operand);
-    return input->operand == model->operand ||
-           (operand->follow & TK_FOLLOW_SHAPE &&
-            strcmp(operand->like, tk_op_input(sweeper->op, model->operand)->name) == 0);
-}
-
-/* A row of MxN is N, or with `keeps_rank` 1xN. */
-static void cut_to_row(tk_shape *shape, bool keeps_rank) {
-    int64_t length = shape->dims[shape->rank - 1];
-    shape->rank = keeps_rank ? shape->rank : 1;
-    for (size_t axis = 0; axis < shape->rank; axis++)
-        shape->dims[axis] = axis + 1 < shape->rank ? 1 : length;
-}
-
-/* The lowest bit of `way` says whether rows keep the rank. The others say which inputs are spared. */
-bool tk_sweep_cut_to_rows(tk_sweeper *sweeper, unsigned way) {
-    tk_drawn_case *cut = &sweeper->candidate;
-    *cut = sweeper->current;
-    unsigned choices = 0;
-    bool any = false;
-    for (size_t i = 1; i < cut->input_count; i++) {
-        tk_sweep_input *input = &cut->inputs[i];
-        if (input->has_shape || input->format != TK_FORMAT_ND || input->shape.rank < 2)
-            continue;
-        const tk_sweep_input *model = cut->inputs;
-        while (model < input && !follows_shape(sweeper, input, model))
-            model++;
-        if (model < input) {
-            input->shape = model->shape;
-        } else if (choices == MOST_CUT || !(way >> ++choices & 1)) {
-            cut_to_row(&input->shape, way & 1);
-            any = true;
-        }
-    }
-    return any && way < 2U << choices;
-}
-
-tk_tensor_info tk_drawn_input(const tk_drawn_case *tried, size_t input) {
-    const tk_sweep_input *given = &tried->inputs[input];
+tk_tensor_info tk_drawn_input(const tk_drawn_case *drawn, size_t input) {
+    const tk_sweep_input *given = &drawn->inputs[input];
     tk_shape shape = given->shape;
     for (size_t axis = 0; axis < shape.rank; axis++)
         if (shape.dims[axis] < 0)
-            shape.dims[axis] = tried->lengths[-1 - shape.dims[axis]];
+            shape.dims[axis] = drawn->lengths[-1 - shape.dims[axis]];
     return (tk_tensor_info){given->dtype, given->format, given->format, shape, shape};
 }

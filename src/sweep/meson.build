@@ -1,5 +1,6 @@
 library_sources += files(
   'draw.c',
+  'rows.c',
   'shrink.c',
   'space.c',
   'sweep.c',

@@ -73,19 +73,6 @@ static void note_key(tally *t, uint64_t key) {
     tk_sort_keys(t->reached.items, t->reached.count);
 }
 
-/* Inputs are drawn with one shape. If that is refused, perhaps some should be a single row. */
-static void try_with_rows(tk_sweeper *sweeper, tk_trial_result *result) {
-    for (unsigned way = 0; !sweeper->cancelled && tk_sweep_cut_to_rows(sweeper, way); way++) {
-        tk_trial_result with_rows;
-        tk_sweep_try(sweeper, &sweeper->candidate, &with_rows);
-        if (with_rows.verdict != TK_TRIAL_REFUSED) {
-            sweeper->current = sweeper->candidate;
-            *result = with_rows;
-            return;
-        }
-    }
-}
-
 static void note_uncompared(tk_sweeper *sweeper, tally *t, const char *names) {
     if (!t->report.uncompared)
         t->starved |= !(t->report.uncompared = tk_arena_string(&t->arena, names));
@@ -99,14 +86,11 @@ static void note_uncompared(tk_sweeper *sweeper, tally *t, const char *names) {
 static void run_case(tk_sweeper *sweeper, uint64_t seed, tally *t) {
     tk_sweep_report *report = &t->report;
     tk_trial_result result = {.verdict = TK_TRIAL_REFUSED};
-    bool drawn = tk_sweep_draw(sweeper, seed);
-    if (drawn)
-        tk_sweep_try(sweeper, &sweeper->current, &result);
+    if (tk_sweep_draw(sweeper, seed))
+        tk_sweep_try_shapes(sweeper, &result);
     else
         tk_error_set(&result.error, TK_MISMATCH,
                      "the first input takes none of the dtypes that were asked for");
-    if (drawn && result.verdict == TK_TRIAL_REFUSED)
-        try_with_rows(sweeper, &result);
     if (result.uncompared[0])
         note_uncompared(sweeper, t, result.uncompared);
     report->passed += result.verdict == TK_TRIAL_PASSED;

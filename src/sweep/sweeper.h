@@ -1,5 +1,5 @@
-/* A sweep on its way, a file for each step: draw.c draws a case, trial.c runs it, shrink.c makes a failure
- * small, and sweep.c keeps the tally. */
+/* A sweep on its way, a file for each step: draw.c draws a case, trial.c runs it, rows.c may cut some inputs
+ * to one row, shrink.c makes a failure small, and sweep.c keeps the tally. */
 #ifndef TK_SWEEP_SWEEPER_H
 #define TK_SWEEP_SWEEPER_H
 
@@ -29,6 +29,12 @@ typedef struct tk_drawn_case {
     tk_attr attrs[TK_OP_MAX_ATTRS];
 } tk_drawn_case;
 
+/* Whether the operator takes later inputs that are one row of the first, and which. */
+typedef struct tk_sweep_rows {
+    bool asked, taken;
+    unsigned way;
+} tk_sweep_rows;
+
 typedef struct tk_sweeper {
     const tk_op *op;
     tk_sweep_options options; /* with its defaults filled in */
@@ -36,6 +42,7 @@ typedef struct tk_sweeper {
     const tk_sweep_report *report;
     tk_diagnostic_fn *on_warning; /* called with the sweeper; NULL while shrinking */
     bool cancelled;
+    tk_sweep_rows rows;
     tk_drawn_case current, candidate;
     const tk_drawn_case *tried; /* which of those ran last */
 } tk_sweeper;
@@ -44,24 +51,24 @@ typedef struct tk_sweeper {
  */
 bool tk_sweep_draw(tk_sweeper *sweeper, uint64_t seed);
 
-/* Makes `candidate`: `current` with some later inputs cut to one row of the first, as a norm's weights are.
- * Each `way` from 0 cuts others, until this gives false. */
-bool tk_sweep_cut_to_rows(tk_sweeper *sweeper, unsigned way);
-
 tk_tensor_info tk_drawn_input(const tk_drawn_case *drawn, size_t input);
 
 typedef enum tk_trial_verdict { TK_TRIAL_PASSED, TK_TRIAL_REFUSED, TK_TRIAL_FAILED } tk_trial_verdict;
 
 typedef struct tk_trial_result {
     tk_trial_verdict verdict;
-    bool launched; /* and so has a key */
-    uint64_t key;
+    bool launched;     /* and so has a key */
+    bool launch_ended; /* with no fault */
+    uint64_t key, tiling_hash;
     char kind[64];        /* of a failure: a finding's name, or the step that failed */
     char uncompared[256]; /* the outputs that the reference left out */
     tk_error error;
 } tk_trial_result;
 
 void tk_sweep_try(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_result *result);
+
+/* Tries `current`, or a form of it in which later inputs are one row, which then becomes `current`. */
+void tk_sweep_try_shapes(tk_sweeper *sweeper, tk_trial_result *result);
 
 /* Makes `current`, which fails, as small as it will go while it fails in the same way. */
 void tk_sweep_shrink(tk_sweeper *sweeper, tk_trial_result *result);

@@ -218,6 +218,15 @@ static void note_finding(void *context, const tk_diagnostic *finding) {
     note_warning(context, finding);
 }
 
+static uint64_t hash_tiling(const tk_tiling *tiling) {
+    size_t size;
+    const unsigned char *data = tk_tiling_data(tiling, &size);
+    uint64_t hash = tiling->key * (TK_LAUNCH_MAX_BLOCKS + 1) + tiling->blocks;
+    for (size_t i = 0; i < size; i++)
+        hash = tk_sweep_random(&(uint64_t){hash + data[i]});
+    return hash;
+}
+
 static tk_status launch(trial *t, const tk_plan *plan, tk_error *error) {
     TK_TRY(tk_plan_add_outputs(plan, t->own.items, &t->memory, error));
     tk_launch_options options = {.struct_size = sizeof options,
@@ -227,6 +236,7 @@ static tk_status launch(trial *t, const tk_plan *plan, tk_error *error) {
                                  .auto_sync = t->sweeper->options.auto_sync};
     t->result->launched = t->tiling->blocks > 0;
     t->result->key = t->tiling->key;
+    t->result->tiling_hash = hash_tiling(t->tiling);
     return tk_launch(t->sweeper->runtime, plan, t->own.items, t->own.count, &options, error);
 }
 
@@ -268,6 +278,7 @@ static void judge(trial *t, const tk_plan *plan, tk_error *error) {
     tk_status status = may_proceed(t) ? run_reference(t, &of_reference) : TK_CANCELLED;
     if (!may_proceed(t) || !succeeded(t, launch(t, plan, error), "launch"))
         return;
+    t->result->launch_ended = true;
     if (!accepted(t, status, "reference"))
         tk_error_set(error, status, "the reference: %s", of_reference.message);
     else if (t->expected.items)

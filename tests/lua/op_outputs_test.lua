@@ -166,4 +166,27 @@ t.test("a sweep finds by itself that weights are one row, and a fault in later r
   end
 end)
 
+t.test("a sweep reaches several rows of a norm, which would also take one long row", function()
+  local norm = tk.registry.get "RmsNorm"
+  local function stale_after(rows)
+    return tk.op { prototype = norm, kernel = { host_only = true, run = function(_, x, gamma, y)
+      local n, sum = #gamma, 0
+      for row = 0, n > 0 and #x // n - 1 or -1 do
+        if row < rows then sum = 0 end
+        for i = 0, n - 1 do sum = sum + x:get(row * n + i) ^ 2 end
+        for i = 0, n - 1 do y:set(row * n + i, x:get(row * n + i) / math.sqrt(sum / n + 1e-6) * gamma:get(i)) end
+      end
+    end } }
+  end
+  local options = { against = norm, dtypes = "float32", cases = 30, max_elements = 300 }
+  t.equal(tk.sweep(stale_after(math.huge), options).passed, 30)
+  t.equal(tk.sweep(stale_after(1), options).failures[1].kind, "wrong-result")
+end)
+
+t.test("a sweep gives no rows to an operator that only fails to check its shapes", function()
+  local add = tk.op "Trusting" { inputs = { "a", "b" }, outputs = { { "y", like = "a" } },
+    kernel = { host_only = true, run = function(core, a, b, y) core:add(y, a, b, #a) end } }
+  t.equal(tk.sweep(add, { against = tk.registry.get "Add", cases = 30, max_elements = 300 }).passed, 30)
+end)
+
 t.finish()

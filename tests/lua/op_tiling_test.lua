@@ -77,6 +77,23 @@ t.test("the schedule mode is 0 or 1, and built-in operators that meet ask for 1"
   t.equal(sum:plan { dtype = "float32", shape = { 64, 64 } }.schedule_mode, 0)
 end)
 
+t.test("auto-sync is the operator's to turn off, and a launch's or a sweep's", function()
+  local function unordered(auto_sync)
+    return tk.op "Unordered" { inputs = { { "x", dtypes = "float32" } }, outputs = { { "y", like = "x", initial = 0 } },
+      auto_sync = auto_sync, kernel = function(core)
+        local ones = core:buffer("float32", 8)
+        core:duplicate(ones, 1, 8)
+        ones:get(0)
+      end }
+  end
+  unordered()(x, { checked = true })
+  unordered(false)(x, { checked = true, auto_sync = true })
+  t.fails("pipe-race", unordered(false), x, { checked = true })
+  t.fails("pipe-race", unordered(), x, { checked = true, auto_sync = false })
+  t.equal(tk.sweep(unordered(), { cases = 2, auto_sync = false }).failed, 2)
+  t.contains(select(2, t.tilekey(2, "sweep", "Relu", "--auto-sync=no")), "takes on or off")
+end)
+
 t.test("no blocks launch nothing, where that is allowed and loses nothing", function()
   local function none(allowed)
     return op { allow_no_blocks = allowed, tiling = function() return { blocks = 0 } end, kernel = error }

@@ -188,9 +188,9 @@ const cli_command cli_sweep = {
     .operands = "OP",
     .summary = "run an operator in checked mode over many shapes, dtypes and platforms",
     .details =
-        "All inputs get one shape unless --in says otherwise; if that is refused, later ones are tried as one\n"
-        "row of the first. In a pattern, each capital letter is a length that varies. The first failure of each\n"
-        "kind is shrunk, and shown with the command that repeats it.\n"
+        "All inputs get one shape unless --in says otherwise; later ones are also tried as one row of the\n"
+        "first, if the operator takes that. In a pattern, each capital letter is a length that varies.\n"
+        "The first failure of each kind is shrunk, and shown with the command that repeats it.\n"
         "The report ends with the keys that no case reached. Exits with 1 if a case fails, or none could run.",
     .examples =
         "tilekey sweep AddCustom --load add.lua --against Add\n"
