@@ -109,7 +109,9 @@ typedef enum tk_allowance {
      * TilingData are not checked. Otherwise it is an error, as it always is without this. */
     TK_ALLOW_NO_BLOCKS = 2,
     /* The TilingData may go on past the end of what the kernel reads. */
-    TK_ALLOW_LONGER_DATA = 4
+    TK_ALLOW_LONGER_DATA = 4,
+    /* The prototype may have no outputs. If so, the kernel may write to every input. */
+    TK_ALLOW_NO_OUTPUTS = 8
 } tk_allowance;
 
 /* ---- Operators ---- */

@@ -130,6 +130,8 @@ static tk_status make_views(tk_job *job, tk_error *error) {
     const tk_prototype *prototype = &job->args.op->prototype;
     tk_region *regions = job->runtime->regions.items;
     tk_view *views = job->runtime->views.items;
+    for (size_t i = 0; prototype->output_count == 0 && i < job->starts[prototype->input_count]; i++)
+        regions[i].role = TK_REGION_UPDATED;
     for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
         const tk_operand *operand = &prototype->usual.operands[i];
         size_t first = job->starts[i];

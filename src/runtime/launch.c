@@ -36,13 +36,16 @@ __attribute__((cold)) static tk_status fail_tensor(const tk_plan *plan, const tk
 }
 
 static tk_status add_regions(tk_job *job, const tk_plan *plan, tk_tensor *const *tensors, tk_error *error) {
+    const tk_prototype *prototype = &plan->op->prototype;
+    size_t first_written = prototype->output_count ? plan->starts[prototype->input_count] : 0;
     job->bytes = 0;
     for (size_t i = 0; i < plan->instance_count; i++) {
         const tk_instance *planned = &plan->instances[i];
         if (!tensors[i] || !same_info(tk_tensor_get_info(tensors[i]), &planned->info))
             return fail_tensor(plan, planned, tensors[i], error);
-        if (planned->operand >= plan->op->prototype.input_count && tk_tensor_is_read_only(tensors[i]))
-            return TK_FAIL(error, TK_INVALID, "the tensor for output '%s' is read-only: give a copy",
+        if (i >= first_written && tk_tensor_is_read_only(tensors[i]))
+            return TK_FAIL(error, TK_INVALID, "the tensor for %s '%s' is read-only: give a copy",
+                           tk_op_role(plan->op, planned->operand),
                            plan->signatures->operands[planned->operand].name);
         void *data = tk_tensor_data(tensors[i]);
         if (planned->data && memcmp(planned->data, data, planned->bytes) != 0)

@@ -88,7 +88,7 @@ static tk_status build(tk_op *op, const tk_op_desc *desc, const tk_options *opti
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_determinism", (int)op->determinism);
     if ((unsigned)op->auto_sync > TK_AUTO_SYNC_OFF)
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)op->auto_sync);
-    if (op->allows >= 2 * TK_ALLOW_LONGER_DATA)
+    if (op->allows >= 2 * TK_ALLOW_NO_OUTPUTS)
         return TK_FAIL(error, TK_INVALID, "%u is not a set of tk_allowance bits", op->allows);
     TK_TRY(desc->prototype ? borrow_prototype(op, desc, error)
                            : tk_prototype_build(desc, &op->arena, &op->prototype, error));

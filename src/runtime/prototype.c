@@ -251,7 +251,7 @@ tk_status tk_prototype_build(const tk_op_desc *desc, tk_arena *arena, tk_prototy
                           "inputs and outputs", error));
     TK_TRY(tk_check_items(desc->attrs, desc->attr_count, TK_OP_MAX_ATTRS, "attributes", error));
     TK_TRY(tk_check_items(desc->platforms, desc->platform_count, TK_OP_MAX_PLATFORMS, "platforms", error));
-    if (desc->output_count == 0)
+    if (desc->output_count == 0 && !(desc->allows & TK_ALLOW_NO_OUTPUTS))
         return TK_FAIL(error, TK_INVALID, "an operator needs at least one output");
 
     prototype->input_count = desc->input_count;

@@ -95,6 +95,21 @@ TEST(tk_run_gives_the_callers_tensors_back_and_writes_none_that_is_read_only) {
                  "output 'x' is read-only");
 }
 
+static tk_status overwrite_input(tk_core *core, const tk_args *args) {
+    tk_duplicate(core, args->inputs[0], tk_scalar_real(4), 1);
+    return tk_core_status(core);
+}
+
+TEST(an_operator_with_no_outputs_writes_to_its_inputs) {
+    tk_error error;
+    tk_tensor *x = TENSOR(TK_FLOAT32, 1);
+    const tk_op *op = rig_op(DESC(.inputs = OPERANDS({.name = "x"}), .allows = TK_ALLOW_NO_OUTPUTS,
+                                  .kernel = {.run = overwrite_input}));
+    ASSERT_OK(
+        tk_launch(rig_runtime(1), rig_plan(op, CALL(.inputs = INPUTS({.tensor = x}))), &x, 1, NULL, &error));
+    ck_assert_float_eq(*(float *)tk_tensor_data(x), 4);
+}
+
 TEST(a_shared_name_can_have_two_signatures_on_a_platform) {
     const tk_operand half = {.name = "x", .dtypes = DTYPES(TK_FLOAT16)},
                      words = {.name = "x", .dtypes = DTYPES(TK_INT16)};
@@ -144,7 +159,7 @@ TEST(new_settings_are_checked) {
     ASSERT_OP_FAILS(TK_INVALID, "not a tk_auto_sync", .struct_size = sizeof(tk_op_desc), .name = "A", X_TO_Y,
                     .auto_sync = 3);
     ASSERT_OP_FAILS(TK_INVALID, "tk_allowance", .struct_size = sizeof(tk_op_desc), .name = "A", X_TO_Y,
-                    .allows = 8);
+                    .allows = 16);
     ASSERT_OP_FAILS(TK_INVALID, "no value-dependent input", .struct_size = sizeof(tk_op_desc), .name = "A",
                     X_TO_Y, .optional_values = TK_ITEMS(size_t, 0));
     tk_buffer buffers[2] = {{0}};
