@@ -35,6 +35,7 @@ subdir('ops')
 subdir('source')
 subdir('analysis')
 if with_ascendc and not meson.is_cross_build()
+  subdir('ascendc')
   subdir('import')
 endif
 
@@ -78,6 +79,7 @@ if with_cli
     'TILEKEY': tilekey_cli.full_path(),
     'TILEKEY_CC': ' '.join(compiler),
     'TILEKEY_CFLAGS': '-I' + lua_dep.get_variable('includedir') / 'lua5.4',
+    'TILEKEY_FORWARDS': meson.project_build_root() / 'src/ascendc/forward',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
     'LUA_PATH': meson.current_source_dir() / 'lua/?.lua;;',
   }
@@ -96,6 +98,7 @@ if with_cli
     ],
   }
   if with_ascendc
+    scripts += {'ascendc': ['headers']}
     scripts += {'import': ['cache', 'failures', 'sources']}
   endif
   foreach folder, names : scripts

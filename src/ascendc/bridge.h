@@ -27,7 +27,7 @@ typedef struct tk_host_setting {
 typedef enum tk_host_outcome {
     TK_HOST_DONE,
     TK_HOST_REFUSED, /* the operator's function returned a failure */
-    TK_HOST_BROKE    /* it threw, and the last error in the log says what */
+    TK_HOST_BROKE    /* it threw, and the last error in the log is "throws ..." */
 } tk_host_outcome;
 
 /* ---- Operators ---- */
@@ -80,6 +80,7 @@ typedef struct tk_host_tiling {
     size_t workspace_count;
     const void *data;
     size_t data_size, data_capacity; /* nothing has checked that the one is within the other */
+    const char *data_type;           /* the struct that GetTilingData was asked for, or "" */
 } tk_host_tiling;
 
 /* Takes a result that lasts only for the call. `context` is the setting's. */

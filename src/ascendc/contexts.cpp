@@ -151,11 +151,17 @@ ge::graphStatus TilingData::append(const void *items, size_t item_size, size_t c
     return ge::GRAPH_SUCCESS;
 }
 
-void *TilingContext::take_data(size_t size) {
+void *TilingContext::take_data(size_t size, const char *caller) {
     if (!setup_.data || size > setup_.data->GetCapacity())
         return nullptr;
+    data_taker_ = caller;
     setup_.data->SetDataSize(size);
     return setup_.data->GetData();
+}
+
+std::string TilingContext::data_type() const {
+    const char *name = std::strstr(data_taker_, "= ");
+    return name ? std::string(name + 2, std::strlen(name + 2) - 1) : "";
 }
 
 size_t *TilingContext::GetWorkspaceSizes(size_t count) {

@@ -40,7 +40,7 @@ private:
 // `work` takes the platform, and says whether the operator agreed.
 template <typename Work>
 tk_host_outcome run_guarded(const tk_host_setting &setting, Work work) {
-    const char *cause = "it threw an exception";
+    const char *cause = "throws an exception";
     char text[1024];
     try {
         Surroundings surroundings(setting);
@@ -174,11 +174,13 @@ tk_host_outcome tile(const tk_host_operator *host, const tk_host_call *call, tk_
         if (functions.tiling(&context) != ge::GRAPH_SUCCESS)
             return false;
 
+        std::string data_type = context.data_type();
         tk_host_tiling result = {
             context.GetTilingKey(),    context.GetBlockDim(),
             context.GetScheduleMode(), static_cast<const size_t *>(workspaces->GetData()),
             workspaces->GetSize(),     data->GetData(),
-            data->GetDataSize(),       data->GetCapacity()};
+            data->GetDataSize(),       data->GetCapacity(),
+            data_type.c_str()};
         take(call->setting.context, &result);
         return true;
     });

@@ -219,6 +219,10 @@ void describe_prototype(const ops::OpDef &def, const char *config, HostOperator 
         platforms.push_back({keeper.keep(chip), keeper.keep(operands_of(inputs_then_outputs(chips), keeper)),
                              operands.size()});
     }
+    std::vector<size_t> optional_values;
+    for (size_t i = 0; i < chosen.inputs.size(); i++)
+        if (operands[i].value_dependent && all[i].value_need != ops::REQUIRED)
+            optional_values.push_back(i);
     std::vector<tk_attr_desc> attrs = attrs_of(def, host);
 
     tk_op_desc &desc = host.prototype = TK_OP_DESC_INIT;
@@ -228,6 +232,8 @@ void describe_prototype(const ops::OpDef &def, const char *config, HostOperator 
     desc.input_count = chosen.inputs.size();
     desc.outputs = desc.inputs + desc.input_count;
     desc.output_count = chosen.outputs.size();
+    desc.optional_values = keeper.keep(optional_values);
+    desc.optional_value_count = optional_values.size();
     desc.attrs = keeper.keep(attrs);
     desc.attr_count = attrs.size();
     desc.platforms = keeper.keep(platforms);

@@ -1,12 +1,12 @@
 #include "import/module.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <strings.h>
 
 #include "base/error.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "import/host.h"
 #include "import/module_state.h"
 
 static void release(void *context) {
@@ -29,23 +29,11 @@ static tk_status open_library(tk_module *module, const char *path, tk_error *err
     return TK_OK;
 }
 
-/* RmsNorm is rms_norm. */
-static bool is_spelling_of(const char *hint, const char *type) {
-    for (;; hint++, type++) {
-        while (*hint == '_')
-            hint++;
-        while (*type == '_')
-            type++;
-        if (!*hint || tolower((unsigned char)*hint) != tolower((unsigned char)*type))
-            return !*hint && !*type;
-    }
-}
-
 static tk_status choose_type(const tk_host_module *entry, const char *hint, size_t *index, tk_error *error) {
     char buffer[1024];
     tk_text types = tk_text_in(buffer, sizeof buffer);
     for (*index = 0; entry->type_at(*index); ++*index) {
-        if (hint && is_spelling_of(hint, entry->type_at(*index)))
+        if (hint && tk_is_spelling_of(entry->type_at(*index), hint))
             return TK_OK;
         tk_text_add(&types, "%s%s", *index ? ", " : "", entry->type_at(*index));
     }
@@ -62,15 +50,15 @@ static tk_status open_operator(tk_module *module, const tk_module_request *reque
     size_t index;
     TK_TRY(choose_type(module->entry, request->hint, &index, error));
     const tk_platform *platform = request->platform;
-    tk_module_log log = {0};
+    tk_module_log log = {.arena = tk_arena_new(&module->arena.allocator)};
     tk_host_setting setting = tk_module_setting(platform ? platform : tk_platform_default(), &log);
     module->host = module->entry->open(index, platform ? tk_platform_config_name(platform) : NULL, &setting);
-    if (!module->host)
-        return TK_FAIL(error, TK_SCRIPT_ERROR, "the OpDef of %s failed: %s", module->entry->type_at(index),
-                       log.last_error.message);
-    tk_status status = platform ? tk_module_check_platform(module, platform, error) : TK_OK;
+    tk_status status = tk_module_judge(&log, module->host ? TK_HOST_DONE : TK_HOST_BROKE, "its OpDef", error);
+    tk_arena_free(&log.arena);
+    if (status == TK_OK && platform)
+        status = tk_module_check_platform(module, platform, error);
     return status == TK_OK ? TK_OK
-                           : TK_FAIL(error, status, "%s: %s", module->host->prototype.name, error->message);
+                           : TK_FAIL(error, status, "%s: %s", module->entry->type_at(index), error->message);
 }
 
 tk_status tk_module_check_platform(const tk_module *module, const tk_platform *platform, tk_error *error) {
@@ -98,6 +86,7 @@ static tk_status build(tk_module *module, const char *path, const tk_module_requ
 
     tk_op_desc desc = module->host->prototype;
     desc.determinism = TK_DETERMINISM_SUPPORTED;
+    desc.allows = TK_ALLOW_DESCRIBED_OUTPUTS | TK_ALLOW_NO_BLOCKS | TK_ALLOW_LONGER_DATA;
     desc.infer = tk_module_infer;
     desc.tiling = tk_module_tile;
     desc.context = module;

@@ -29,10 +29,16 @@ tk_status tk_module_check_platform(const tk_module *module, const tk_platform *p
 /* Where the operator's log goes while its code runs. */
 typedef struct tk_module_log {
     tk_tiling *tiling; /* NULL while the OpDef is constructed */
-    tk_error first_error, last_error;
+    tk_arena arena;
+    struct tk_logged_error *first, *last;
+    bool ran_out; /* of memory */
 } tk_module_log;
 
 tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *log);
+
+/* Reports the errors that were logged, and fails unless the code was done. `stage` names it. */
+tk_status tk_module_judge(const tk_module_log *log, tk_host_outcome outcome, const char *stage,
+                          tk_error *error);
 
 tk_status tk_module_infer(tk_tiling *tiling, tk_error *error);
 tk_status tk_module_tile(tk_tiling *tiling, tk_error *error);

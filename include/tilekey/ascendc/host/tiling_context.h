@@ -108,8 +108,11 @@ public:
     // Also sets the size to the struct's. Null if that is past the capacity.
     template <typename T>
     T *GetTilingData() {
-        return static_cast<T *>(take_data(sizeof(T)));
+        return static_cast<T *>(take_data(sizeof(T), __PRETTY_FUNCTION__));
     }
+
+    // The name of the last struct that GetTilingData gave, or "".
+    std::string data_type() const;
 
     // Also sets how many there are.
     size_t *GetWorkspaceSizes(size_t count);
@@ -144,7 +147,7 @@ public:
 private:
     static const Stride *stride(const Tensor *tensor);
     static int64_t offset(const Tensor *tensor);
-    void *take_data(size_t size);
+    void *take_data(size_t size, const char *caller);
     template <typename T>
     static ge::graphStatus set(T &field, T value) {
         field = value;
@@ -152,6 +155,7 @@ private:
     }
 
     tilekey::TilingSetup setup_;
+    const char *data_taker_ = ""; // the signature of GetTilingData, which ends in "T = NAME]"
     uint64_t key_ = 0;
     uint32_t blocks_ = 0, aicpu_blocks_ = 0, schedule_mode_ = 0, local_memory_ = 0;
     int32_t condition_ = 0;

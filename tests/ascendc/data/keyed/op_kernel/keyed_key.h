@@ -1,0 +1,27 @@
+#include "ascendc/host_api/tiling/template_argument.h"
+
+struct SmallData {
+    uint32_t length;
+};
+
+struct LargeData {
+    uint64_t length, tiles;
+};
+
+ASCENDC_TPL_ARGS_DECL(Keyed,
+    ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_FLOAT16, ASCENDC_TPL_INPUT(0)),
+    ASCENDC_TPL_UINT_DECL(TILES, ASCENDC_TPL_4_BW, ASCENDC_TPL_UI_MIX, 1, 2, 4, 16, 32),
+    ASCENDC_TPL_BOOL_DECL(LARGE, 0, 1));
+
+ASCENDC_TPL_SEL(
+    ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT, C_DT_FLOAT16),
+                         ASCENDC_TPL_UINT_SEL(TILES, ASCENDC_TPL_UI_LIST, 2, 4),
+                         ASCENDC_TPL_BOOL_SEL(LARGE, 0), ASCENDC_TPL_TILING_STRUCT_SEL(SmallData)),
+#ifdef WITH_THREE
+    ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT),
+                         ASCENDC_TPL_UINT_SEL(TILES, ASCENDC_TPL_UI_LIST, 3),
+                         ASCENDC_TPL_BOOL_SEL(LARGE, 0), ASCENDC_TPL_TILING_STRUCT_SEL(SmallData)),
+#endif
+    ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT16),
+                         ASCENDC_TPL_UINT_SEL(TILES, ASCENDC_TPL_UI_LIST, 32),
+                         ASCENDC_TPL_BOOL_SEL(LARGE, 1), ASCENDC_TPL_TILING_STRUCT_SEL(LargeData)));

@@ -1,0 +1,12 @@
+test(
+  'ascendc-helpers',
+  executable(
+    'test-ascendc-helpers',
+    'helpers_test.cpp',
+    include_directories: private_includes,
+    link_with: libtilekey_ascendc,
+    dependencies: [check_dep, tilekey_dep],
+    override_options: ['cpp_std=c++17', 'optimization=0'],
+  ),
+  suite: 'ascendc',
+)
