@@ -104,25 +104,42 @@ static void set_view(tk_view *view, const tk_region *regions, size_t index) {
     view->lease = made.lease;
 }
 
+static void open_input(const tk_job *job, size_t input) {
+    for (size_t i = job->starts[input]; i < job->starts[input + 1]; i++)
+        job->runtime->regions.items[i].role = TK_REGION_UPDATED;
+    if (tk_op_input(job->args.op, input)->presence != TK_DYNAMIC)
+        job->runtime->views.items[input] = tk_args_member(&job->args, input, 0);
+}
+
 /* An output that is an input lies in the input's region, so that checked mode sees one memory. */
 static tk_status join_in_place(const tk_job *job, size_t output, size_t input, tk_error *error) {
-    size_t operand = job->args.op->prototype.input_count + output,
-           count = job->starts[input + 1] - job->starts[input];
-    tk_region *inputs = job->runtime->regions.items + job->starts[input];
-    const tk_region *outputs = job->grid.regions + job->starts[operand];
-    bool same = count == job->starts[operand + 1] - job->starts[operand];
+    const tk_args *args = &job->args;
+    size_t count = tk_args_member_count(args, input);
+    bool same = count == tk_args_output_count(args, output);
     for (size_t i = 0; same && i < count; i++) {
-        same = inputs[i].size == outputs[i].size && (inputs[i].data == outputs[i].data || !inputs[i].size);
-        inputs[i].role = TK_REGION_UPDATED;
+        tk_view read = tk_args_member(args, input, i), written = tk_args_output_member(args, output, i);
+        same = read.size == written.size && (read.data == written.data || !read.size);
     }
     if (!same)
         return TK_FAIL(error, TK_MISMATCH,
                        "output '%s' is the input of that name, so give the same memory for both",
-                       tk_op_input(job->args.op, input)->name);
-    if (tk_op_input(job->args.op, input)->presence != TK_DYNAMIC) {
-        job->runtime->views.items[input] = tk_args_member(&job->args, input, 0);
-        job->runtime->views.items[operand] = tk_args_output_member(&job->args, output, 0);
-    }
+                       tk_op_input(args->op, input)->name);
+    open_input(job, input);
+    if (tk_op_input(args->op, input)->presence != TK_DYNAMIC)
+        job->runtime->views.items[args->op->prototype.input_count + output] =
+            tk_args_output_member(args, output, 0);
+    return TK_OK;
+}
+
+/* Lets the kernel write to the inputs that it updates: those that are outputs too or, with no outputs, all.
+ */
+__attribute__((cold)) static tk_status open_inputs(const tk_job *job, tk_error *error) {
+    const tk_prototype *prototype = &job->args.op->prototype;
+    for (size_t input = 0; prototype->output_count == 0 && input < prototype->input_count; input++)
+        open_input(job, input);
+    for (size_t output = 0, input; output < prototype->output_count; output++)
+        if (tk_op_output_is_input(job->args.op, output, &input))
+            TK_TRY(join_in_place(job, output, input, error));
     return TK_OK;
 }
 
@@ -130,22 +147,18 @@ static tk_status make_views(tk_job *job, tk_error *error) {
     const tk_prototype *prototype = &job->args.op->prototype;
     tk_region *regions = job->runtime->regions.items;
     tk_view *views = job->runtime->views.items;
-    for (size_t i = 0; prototype->output_count == 0 && i < job->starts[prototype->input_count]; i++)
-        regions[i].role = TK_REGION_UPDATED;
-    for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
+    for (size_t i = 0, count = prototype->input_count + prototype->output_count; i < count; i++) {
         const tk_operand *operand = &prototype->usual.operands[i];
-        size_t first = job->starts[i];
-        for (size_t region = first; i >= prototype->input_count && region < job->starts[i + 1]; region++)
-            TK_TRY(ready_output(job, operand, &regions[region], error));
-        if (first == job->starts[i + 1])
+        size_t first = job->starts[i], end = job->starts[i + 1];
+        if (i >= prototype->input_count)
+            for (size_t region = first; region < end; region++)
+                TK_TRY(ready_output(job, operand, &regions[region], error));
+        if (first == end)
             views[i] = (tk_view){0};
         else if (operand->presence != TK_DYNAMIC)
             set_view(&views[i], regions, first);
     }
-    for (size_t output = 0, input; prototype->in_place && output < prototype->output_count; output++)
-        if (tk_op_output_is_input(job->args.op, output, &input))
-            TK_TRY(join_in_place(job, output, input, error));
-    return TK_OK;
+    return prototype->in_place || prototype->output_count == 0 ? open_inputs(job, error) : TK_OK;
 }
 
 static tk_status make_workspace(tk_job *job, size_t size, tk_error *error) {
