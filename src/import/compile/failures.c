@@ -193,6 +193,8 @@ tk_status tk_fail_compiling(tk_builder *builder, const tk_step *step) {
 
 /* ---- The linker's log ---- */
 
+enum { LONGEST_PARAMETERS = 80 };
+
 /* GNU ld and gold quote the symbol, and lld does not. */
 tk_paths tk_undefined_symbols(tk_scratchpad *scratch, const char *log) {
     static const char *const phrases[] = {"undefined reference to ",
@@ -226,11 +228,14 @@ tk_status tk_fail_linking(tk_builder *builder, const char *log) {
         return TK_FAIL(builder->error, TK_INVALID, "cannot link: %s",
                        twice ? rest_of_line(scratch, twice) : tk_scratch_copy(scratch, log, strlen(log) - 1));
     }
+    /* Parameters of the standard library's types can fill a page. */
+    const char *name = symbols.items[0], *parameters = strchrnul(name, '(');
+    if (strlen(parameters) > LONGEST_PARAMETERS)
+        name = tk_scratch_format(scratch, "%.*s(...)", (int)(parameters - name), name);
     const char *others =
         symbols.count > 1 ? tk_scratch_format(scratch, ", or %zu other symbols", symbols.count - 1) : "";
     tk_diagnostic diagnostic = tk_diagnostic_of(
-        TK_FINDING(UNDEFINED_SYMBOL),
-        tk_scratch_format(scratch, "no source defines %s%s", symbols.items[0], others),
+        TK_FINDING(UNDEFINED_SYMBOL), tk_scratch_format(scratch, "no source defines %s%s", name, others),
         "name the checkout that has it with --with DIR; if it is in the vendor's closed libraries, this "
         "operator needs the vendor's toolkit");
     diagnostic.position = find_use(scratch, log, symbols.items[0]);

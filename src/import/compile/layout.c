@@ -130,8 +130,8 @@ static bool is_source(const char *path) {
 }
 
 void tk_layout_sources(tk_scratchpad *scratch, tk_stamps *stamps, const char *folder, tk_paths *found) {
-    static const char *const other_sides[] = {"op_api",   "op_kernel",       "op_kernel_aicpu",
-                                              "op_graph", "torch_extension", NULL};
+    static const char *const other_sides[] = {"op_api", "op_kernel", "op_kernel_aicpu", "torch_extension",
+                                              NULL};
     visit(&(walk){scratch, stamps, is_source, other_sides, found}, folder);
 }
 
