@@ -55,6 +55,8 @@ public:
         bool has_pad;
         uint64_t reduced[2];
         uint64_t control;
+        tk_dtype atomic_dtype = TK_DTYPE_UNDEFINED;
+        uint8_t event_ids[64]; // a bit for each that is taken, by HardEvent
     } registers{};
 
 private:
@@ -93,10 +95,14 @@ struct Exactly {
     using Type = T;
 };
 
+// A parameter of this type takes no part in deducing T.
+template <typename T>
+using Same = typename Exactly<T>::Type;
+
 // Gives `function` the current core and `arguments`, and stops the block if that fails it.
 template <typename Result, typename... Parameters>
 __attribute__((noinline)) Result call(Result (*function)(tk_core *, Parameters...),
-                                      const typename Exactly<Parameters>::Type &...arguments) {
+                                      const Same<Parameters> &...arguments) {
     tk_core *current = core_at(__builtin_return_address(0));
     if constexpr (std::is_void_v<Result>) {
         function(current, arguments...);

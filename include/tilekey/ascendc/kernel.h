@@ -1,0 +1,14 @@
+// Ascend C's basic API, for a kernel: what the vendor's kernel_operator.h gives. This is the header to
+// precompile.
+#ifndef TILEKEY_ASCENDC_KERNEL_H
+#define TILEKEY_ASCENDC_KERNEL_H
+
+#include <tilekey/ascendc/kernel/copy.h>
+#include <tilekey/ascendc/kernel/elementwise.h>
+#include <tilekey/ascendc/kernel/fill.h>
+#include <tilekey/ascendc/kernel/pipe.h>
+#include <tilekey/ascendc/kernel/reduce.h>
+#include <tilekey/ascendc/kernel/select.h>
+#include <tilekey/ascendc/kernel/system.h>
+
+#endif
