@@ -40,8 +40,8 @@ typedef struct tk_import_options {
 #define TK_IMPORT_OPTIONS_INIT TK_SIZED_INIT(tk_import_options)
 
 /* Builds whatever the cache lacks, and loads the operator. If nothing has changed, it starts no process. Any
- * number of threads and processes may import at once. `platform` may be NULL; it receives the chip to plan
- * for. */
+ * number of threads and processes may import at once. `platform` may be NULL; it receives the chip. That is
+ * the default of the operator's calls, which can name no chip of another family. */
 TK_API tk_status tk_import(const char *folder, const tk_import_options *options, tk_op **out,
                            tk_platform *platform, tk_error *error);
 

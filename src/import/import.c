@@ -7,6 +7,7 @@
 #include "import/compile/layout.h"
 #include "import/kernel.h"
 #include "import/module.h"
+#include "runtime/op.h"
 
 /* The notes of that record. An empty one means none. */
 enum { NOTE_NAME, NOTE_PLATFORM, NOTE_KERNEL, NOTE_COUNT };
@@ -86,12 +87,13 @@ tk_status tk_import(const char *folder, const tk_import_options *given, tk_op **
         TK_TRY(tk_platform_check(options.platform, error));
 
     tk_error failure;
+    tk_platform chosen;
     tk_status status;
     /* The cache may be deleted at any time, even under a build. */
     for (int tries_left = 3; tries_left > 0;) {
         tk_builder builder;
         status = tk_builder_open(&builder, &options, &failure);
-        status = status == TK_OK ? import(&builder, folder, out, platform) : status;
+        status = status == TK_OK ? import(&builder, folder, out, &chosen) : status;
         if (status != TK_OK && builder.scratch.ran_out)
             status = TK_FAIL_NO_MEMORY(&failure);
         bool is_worth_retrying =
@@ -99,6 +101,10 @@ tk_status tk_import(const char *folder, const tk_import_options *given, tk_op **
         tries_left = is_worth_retrying ? tries_left - 1 : 0;
         tk_builder_close(&builder);
     }
+    if (status == TK_OK)
+        (*out)->imported_for = chosen;
+    if (status == TK_OK && platform)
+        *platform = chosen;
     if (status != TK_OK && error)
         *error = failure;
     return status;

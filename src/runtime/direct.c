@@ -120,7 +120,7 @@ static tk_status launch(tk_runtime *runtime, const tk_op *op, const tk_direct_ca
         TK_TRY(tk_platform_check(call->platform, error));
     tk_reporter reporter = tk_runtime_reporter(runtime, options);
     tk_tiling tiling = {.op = op,
-                        .platform = call->platform ? call->platform : tk_platform_default(),
+                        .platform = call->platform ? call->platform : tk_op_default_platform(op),
                         .deterministic = call->deterministic,
                         .key = call->key,
                         .blocks = call->blocks,

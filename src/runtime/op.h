@@ -37,6 +37,8 @@ struct tk_op {
     tk_auto_sync auto_sync;
     unsigned allows;
     bool catalogued; /* the catalogue has limits for its name */
+    /* The chip that its sources were chosen for, if it was imported. Otherwise the name is empty. */
+    tk_platform imported_for;
 
     tk_tiling_fn *infer, *tiling;
     void *infer_context, *context;
@@ -51,6 +53,11 @@ struct tk_op {
     uint64_t *keys;
     size_t key_count;
 };
+
+/* The platform of a call that names none. */
+static inline const tk_platform *tk_op_default_platform(const tk_op *op) {
+    return op->imported_for.name[0] ? &op->imported_for : tk_platform_default();
+}
 
 /* ---- prototype.c ---- */
 

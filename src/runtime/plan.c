@@ -137,6 +137,10 @@ static tk_status run_stages(tk_plan *plan, const tk_call *call, tk_error *error)
     TK_TRY(tk_check_items(call->attrs, call->attr_count, TK_OP_MAX_ATTRS, "attributes", error));
     if (call->platform)
         TK_TRY(tk_platform_check(call->platform, error));
+    const tk_platform *imported_for = &plan->op->imported_for;
+    if (imported_for->name[0] && imported_for->family != plan->platform.family)
+        return TK_FAIL(error, TK_UNSUPPORTED, "its sources were chosen for %s; import it again for %s",
+                       imported_for->name, plan->platform.name);
     TK_TRY(tk_op_check_switch(plan->op, call->deterministic, error));
     plan->signatures = tk_prototype_signatures(&plan->op->prototype, plan->platform.name);
 
@@ -166,7 +170,7 @@ static tk_status build(const tk_op *op, const tk_call *call, const tk_options *o
     plan->arena = arena;
     plan->op = tk_op_retain(op);
     plan->reporter = TK_REPORTER(options);
-    plan->platform = call->platform ? *call->platform : *tk_platform_default();
+    plan->platform = call->platform ? *call->platform : *tk_op_default_platform(op);
     plan->tiling = (tk_tiling){.op = op,
                                .platform = &plan->platform,
                                .deterministic = call->deterministic,

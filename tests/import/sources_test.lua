@@ -40,6 +40,10 @@ t.test("the chip chooses the arch folder, and the OpDef the default chip", funct
     ["op_host/more_arch20.cpp"] = broken,
   }
   t.equal({ p.key(folder), p.key(folder, "--platform", "950") }, { 22, 35 })
+  t.contains(t.tilekey(0, "ops", folder, "--platform", "950"), "Two")
+  local op, x = tk.import(folder, { platform = "950" }), { dtype = "float32", shape = { 8 } }
+  t.equal({ op:plan(x).key, op:plan(x).platform.family }, { 35, "950" })
+  t.fails("import it again for Ascend910B1", op.plan, op, x, { platform = "910B" })
   t.write(folder .. "/op_host/def.cpp",
     '// "ascend910b"\n' .. p.definition("Two", "ascend310p", "ascend950") .. p.inference "Two")
   local key, _, done = p.plan(folder)

@@ -7,6 +7,7 @@
 #include "bench.h"
 #include "defines.h"
 #include "operator/call.h"
+#include "operator/import.h"
 #include "source/loader.h"
 
 enum { KEYS = 1 << 16, BATCH = 1024 };
@@ -259,6 +260,7 @@ static const cli_flag flags[] = {
     CLI_CALL_FLAGS,
     CLI_FLAG_JSON,
     CLI_SOURCE_FLAGS,
+    CLI_CHECKOUT_FLAGS,
     {0},
 };
 

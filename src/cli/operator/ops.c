@@ -248,6 +248,7 @@ static int run(const cli_args *args) {
 static const cli_flag flags[] = {
     CLI_FLAG_JSON,
     {"markdown", 0, NULL, "print a reference page, with a section for each operator"},
+    {"platform", 0, "NAME", "for a folder: the chip to build it for"},
     CLI_LOAD_FLAGS,
     {0},
 };
