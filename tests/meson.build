@@ -98,7 +98,7 @@ if with_cli
     ],
   }
   if with_ascendc
-    scripts += {'ascendc': ['headers']}
+    scripts += {'ascendc': ['headers', 'plans']}
     scripts += {'import': ['cache', 'failures', 'sources']}
   endif
   foreach folder, names : scripts

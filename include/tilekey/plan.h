@@ -23,6 +23,10 @@ typedef struct tk_input {
     const tk_tensor_info *info;
 } tk_input;
 
+/* How much of an imported operator's log is reported. Its warnings and errors always are; the rest are notes.
+ */
+typedef enum tk_log_detail { TK_LOG_WARNINGS, TK_LOG_INFO, TK_LOG_DEBUG } tk_log_detail;
+
 typedef struct tk_call {
     size_t struct_size;
     const tk_input *inputs;
@@ -45,6 +49,8 @@ typedef struct tk_call {
     /* If the tiling function succeeds but what it set draws an error, tk_plan_new fails as usual and still
      * gives the plan. That can be read and must be freed, but cannot be launched. */
     bool keep_faulty_plan;
+
+    tk_log_detail log_detail;
 } tk_call;
 
 #define TK_CALL_INIT TK_SIZED_INIT(tk_call)
@@ -60,6 +66,9 @@ TK_API void tk_plan_free(tk_plan *plan);
 /* The operator, platform, key, blocks and workspace; and through tiling.h the tensors, attributes and data.
  */
 TK_API const tk_tiling *tk_plan_tiling(const tk_plan *plan);
+
+/* The macro or constant by which an imported kernel tests for the key, or NULL. */
+TK_API const char *tk_plan_key_name(const tk_plan *plan);
 
 /* What the key selects; NULL for what the operator lacks. A struct may have a name and no layout. */
 TK_API const char *tk_plan_struct_name(const tk_plan *plan);

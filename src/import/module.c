@@ -91,7 +91,9 @@ static tk_status build(tk_module *module, const char *path, const tk_module_requ
     desc.tiling = tk_module_tile;
     desc.context = module;
     desc.release = release;
-    return tk_op_new(&desc, options, out, error);
+    TK_TRY(tk_op_new(&desc, options, out, error));
+    tk_module_adopt(module, *out);
+    return TK_OK;
 }
 
 tk_status tk_module_load(const char *library_path, const tk_module_request *request, tk_op **out,

@@ -23,8 +23,8 @@ typedef struct tk_module_request {
      * the OpDef configures, if this is not among them. NULL: any. */
     const tk_platform *platform;
 
-    /* Of the kernel's sources, or NULL. It gives the template, rules, keys and structs, and need only last
-     * for the call. */
+    /* Made from the kernel's source, or NULL. It gives the template, rules, keys and structs, and need only
+     * last for the call. */
     const tk_outline *outline;
 } tk_module_request;
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "import/module_state.h"
+#include "runtime/plan.h"
 
 /* ---- The log ---- */
 
@@ -40,10 +41,13 @@ static void take_line(void *context, tk_host_level level, tk_position position, 
 }
 
 tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *log) {
+    tk_log_detail detail = log->tiling ? ((const tk_plan *)log->tiling)->log_detail : TK_LOG_WARNINGS;
     return (tk_host_setting){.platform = platform,
                              .short_soc = tk_platform_short_soc(platform),
                              .npu_arch = tk_platform_npu_arch(platform),
-                             .least_level = TK_HOST_WARNING,
+                             .least_level = detail == TK_LOG_DEBUG  ? TK_HOST_DEBUG
+                                            : detail == TK_LOG_INFO ? TK_HOST_INFO
+                                                                    : TK_HOST_WARNING,
                              .log = take_line,
                              .context = log};
 }
@@ -180,6 +184,7 @@ static tk_status set_results(tk_tiling *tiling, const tk_host_tiling *result, tk
     tiling->key = result->key;
     tiling->blocks = result->blocks;
     tiling->schedule_mode = result->schedule_mode;
+    tk_module_note_written(tiling, result->data_type);
     TK_TRY(tk_tiling_set_workspaces(tiling, result->workspaces, result->workspace_count, error));
     return tk_tiling_set_data(tiling, result->data, result->data_size, error);
 }

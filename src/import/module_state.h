@@ -17,8 +17,9 @@ typedef struct tk_module {
     const tk_host_module *entry;
     tk_host_operator *host;
 
-    tk_outline *outline; /* of the kernel, or NULL */
-    tk_struct **structs; /* one for each of the host's; NULL where it has no layout */
+    tk_outline *outline;   /* of the kernel, or NULL */
+    const char *only_read; /* see find_only_read */
+    tk_struct **structs;   /* one for each of the host's; NULL where it has no layout */
 } tk_module;
 
 /* Fails with TK_UNSUPPORTED if the OpDef configures some chips, and not this one. */
@@ -49,5 +50,11 @@ tk_status tk_module_tile(tk_tiling *tiling, tk_error *error);
 tk_status tk_module_learn_keys(tk_module *module, const tk_outline *outline, const tk_options *options,
                                tk_error *error);
 void tk_module_forget_keys(tk_module *module);
+
+/* Gives `op` the kernel's template and keys, and has this file judge its plans. */
+void tk_module_adopt(const tk_module *module, tk_op *op);
+
+/* `type` is the struct that the tiling function wrote, or "". It is shown if the kernel's is not known. */
+void tk_module_note_written(tk_tiling *tiling, const char *type);
 
 #endif

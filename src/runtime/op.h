@@ -27,6 +27,8 @@ typedef struct tk_prototype {
     size_t attr_count;
 } tk_prototype;
 
+struct tk_plan;
+
 struct tk_op {
     tk_refcount references;
     tk_arena arena;
@@ -52,6 +54,10 @@ struct tk_op {
     size_t kernel_count;
     uint64_t *keys;
     size_t key_count;
+
+    /* An imported kernel is known only from its source, and perhaps only in part. If this is set, it fills in
+     * the plan's dispatch and judges the key and TilingData, in place of dispatch.c. */
+    tk_status (*dispatch)(struct tk_plan *plan, tk_error *error);
 };
 
 /* The platform of a call that names none. */
@@ -73,7 +79,7 @@ const tk_signatures *tk_prototype_signatures(const tk_prototype *prototype, cons
 /* What a key selects. */
 typedef struct tk_dispatch {
     uint64_t params[TK_TEMPLATE_MAX_PARAMS];
-    const char *struct_name;
+    const char *key_name, *struct_name;
     const tk_struct *layout;
     const tk_kernel *kernel; /* NULL if the operator is only a prototype */
 } tk_dispatch;

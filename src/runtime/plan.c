@@ -45,10 +45,11 @@ static const char *bound_name(const tk_param *param, uint64_t value) {
 }
 
 /* A promoted input may be bound by the dtype that it has, or by the one that it is computed in. */
-static tk_status check_bound_param(const tk_plan *plan, const tk_param *param, uint64_t in_key,
+static tk_status check_bound_param(const tk_plan *plan, const tk_param *param, size_t index,
                                    tk_error *error) {
-    uint64_t in_tensor;
-    if (!tk_plan_bound_value(plan, param, &in_tensor) || in_tensor == in_key)
+    uint64_t in_tensor, in_key;
+    if (!tk_plan_bound_value(plan, param, &in_tensor) ||
+        !tk_template_value(plan->op->key_template, index, plan->tiling.key, &in_key) || in_tensor == in_key)
         return TK_OK;
     bool is_input = param->binding == TK_FROM_INPUT;
     const tk_operand *operand = (is_input ? tk_op_input : tk_op_output)(plan->op, param->tensor_index);
@@ -58,6 +59,13 @@ static tk_status check_bound_param(const tk_plan *plan, const tk_param *param, u
                    "the key %" PRIu64 " has %s = %" PRIu64 " (%s), but %s is bound to %s '%s', which is %s",
                    plan->tiling.key, param->name, in_key, bound_name(param, in_key), param->name,
                    is_input ? "input" : "output", operand->name, bound_name(param, in_tensor));
+}
+
+tk_status tk_plan_check_bindings(const tk_plan *plan, tk_error *error) {
+    const tk_param *param;
+    for (size_t i = 0; plan->op->key_template && (param = tk_template_param(plan->op->key_template, i)); i++)
+        TK_TRY(check_bound_param(plan, param, i, error));
+    return TK_OK;
 }
 
 static tk_status tile(tk_plan *plan, tk_error *error) {
@@ -74,12 +82,12 @@ static tk_status tile(tk_plan *plan, tk_error *error) {
 
 static tk_status dispatch(tk_plan *plan, tk_error *error) {
     const tk_op *op = plan->op;
+    if (op->dispatch)
+        return op->dispatch(plan, error);
     if (op->key_template && plan->tiling.key == UINT64_MAX)
         TK_TRY(tk_tiling_select(&plan->tiling, NULL, 0, error));
     TK_TRY(tk_dispatch_key(&plan->tiling, &plan->dispatch, error));
-    const tk_param *param;
-    for (size_t i = 0; op->key_template && (param = tk_template_param(op->key_template, i)); i++)
-        TK_TRY(check_bound_param(plan, param, plan->dispatch.params[i], error));
+    TK_TRY(tk_plan_check_bindings(plan, error));
     return tk_dispatch_check_data(&plan->tiling, &plan->dispatch, plan->data_size, error);
 }
 
@@ -171,6 +179,7 @@ static tk_status build(const tk_op *op, const tk_call *call, const tk_options *o
     plan->op = tk_op_retain(op);
     plan->reporter = TK_REPORTER(options);
     plan->platform = call->platform ? *call->platform : *tk_op_default_platform(op);
+    plan->log_detail = call->log_detail;
     plan->tiling = (tk_tiling){.op = op,
                                .platform = &plan->platform,
                                .deterministic = call->deterministic,
@@ -205,6 +214,10 @@ void tk_plan_free(tk_plan *plan) {
 
 const tk_tiling *tk_plan_tiling(const tk_plan *plan) {
     return &plan->tiling;
+}
+
+const char *tk_plan_key_name(const tk_plan *plan) {
+    return plan->dispatch.key_name;
 }
 
 const char *tk_plan_struct_name(const tk_plan *plan) {

@@ -39,8 +39,9 @@ struct tk_plan {
     tk_op *op;
     tk_platform platform;
     const tk_signatures *signatures;
-    size_t signature;           /* the first that the inputs have */
-    tk_reporter reporter;       /* the planner's; not used once it has the plan */
+    size_t signature;     /* the first that the inputs have */
+    tk_reporter reporter; /* the planner's; not used once it has the plan */
+    tk_log_detail log_detail;
     const char *reported_error; /* the first that the operator's functions reported, or NULL */
 
     tk_instance *instances; /* the inputs' and then the outputs' */
@@ -103,6 +104,9 @@ void tk_limits_check_values(const tk_op *op, const char *input, const tk_view *v
 
 /* The dtype or format that a bound parameter must equal. False if it is unbound, or its tensor is absent. */
 bool tk_plan_bound_value(const tk_plan *plan, const tk_param *param, uint64_t *value);
+
+/* Fails if the key gives a bound parameter another value than that. */
+tk_status tk_plan_check_bindings(const tk_plan *plan, tk_error *error);
 
 /* Checks the block count and the schedule mode. */
 tk_status tk_check_grid(size_t blocks, uint64_t schedule_mode, const tk_reporter *reporter, tk_error *error);

@@ -80,7 +80,9 @@ static void print_plan(const tk_plan *plan) {
                tk_plan_needs_ai_cpu(plan) ? ", for which the device falls back to its AI CPU" : "");
     }
     print_label("key");
-    printf("%" PRIu64 " (0x%" PRIx64 ")\n", tiling->key, tiling->key);
+    const char *key_name = tk_plan_key_name(plan);
+    cli_print(stdout, "%" PRIu64 " (0x%" PRIx64 ")%s%s\n", tiling->key, tiling->key, key_name ? ", " : "",
+              key_name ? key_name : "");
     if (tk_op_template(tiling->op))
         cli_print_key_meaning(tk_op_template(tiling->op), tiling->key, VALUE_COLUMN);
     const tk_kernel *kernel = tk_plan_kernel(plan);
@@ -156,6 +158,7 @@ static json_t *json_plan(const tk_plan *plan) {
         cli_json_text(tiling->promoted == TK_DTYPE_UNDEFINED ? NULL : tk_dtype_name(tiling->promoted)));
     json_object_set_new(report, "ai_cpu", json_boolean(tk_plan_needs_ai_cpu(plan)));
     json_object_set_new(report, "key", cli_json_key(tiling->key));
+    json_object_set_new(report, "key_name", cli_json_text(tk_plan_key_name(plan)));
     json_object_set_new(report, "params", tpl ? cli_json_key_meaning(tpl, tiling->key) : json_null());
     json_object_set_new(report, "struct", cli_json_text(tk_plan_struct_name(plan)));
     json_object_set_new(report, "data", decodes ? cli_json_tiling_data(layout, data) : json_null());
@@ -183,6 +186,7 @@ static int plan_operator(cli_operators *operators) {
     tk_options options = {.on_diagnostic = print_unless_reported};
     int status = cli_read_call(operators->args, operators->op, false, &call);
     call.call.keep_faulty_plan = true;
+    call.call.log_detail = cli_has(operators->args, "verbose") ? TK_LOG_DEBUG : TK_LOG_INFO;
     bool failed =
         status == CLI_OK && tk_plan_new(operators->op, &call.call, &options, &plan, &error) != TK_OK;
     if (plan && cli_has(operators->args, "json"))
