@@ -8,7 +8,7 @@
 TK_BEGIN_DECLS
 
 /* Changes with anything in this file, or in the public structs that it names. */
-#define TK_HOST_BRIDGE_VERSION 1
+#define TK_HOST_BRIDGE_VERSION 2
 
 /* The vendor's numbers. */
 typedef enum tk_host_level { TK_HOST_DEBUG, TK_HOST_INFO, TK_HOST_WARNING, TK_HOST_ERROR } tk_host_level;

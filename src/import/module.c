@@ -86,7 +86,8 @@ static tk_status build(tk_module *module, const char *path, const tk_module_requ
 
     tk_op_desc desc = module->host->prototype;
     desc.determinism = TK_DETERMINISM_SUPPORTED;
-    desc.allows = TK_ALLOW_DESCRIBED_OUTPUTS | TK_ALLOW_NO_BLOCKS | TK_ALLOW_LONGER_DATA;
+    desc.allows =
+        TK_ALLOW_DESCRIBED_OUTPUTS | TK_ALLOW_NO_BLOCKS | TK_ALLOW_LONGER_DATA | TK_ALLOW_NO_OUTPUTS;
     desc.infer = tk_module_infer;
     desc.tiling = tk_module_tile;
     desc.context = module;
