@@ -27,7 +27,9 @@ def milliseconds(*command: str | Path) -> float:
 def main(build: Path, wanted: str = "") -> None:
     # In the order of their runs: the arguments after the operator's folder, and the goal as a share of T.
     plan = ["plan", "--in", "x=float16:8x2048"]
-    cases = {"first plan, with the header precompiled": (plan, 3.0), "the same again": (plan, 0.1)}
+    sweep = ["sweep", "--plan-only", "--cases", "10000"]
+    cases = {"first plan, with the header precompiled": (plan, 3.0), "the same again": (plan, 0.1),
+             "a sweep of 10,000 plans, with its build": (sweep, 5.0)}
     if not any(wanted in f"{GROUP}/{case}" for case in cases):
         return
 
@@ -37,6 +39,7 @@ def main(build: Path, wanted: str = "") -> None:
         os.environ.update(XDG_CACHE_HOME=name, CXX="g++")
         (scratch / "t.cpp").write_text("#include <iostream>\nint main() {}\n")
         milliseconds(build / "tilekey", "build", EXAMPLE, "--only", "host")
+        milliseconds(build / "tilekey", "sweep", EXAMPLE, "--plan-only", "--cases", "1")
         for number in range(ROUNDS):
             samples[PEER].append(milliseconds("g++", scratch / "t.cpp", "-o", scratch / "t"))
             copy = shutil.copytree(EXAMPLE, scratch / str(number))

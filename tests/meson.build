@@ -93,7 +93,7 @@ if with_cli
     'layers': ['layers'],
     'examples': ['examples'],
     'lua': [
-      'analysis', 'binding', 'core', 'expr', 'kernel', 'op', 'op_lifetime', 'op_outputs', 'op_tiling', 'platform', 'rules', 'source', 'strain', 'struct',
+      'analysis', 'binding', 'core', 'expr', 'kernel', 'op', 'op_lifetime', 'op_outputs', 'op_tiling', 'plan_sweep', 'platform', 'rules', 'source', 'strain', 'struct',
       'template', 'tensor', 'types', 'vector',
     ],
   }

@@ -104,11 +104,13 @@ typedef struct tk_lint {
     X(BUFFER_CAPACITY, "buffer-capacity", ERROR, "the buffers do not fit the unified buffer")                \
     X(BUFFER_COUNT, "buffer-count", ERROR, "more buffers than the platform can have")                        \
     X(COMPILE_ERROR, "compile-error", ERROR, "the C++ compiler refuses an imported source")                  \
+    X(CRASH, "crash", ERROR, "imported code is ended by a signal, an exception or exit")                     \
     X(DROPPED_REMAINDER, "dropped-remainder", ERROR, "the device skips the last part of a count")            \
     X(DTYPE_MISMATCH, "dtype-mismatch", ERROR, "an operand has another dtype than its call needs")           \
     X(EARLY_EXIT, "early-exit", ERROR, "a block ends while others wait in SyncAll")                          \
     X(EXPRESSION_FAULT, "expression-fault", ERROR, "a constant expression divides by zero or shifts too far")\
     X(GLOBAL_OPERAND, "global-operand", ERROR, "global memory where the unified buffer is needed")           \
+    X(GUESSED_OUTPUT, "guessed-output", WARNING, "a sweep guesses the outputs of an operator with no inference")\
     X(HEADER_NOT_FOUND, "header-not-found", ERROR, "an imported source includes a header that is nowhere")   \
     X(INPUT_RANGE, "input-range", WARNING, "an input has values at which the device is imprecise")           \
     X(INPUT_WRITTEN, "input-written", ERROR, "a kernel writes to an input")                                  \
@@ -123,10 +125,13 @@ typedef struct tk_lint {
     X(QUEUE_MISUSE, "queue-misuse", ERROR, "a queue is empty or full, or a buffer is not the caller's")      \
     X(RESERVED_TOP, "reserved-top", ERROR, "a call overwrites data at the top of the unified buffer")        \
     X(SHARED_CACHE_LINE, "shared-cache-line", ERROR, "two blocks use SetValue in one cache line")            \
+    X(SIGNED_OVERFLOW, "signed-overflow", ERROR, "signed arithmetic in imported host code overflows")        \
+    X(SLOW_PLAN, "slow-plan", WARNING, "a sweep gives up on a plan that computes for long")                  \
     X(STALE_CACHE, "stale-cache", ERROR, "the scalar cache and global memory may disagree")                  \
     X(SYNC_ALL_BLOCKS, "sync-all-blocks", ERROR, "SyncAll with more blocks than the platform has cores")     \
     X(TENSOR_SLACK, "tensor-slack", WARNING, "an access goes past a tensor, into its allocation's slack")    \
     X(TILING_SLIP, "tiling-slip", WARNING, "a script's infer or tiling has a likely mistake")                \
+    X(TIMEOUT, "timeout", ERROR, "imported code is still running when its time is up")                       \
     X(UNCOMPARED_OUTPUT, "uncompared-output", WARNING, "a sweep's reference gives nothing for an output")    \
     X(UNCOMPARED_STRUCT, "uncompared-struct", WARNING, "a struct cannot be laid out in one of two versions") \
     X(UNDECLARED_SYNC_ALL, "undeclared-sync-all", ERROR, "a C kernel calls SyncAll without saying so")       \

@@ -1,5 +1,6 @@
 /* Sweeps: many calls of an operator, drawn at the edges where tiling goes wrong, and each run in checked mode
- * against a reference. The first failure of each kind is shrunk to a small case. */
+ * against a reference. The first failure of each kind is shrunk to a small case. A plan-only sweep launches
+ * nothing and allocates no tensors, so it tries far more calls, and far longer ones. */
 #ifndef TILEKEY_SWEEP_H
 #define TILEKEY_SWEEP_H
 
@@ -8,10 +9,11 @@
 TK_BEGIN_DECLS
 
 #define TK_SWEEP_MAX_CASES 100000000
+#define TK_SWEEP_MAX_VALUES 1024 /* of an input that planning reads, in a plan-only sweep */
 
 /* What is fixed of one input tensor. The rest is drawn. */
 typedef struct tk_sweep_input {
-    size_t operand; /* the IR index */
+    size_t operand; /* the IR index; with `plan_only`, one past the inputs describes an output */
     tk_dtype dtype; /* or TK_DTYPE_UNDEFINED */
     bool has_format, has_shape;
     tk_format format;
@@ -38,7 +40,8 @@ TK_API const tk_platform *tk_sweep_platform_at(size_t index, bool of_every_famil
 typedef tk_status tk_reference_fn(void *context, const tk_tiling *tiling, tk_tensor *const *inputs,
                                   tk_tensor **outputs, size_t *count, tk_error *error);
 
-/* One case, with nothing left to draw but its data. Options with these fields and one case repeat it. */
+/* One case, with nothing left to draw but its data. Options with these fields and one case repeat it.
+ * Only the library makes one, and later releases may add fields. */
 typedef struct tk_sweep_case {
     uint64_t seed;
     size_t platform; /* an index into the options' platforms, or for tk_sweep_platform_at */
@@ -46,9 +49,14 @@ typedef struct tk_sweep_case {
     size_t input_count;
     const tk_attr *attrs; /* their values are the options' own */
     size_t attr_count;
+
+    bool deterministic;
+    const double *const
+        *values; /* with `plan_only`: for each of `inputs`, what planning read of it, or NULL */
 } tk_sweep_case;
 
-/* All the failures, or all the warnings, of one kind. */
+/* All the failures, or all the warnings, of one kind. Crashes are told apart by their lines too, and with
+ * `plan_only` so are other failures, by their keys or messages. */
 typedef struct tk_sweep_finding {
     bool is_failure;
     const char *kind; /* a finding's name, or else the step that failed, such as "wrong-result" */
@@ -74,9 +82,25 @@ typedef struct tk_sweep_report {
         *uncompared; /* the outputs for which the reference gave nothing, such as "idx, mean"; or NULL */
 } tk_sweep_report;
 
+typedef enum tk_sweep_pace {
+    TK_SWEEP_STEADY,
+    TK_SWEEP_HASTY, /* one of thousands of plans: stop it after a moment, as a "timeout" */
+    TK_SWEEP_AFRESH /* to confirm a failure: give it its full time, in a process that has run no other job */
+} tk_sweep_pace;
+
+/* One case, for `isolate` to run in a fork that was made since the sweep began: copy the `size` bytes at
+ * `state` to the same address there, call `run`, and copy them back. One fork may take many jobs. */
+typedef struct tk_sweep_job {
+    void (*run)(void *state);
+    void *state;
+    size_t size;
+    tk_sweep_pace pace;
+    tk_diagnostic_fn *on_fault; /* call it last, with `state`, to fail the case, as when the fork has died */
+} tk_sweep_job;
+
 typedef struct tk_sweep_options {
     TK_OPTIONS_FIELDS;
-    uint64_t cases; /* 0: 200 */
+    uint64_t cases; /* 0: 200, or 5000 with `plan_only` */
     uint64_t seed;  /* of the first case; each later one has the next */
 
     /* With any of these, an optional input is present only if it is among them. A dynamic one may repeat. */
@@ -91,7 +115,7 @@ typedef struct tk_sweep_options {
     tk_dtype_set dtypes;   /* of the first input; 0: any */
     bool deterministic;    /* keeps the switch on; otherwise it varies, if the operator supports it */
     uint64_t tile;         /* the elements in the operator's tile; 0: powers of two are tried */
-    uint64_t max_elements; /* of the largest input; 0: 262144 */
+    uint64_t max_elements; /* of the largest input; 0: 262144, or 2^35 with `plan_only` */
 
     /* At most one of these two. The operator gets the inputs by position, and the attributes that it has too.
      */
@@ -101,9 +125,18 @@ typedef struct tk_sweep_options {
 
     /* Called before each plan, reference and launch. Returning false ends the sweep with TK_CANCELLED. */
     bool (*proceed)(void *context, const tk_sweep_report *so_far);
-    void *context; /* for this and for `reference_fn` */
+    void *context; /* for this, `reference_fn` and `isolate` */
 
     tk_auto_sync auto_sync;
+
+    /* Only plans, so the operator needs no kernel. If no shape among `inputs` has a letter, they are one good
+     * call, whose lengths vary and stay equal where they were. Other shapes, required attributes and the
+     * values that planning reads are guessed. A case depends on those before it: repeat one with tk_plan_new.
+     */
+    bool plan_only;
+
+    /* Optional, for an operator that is not trusted. Its failure ends the sweep. */
+    tk_status (*isolate)(void *context, const tk_sweep_job *job, tk_error *error);
 } tk_sweep_options;
 
 #define TK_SWEEP_OPTIONS_INIT TK_SIZED_INIT(tk_sweep_options)

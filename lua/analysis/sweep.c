@@ -29,22 +29,22 @@ static void push_value(lua_State *L, int field, const tk_lua_table *list, size_t
         lua_pushvalue(L, field);
 }
 
-static void allow_inputs(const tk_lua_table *table, const tk_op *op) {
+static void allow_operands(const tk_lua_table *table, const tk_op *op, size_t first, size_t count) {
     const char *names[TK_OP_MAX_OPERANDS + 1] = {NULL};
-    for (size_t i = 0; i < tk_op_input_count(op); i++)
-        names[i] = tk_op_input(op, i)->name;
+    for (size_t i = 0; i < count; i++)
+        names[i] = tk_op_operand(op, NULL, first + i)->name;
     tk_lua_table_allow(table, names);
 }
 
-static void read_inputs(const tk_lua_table *table, const tk_op *op, tk_sweep_options *options) {
+/* Adds patterns for the operands from `first` on to `inputs`, which are the options'. */
+static void read_patterns(const tk_lua_table *table, const tk_op *op, size_t first, size_t operands,
+                          tk_sweep_input *inputs, tk_sweep_options *options) {
     lua_State *L = table->L;
-    tk_sweep_input *inputs = tk_lua_table_scratch(table, TK_OP_MAX_OPERANDS, sizeof *inputs);
-    options->inputs = inputs;
-    allow_inputs(table, op);
-    for (size_t operand = 0; operand < tk_op_input_count(op); operand++) {
+    allow_operands(table, op, first, operands);
+    for (size_t operand = first; operand < first + operands; operand++) {
         tk_lua_table list;
         int top = lua_gettop(L);
-        const char *name = tk_op_input(op, operand)->name;
+        const char *name = tk_op_operand(op, NULL, operand)->name;
         for (size_t i = 0, count = push_values(table, name, &list); i < count; i++) {
             if (options->input_count == TK_OP_MAX_OPERANDS)
                 tk_lua_table_fail(table, "at most %d tensors may be given", TK_OP_MAX_OPERANDS);
@@ -109,7 +109,7 @@ static tk_sweep_range read_range(const tk_lua_table *pair, size_t operand) {
 static void read_ranges(const tk_lua_table *table, const tk_op *op, tk_sweep_options *options) {
     tk_sweep_range *ranges = tk_lua_table_scratch(table, tk_op_input_count(op) + 1, sizeof *ranges);
     options->ranges = ranges;
-    allow_inputs(table, op);
+    allow_operands(table, op, 0, tk_op_input_count(op));
     if (tk_lua_table_length(table) > 0)
         ranges[options->range_count++] = read_range(table, TK_SWEEP_EVERY_INPUT);
     for (size_t operand = 0; operand < tk_op_input_count(op); operand++) {
@@ -124,17 +124,27 @@ static void read_ranges(const tk_lua_table *table, const tk_op *op, tk_sweep_opt
 static void read_options(const tk_lua_table *root, const tk_op *op, tk_sweep_options *options) {
     tk_lua_table child;
     TK_LUA_TABLE_ALLOW(root, "against", "cases", "seed", "inputs", "attrs", "dtypes", "platform",
-                       "deterministic", "tile", "max_elements", "range", "tolerance", "auto_sync");
+                       "deterministic", "tile", "max_elements", "range", "tolerance", "auto_sync",
+                       "plan_only", "outputs");
+    options->plan_only = tk_lua_table_boolean(root, "plan_only", false);
     options->cases = (uint64_t)tk_lua_table_integer(root, "cases", 1, TK_SWEEP_MAX_CASES, 0);
     options->seed = (uint64_t)tk_lua_table_integer(root, "seed", LUA_MININTEGER, LUA_MAXINTEGER, 1);
     options->tile = (uint64_t)tk_lua_table_integer(root, "tile", 1, UINT32_MAX, 0);
-    options->max_elements = (uint64_t)tk_lua_table_integer(root, "max_elements", 1, UINT32_MAX, 0);
+    options->max_elements = (uint64_t)tk_lua_table_integer(
+        root, "max_elements", 1, options->plan_only ? LUA_MAXINTEGER : UINT32_MAX, 0);
     options->deterministic = tk_lua_table_boolean(root, "deterministic", false);
     options->auto_sync = tk_lua_read_auto_sync(root);
     if (tk_lua_table_push(root, "dtypes"))
         options->dtypes = tk_lua_check_dtype_set(root->L, -1);
+    tk_sweep_input *inputs = tk_lua_table_scratch(root, TK_OP_MAX_OPERANDS, sizeof *inputs);
+    options->inputs = inputs;
     if (tk_lua_table_child(root, "inputs", &child))
-        read_inputs(&child, op, options);
+        read_patterns(&child, op, 0, tk_op_input_count(op), inputs, options);
+    if (tk_lua_table_child(root, "outputs", &child)) {
+        if (!options->plan_only)
+            tk_lua_table_fail(root, "outputs are described only with plan_only");
+        read_patterns(&child, op, tk_op_input_count(op), tk_op_output_count(op), inputs, options);
+    }
     if (tk_lua_table_child(root, "attrs", &child))
         read_attrs(&child, op, options);
     if (tk_lua_table_child(root, "range", &child))
@@ -144,6 +154,31 @@ static void read_options(const tk_lua_table *root, const tk_op *op, tk_sweep_opt
 
 /* ---- The report ---- */
 
+static void set_values(lua_State *L, const double *values, size_t count) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushnumber(L, values[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, "values");
+}
+
+static void set_tensors(lua_State *L, const tk_op *op, const tk_sweep_case *example, bool outputs) {
+    lua_newtable(L);
+    for (size_t i = 0; i < example->input_count; i++) {
+        const tk_sweep_input *input = &example->inputs[i];
+        if ((input->operand >= tk_op_input_count(op)) != outputs)
+            continue;
+        tk_lua_push_tensor_info(
+            L, &(tk_tensor_info){input->dtype, input->format, input->format, input->shape, input->shape});
+        tk_lua_set_string(L, "name", tk_op_operand(op, NULL, input->operand)->name);
+        if (example->values && example->values[i])
+            set_values(L, example->values[i], tk_shape_count(&input->shape));
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    lua_setfield(L, -2, outputs ? "outputs" : "inputs");
+}
+
 static void push_example(lua_State *L, const tk_op *op, const tk_sweep_options *options,
                          const tk_sweep_case *example) {
     lua_newtable(L);
@@ -151,15 +186,10 @@ static void push_example(lua_State *L, const tk_op *op, const tk_sweep_options *
     tk_lua_push_platform(L, options->platform_count ? &options->platforms[example->platform]
                                                     : tk_sweep_platform_at(example->platform, false));
     lua_setfield(L, -2, "platform");
-    lua_newtable(L);
-    for (size_t i = 0; i < example->input_count; i++) {
-        const tk_sweep_input *input = &example->inputs[i];
-        tk_lua_push_tensor_info(
-            L, &(tk_tensor_info){input->dtype, input->format, input->format, input->shape, input->shape});
-        tk_lua_set_string(L, "name", tk_op_input(op, input->operand)->name);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_setfield(L, -2, "inputs");
+    lua_pushboolean(L, example->deterministic);
+    lua_setfield(L, -2, "deterministic");
+    set_tensors(L, op, example, false);
+    set_tensors(L, op, example, true);
     lua_newtable(L);
     for (size_t i = 0; i < example->attr_count; i++) {
         tk_lua_push_attr(L, &example->attrs[i]);

@@ -51,9 +51,11 @@ function tk.outline(subject, options) end
 
 ---@class tilekey.SweepOptions
 ---@field against? tilekey.Op|function A function gets the inputs and a table of attributes, and returns the outputs.
----@field cases? integer 200 by default.
+---@field plan_only? boolean Launch nothing, and reach lengths past 2^32.
+---@field cases? integer 200 by default, or 5000 with `plan_only`.
 ---@field seed? integer Of the first case; 1 by default.
 ---@field inputs? table<string, string|string[]> Patterns such as "float16:MxN".
+---@field outputs? table<string, string|string[]> With `plan_only`: patterns in place of inference.
 ---@field attrs? table<string, any> A value, or a list of values to try.
 ---@field dtypes? string|string[] For the first input.
 ---@field platform? string|table A platform, or a list of them.
@@ -71,7 +73,9 @@ function tk.outline(subject, options) end
 ---@field cases integer
 ---@field seed integer
 ---@field platform tilekey.Platform
----@field inputs { name: string, dtype: string, shape: integer[], format: string }[]
+---@field inputs { name: string, dtype: string, shape: integer[], format: string, values?: number[] }[]
+---@field outputs { name: string, dtype: string, shape: integer[], format: string }[] Those that were described.
+---@field deterministic boolean
 ---@field attrs table<string, any>
 
 ---@class tilekey.SweepReport

@@ -14,6 +14,7 @@ typedef struct drawer {
     const tk_sweep_options *space;
     tk_drawn_case *drawn;
     uint64_t state;
+    bool guesses_outputs;
 } drawer;
 
 static uint64_t below(drawer *d, uint64_t bound) {
@@ -36,7 +37,21 @@ static tk_shape common_shape(drawer *d) {
     return (tk_shape){ranks[below(d, sizeof ranks / sizeof ranks[0])], {-1, -2, -3, -4, -5}};
 }
 
-static size_t draw_member_count(drawer *d, tk_presence presence) {
+static size_t count_members(const tk_drawn_case *drawn, size_t operand) {
+    size_t count = 0;
+    for (size_t i = 0; i < drawn->input_count; i++)
+        count += drawn->inputs[i].operand == operand;
+    return count;
+}
+
+static size_t draw_member_count(drawer *d, size_t operand) {
+    tk_presence presence = tk_op_operand(d->op, NULL, operand)->presence;
+    if (operand >= tk_op_input_count(d->op))
+        return !d->guesses_outputs ? 0 : presence == TK_DYNAMIC ? TK_MAX(count_members(d->drawn, 0), 1) : 1;
+    /* Lists mostly go together, member by member. */
+    for (size_t earlier = 0; presence == TK_DYNAMIC && d->space->plan_only && earlier < operand; earlier++)
+        if (tk_op_input(d->op, earlier)->presence == TK_DYNAMIC && below(d, 8))
+            return TK_MAX(count_members(d->drawn, earlier), 1);
     if (presence == TK_DYNAMIC)
         return 1 + below(d, MOST_MEMBERS);
     /* Once inputs are named, an optional one is present only if it is among them. */
@@ -47,13 +62,12 @@ static void list_inputs(drawer *d) {
     const tk_sweep_options *space = d->space;
     tk_drawn_case *drawn = d->drawn;
     drawn->input_count = 0;
-    for (size_t operand = 0; operand < tk_op_input_count(d->op); operand++) {
+    for (size_t operand = 0; operand < tk_op_input_count(d->op) + tk_op_output_count(d->op); operand++) {
         size_t first = drawn->input_count;
         for (size_t i = 0; i < space->input_count && drawn->input_count < TK_SWEEP_MAX_INPUTS; i++)
             if (space->inputs[i].operand == operand)
                 drawn->inputs[drawn->input_count++] = space->inputs[i];
-        size_t members =
-            drawn->input_count > first ? 0 : draw_member_count(d, tk_op_input(d->op, operand)->presence);
+        size_t members = drawn->input_count > first ? 0 : draw_member_count(d, operand);
         while (members-- > 0 && drawn->input_count < TK_SWEEP_MAX_INPUTS)
             drawn->inputs[drawn->input_count++] =
                 (tk_sweep_input){.operand = operand, .dtype = TK_DTYPE_UNDEFINED};
@@ -106,7 +120,7 @@ static const tk_sweep_input *model_of(const drawer *d, size_t i, const char *lik
     const tk_sweep_input *inputs = d->drawn->inputs;
     for (size_t j = 0; j < i; j++)
         if (inputs[j].operand == inputs[i].operand ||
-            (like && strcmp(like, tk_op_input(d->op, inputs[j].operand)->name) == 0))
+            (like && strcmp(like, tk_op_operand(d->op, NULL, inputs[j].operand)->name) == 0))
             return &inputs[j];
     return i > 0 ? &inputs[0] : NULL;
 }
@@ -203,6 +217,11 @@ static uint64_t draw_length(drawer *d, uint64_t kind) {
     }
 }
 
+uint64_t tk_sweep_draw_length(tk_sweeper *sweeper) {
+    drawer d = {sweeper->op, &sweeper->options, &sweeper->current, .state = tk_sweep_random(&sweeper->state)};
+    return draw_length(&d, below(&d, LENGTH_KINDS));
+}
+
 /* How many times longer the letter could get before an input has more than `most` elements. */
 static uint64_t room_for(const drawer *d, int64_t letter, uint64_t most) {
     uint64_t room = most;
@@ -280,7 +299,7 @@ static bool may_be_deterministic(const tk_op *op) {
 bool tk_sweep_draw(tk_sweeper *sweeper, uint64_t seed) {
     const tk_sweep_options *space = &sweeper->options;
     tk_drawn_case *drawn = &sweeper->current;
-    drawer d = {sweeper->op, space, drawn, seed};
+    drawer d = {sweeper->op, space, drawn, seed, sweeper->guesses_outputs};
     drawn->seed = seed;
     drawn->deterministic = (below(&d, 2) && may_be_deterministic(d.op)) || space->deterministic;
     drawn->platform = below(&d, space->platform_count);

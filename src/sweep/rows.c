@@ -27,7 +27,7 @@ static void cut_to_row(tk_shape *shape, bool keeps_rank) {
 /* Makes `candidate` from `current`. The lowest bit of `way` says whether rows keep the rank, and the others
  * which inputs are spared. False past the last way. */
 static bool cut_to_rows(tk_sweeper *sweeper, unsigned way) {
-    if (sweeper->cancelled || sweeper->current.input_count < 2)
+    if (sweeper->status != TK_OK || sweeper->current.input_count < 2)
         return false;
     tk_drawn_case *cut = &sweeper->candidate;
     *cut = sweeper->current;
@@ -58,10 +58,7 @@ static void probe(tk_sweeper *sweeper, tk_trial_result *result) {
     const tk_shape *first = &small->inputs[0].shape;
     for (size_t axis = 0; axis < first->rank; axis++)
         small->lengths[-1 - first->dims[axis]] = axis + 1 < first->rank ? PROBE_ROWS : PROBE_LENGTH;
-    tk_diagnostic_fn *on_warning = sweeper->on_warning;
-    sweeper->on_warning = NULL;
-    tk_sweep_try(sweeper, small, result);
-    sweeper->on_warning = on_warning;
+    tk_sweep_try(sweeper, small, TK_SWEEP_STEADY, result);
 }
 
 /* Prefers a way whose launch ends. One that faults counts only if the tiling saw the difference: otherwise
@@ -86,7 +83,7 @@ static void find_way(tk_sweeper *sweeper) {
 
 static bool is_taken(tk_sweeper *sweeper, tk_trial_result *result) {
     tk_trial_result of_rows;
-    tk_sweep_try(sweeper, &sweeper->candidate, &of_rows);
+    tk_sweep_try(sweeper, &sweeper->candidate, TK_SWEEP_STEADY, &of_rows);
     if (of_rows.verdict == TK_TRIAL_REFUSED)
         return false;
     sweeper->current = sweeper->candidate;
@@ -94,7 +91,7 @@ static bool is_taken(tk_sweeper *sweeper, tk_trial_result *result) {
     return true;
 }
 
-static bool shapes_are_free(const tk_sweep_options *options) {
+bool tk_sweep_shapes_are_free(const tk_sweep_options *options) {
     for (size_t i = 0; i < options->input_count; i++)
         if (options->inputs[i].has_shape)
             return false;
@@ -103,14 +100,14 @@ static bool shapes_are_free(const tk_sweep_options *options) {
 
 void tk_sweep_try_shapes(tk_sweeper *sweeper, tk_trial_result *result) {
     uint64_t state = sweeper->current.seed * 3;
-    bool rows_first = tk_sweep_random(&state) % 2 && shapes_are_free(&sweeper->options);
+    bool rows_first = tk_sweep_random(&state) % 2 && tk_sweep_shapes_are_free(&sweeper->options);
     if (rows_first && !sweeper->rows.asked && cut_to_rows(sweeper, 0))
         find_way(sweeper);
     if (rows_first && sweeper->rows.taken && cut_to_rows(sweeper, sweeper->rows.way) &&
         is_taken(sweeper, result))
         return;
 
-    tk_sweep_try(sweeper, &sweeper->current, result);
+    tk_sweep_try(sweeper, &sweeper->current, TK_SWEEP_STEADY, result);
     for (unsigned way = 0; result->verdict == TK_TRIAL_REFUSED && cut_to_rows(sweeper, way); way++)
         if (is_taken(sweeper, result))
             return;

@@ -1,148 +1,73 @@
-/* Running the cases of a sweep, and keeping the tally. */
+/* Checking a sweep's options, and running its cases. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "base/arena.h"
-#include "base/diagnostic.h"
-#include "base/keys.h"
 #include "base/options.h"
-#include "sweep/sweeper.h"
+#include "sweep/tally.h"
 
-enum { DEFAULT_CASES = 200, DEFAULT_MAX_ELEMENTS = 1 << 18, MOST_KEYS_LISTED = 20 };
+enum { DEFAULT_CASES = 200, DEFAULT_PLANS = 5000, DEFAULT_MAX_ELEMENTS = 1 << 18 };
+#define DEFAULT_MAX_PLANNED_ELEMENTS (UINT64_C(1) << 35)
 
-typedef struct tally {
-    tk_sweep_report report; /* first */
-    tk_arena arena;
-    TK_ARRAY(tk_sweep_finding *) findings;
-    TK_ARRAY(uint64_t) reached;
-    uint64_t unreached[MOST_KEYS_LISTED];
-    bool starved;
-} tally;
+enum { MOST_SECOND_CHANCES = 3, MOST_SLOW_PLANS = 100 };
 
-/* ---- Counting ---- */
+/* ---- One case ---- */
 
-static bool keep_example(tally *t, const tk_drawn_case *drawn, const char *message,
-                         tk_sweep_finding *finding) {
-    tk_sweep_input *inputs = tk_arena_copy(&t->arena, drawn->inputs, drawn->input_count, sizeof *inputs);
-    for (size_t i = 0; inputs && i < drawn->input_count; i++) {
-        inputs[i].shape = tk_drawn_input(drawn, i).shape;
-        inputs[i].has_shape = true;
-        inputs[i].has_format |= inputs[i].format != TK_FORMAT_ND;
+/* A hasty plan that runs out of time may be stuck, or only slow. Telling which takes the whole timeout, so
+ * only the first few get that. False if the case is given up. */
+static bool settle_slow_plan(tk_sweeper *sweeper, tk_tally *t, tk_trial_result *result) {
+    sweeper->slow_plans++;
+    if (!tk_tally_has_failure(t, result->kind) && sweeper->second_chances++ < MOST_SECOND_CHANCES) {
+        tk_sweep_try(sweeper, &sweeper->current, TK_SWEEP_AFRESH, result);
+        return true;
     }
-    const tk_attr *attrs = tk_arena_copy(&t->arena, drawn->attrs, drawn->attr_count, sizeof *attrs);
-    finding->example =
-        (tk_sweep_case){drawn->seed, drawn->platform, inputs, drawn->input_count, attrs, drawn->attr_count};
-    finding->message = tk_arena_string(&t->arena, message);
-    return inputs && attrs && finding->message;
-}
-
-/* Counts one more of this kind. Gives a new entry to fill in if it is the first, and otherwise NULL. */
-static tk_sweep_finding *count_finding(tally *t, bool is_failure, const char *kind) {
-    for (size_t i = 0; i < t->findings.count; i++) {
-        tk_sweep_finding *known = t->findings.items[i];
-        if (known->is_failure == is_failure && strcmp(known->kind, kind) == 0) {
-            known->cases++;
-            return NULL;
-        }
-    }
-    tk_sweep_finding first = {.is_failure = is_failure, .kind = tk_arena_string(&t->arena, kind), .cases = 1};
-    tk_sweep_finding *added = first.kind ? tk_arena_copy(&t->arena, &first, 1, sizeof first) : NULL;
-    if (added && TK_PUSH(&t->arena.allocator, &t->findings, added))
-        return added;
-    t->starved = true;
-    return NULL;
-}
-
-static void note_warning(void *context, const tk_diagnostic *warning) {
-    const tk_sweeper *sweeper = context;
-    tally *t = (tally *)sweeper->report;
-    tk_sweep_finding *first = count_finding(t, false, warning->name ? warning->name : "warning");
-    if (!first)
-        return;
-    char text[sizeof(tk_error)];
-    tk_diagnostic_format(warning, text, sizeof text);
-    t->starved |= !keep_example(t, sweeper->tried, text, first);
-}
-
-static void note_key(tally *t, uint64_t key) {
-    if (tk_keys_hold(t->reached.items, t->reached.count, key))
-        return;
-    t->starved |= !TK_PUSH(&t->arena.allocator, &t->reached, key);
-    tk_sort_keys(t->reached.items, t->reached.count);
-}
-
-static void note_uncompared(tk_sweeper *sweeper, tally *t, const char *names) {
-    if (!t->report.uncompared)
-        t->starved |= !(t->report.uncompared = tk_arena_string(&t->arena, names));
-    char message[320];
-    snprintf(message, sizeof message, "the reference gives nothing to compare with %s", names);
     tk_diagnostic warning =
-        tk_diagnostic_of(TK_FINDING(UNCOMPARED_OUTPUT), message, "use a reference that gives every output");
-    note_warning(sweeper, &warning);
+        tk_diagnostic_of(TK_FINDING(SLOW_PLAN), "planning takes long, so the case is given up",
+                         "such cases count as neither passed nor failed, and 100 end the sweep");
+    char text[256];
+    tk_diagnostic_format(&warning, text, sizeof text);
+    tk_tally_warning(t, sweeper, warning.name, text);
+    return false;
 }
 
-static void run_case(tk_sweeper *sweeper, uint64_t seed, tally *t) {
-    tk_sweep_report *report = &t->report;
+static bool try_plan(tk_sweeper *sweeper, tk_tally *t, tk_trial_result *result) {
+    tk_sweep_try(sweeper, &sweeper->current, sweeper->pace, result);
+    if (result->lacks_outputs && !sweeper->guesses_outputs) {
+        sweeper->guesses_outputs = true;
+        if (tk_survey_draw(sweeper, sweeper->current.seed))
+            tk_sweep_try(sweeper, &sweeper->current, sweeper->pace, result);
+    }
+    if (sweeper->guesses_outputs) {
+        tk_diagnostic warning =
+            tk_diagnostic_of(TK_FINDING(GUESSED_OUTPUT),
+                             "nothing infers the outputs, so each is given the first input's shape",
+                             "if that is wrong, describe them, as in y=MxN");
+        tk_trial_note(result, &warning);
+    }
+    if (tk_trial_timed_out(result))
+        return settle_slow_plan(sweeper, t, result);
+    /* A call that was malformed may well crash, and makes a poor model. */
+    if (result->verdict == TK_TRIAL_PASSED)
+        tk_survey_learn(sweeper);
+    return true;
+}
+
+static void run_case(tk_sweeper *sweeper, uint64_t seed, tk_tally *t) {
+    bool plan_only = sweeper->options.plan_only;
     tk_trial_result result = {.verdict = TK_TRIAL_REFUSED};
-    if (tk_sweep_draw(sweeper, seed))
-        tk_sweep_try_shapes(sweeper, &result);
-    else
+    if (!(plan_only ? tk_survey_draw : tk_sweep_draw)(sweeper, seed))
         tk_error_set(&result.error, TK_MISMATCH,
                      "the first input takes none of the dtypes that were asked for");
-    if (result.uncompared[0])
-        note_uncompared(sweeper, t, result.uncompared);
-    report->passed += result.verdict == TK_TRIAL_PASSED;
-    report->failed += result.verdict == TK_TRIAL_FAILED;
-    report->refused += result.verdict == TK_TRIAL_REFUSED;
-    if (result.launched && result.verdict != TK_TRIAL_REFUSED)
-        note_key(t, result.key);
-    if (result.verdict == TK_TRIAL_REFUSED && !report->first_refusal)
-        t->starved |= !(report->first_refusal = tk_arena_string(&t->arena, result.error.message));
-
-    tk_sweep_finding *first = result.verdict == TK_TRIAL_FAILED ? count_finding(t, true, result.kind) : NULL;
-    if (first) {
-        tk_sweep_shrink(sweeper, &result);
-        t->starved |= !keep_example(t, &sweeper->current, result.error.message, first);
-    }
-}
-
-/* ---- Keys that were never reached ---- */
-
-static bool list_if_unreached(tally *t, uint64_t key) {
-    bool unreached = !tk_keys_hold(t->reached.items, t->reached.count, key);
-    if (unreached && t->report.unreached_listed < MOST_KEYS_LISTED)
-        t->unreached[t->report.unreached_listed++] = key;
-    return unreached;
-}
-
-static tk_status measure_coverage(const tk_op *op, tally *t, tk_error *error) {
-    tk_sweep_report *report = &t->report;
-    const tk_template *tpl = tk_op_template(op);
-    if (!tpl) {
-        size_t count;
-        const uint64_t *keys = tk_op_keys(op, &count);
-        report->declared_count = count;
-        for (size_t i = 0; i < count; i++)
-            report->unreached_count += list_if_unreached(t, keys[i]);
-        return TK_OK;
-    }
-    /* A template may have too many keys to walk, but planning gives none that it lacks. */
-    report->declared_count = tk_template_key_count(tpl);
-    report->unreached_count = report->declared_count - t->reached.count;
-    tk_keys *cursor;
-    TK_TRY(tk_keys_new(tpl, &(tk_options){.allocator = &t->arena.allocator}, &cursor, error));
-    for (uint64_t key; report->unreached_listed < MOST_KEYS_LISTED && tk_keys_next(cursor, &key);)
-        list_if_unreached(t, key);
-    tk_keys_free(cursor);
-    return TK_OK;
+    else if (!plan_only)
+        tk_sweep_try_shapes(sweeper, &result);
+    else if (!try_plan(sweeper, t, &result))
+        return;
+    tk_tally_case(t, sweeper, &result);
 }
 
 /* ---- The sweep ---- */
 
-static tk_status check_input(const tk_op *op, const tk_sweep_input *input, tk_error *error) {
-    bool sound = input->operand < tk_op_input_count(op) &&
+static tk_status check_input(const tk_op *op, bool plan_only, const tk_sweep_input *input, tk_error *error) {
+    bool sound = input->operand < tk_op_input_count(op) + (plan_only ? tk_op_output_count(op) : 0) &&
                  (!input->has_format || tk_format_name(input->format)) &&
                  (!input->has_shape || input->shape.rank <= TK_SHAPE_MAX_RANK);
     for (size_t axis = 0; sound && input->has_shape && axis < input->shape.rank; axis++)
@@ -153,21 +78,24 @@ static tk_status check_input(const tk_op *op, const tk_sweep_input *input, tk_er
 }
 
 static tk_status check_options(const tk_op *op, const tk_sweep_options *options, tk_error *error) {
-    if (!tk_op_kernel(op, 0))
-        return TK_FAIL(error, TK_UNSUPPORTED, "%s is only a prototype: it has no kernel to sweep",
+    if (!tk_op_kernel(op, 0) && !options->plan_only)
+        return TK_FAIL(error, TK_UNSUPPORTED,
+                       "%s is only a prototype: it has no kernel to sweep, but a plan-only sweep needs none",
                        tk_op_name(op));
     if ((unsigned)options->auto_sync > TK_AUTO_SYNC_OFF)
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)options->auto_sync);
+    if (options->plan_only && (options->reference || options->reference_fn))
+        return TK_FAIL(error, TK_INVALID, "a plan-only sweep computes nothing to compare with a reference");
     if (options->reference && options->reference_fn)
         return TK_FAIL(error, TK_INVALID, "a sweep has one reference: an operator or a function");
     if (options->cases > TK_SWEEP_MAX_CASES || options->input_count > TK_OP_MAX_OPERANDS ||
-        options->tile > UINT32_MAX || options->max_elements > UINT32_MAX)
+        options->tile > UINT32_MAX || (options->max_elements > UINT32_MAX && !options->plan_only))
         return TK_FAIL(error, TK_LIMIT,
                        "a sweep takes at most %d cases, %d inputs, and tiles and inputs of %" PRIu32
                        " elements",
                        TK_SWEEP_MAX_CASES, TK_OP_MAX_OPERANDS, UINT32_MAX);
     for (size_t i = 0; i < options->input_count; i++)
-        TK_TRY(check_input(op, &options->inputs[i], error));
+        TK_TRY(check_input(op, options->plan_only, &options->inputs[i], error));
     for (size_t i = 0; i < options->platform_count; i++)
         TK_TRY(tk_platform_check(&options->platforms[i], error));
     for (size_t i = 0; i < options->range_count; i++) {
@@ -179,6 +107,19 @@ static tk_status check_options(const tk_op *op, const tk_sweep_options *options,
                 range.low, range.high);
     }
     return TK_OK;
+}
+
+/* `max_elements` is left to bound the lengths that are not drawn to be huge. */
+static bool prepare_survey(tk_sweeper *sweeper, tk_arena *arena) {
+    tk_sweep_options *options = &sweeper->options;
+    options->cases = options->cases ? options->cases : DEFAULT_PLANS;
+    sweeper->most_elements = options->max_elements ? options->max_elements : DEFAULT_MAX_PLANNED_ELEMENTS;
+    options->max_elements = TK_MIN(sweeper->most_elements, DEFAULT_MAX_ELEMENTS);
+    sweeper->pace = options->isolate ? TK_SWEEP_HASTY : TK_SWEEP_STEADY;
+    tk_sweep_input *inputs = tk_arena_copy(arena, options->inputs, options->input_count, sizeof *inputs);
+    if (inputs)
+        tk_survey_letter_shapes(sweeper, inputs, options->input_count);
+    return (options->inputs = inputs) != NULL;
 }
 
 static bool fill_in_defaults(tk_sweep_options *options, tk_arena *arena) {
@@ -194,25 +135,24 @@ static bool fill_in_defaults(tk_sweep_options *options, tk_arena *arena) {
     return (options->platforms = platforms) != NULL;
 }
 
-static tk_status run_cases(tk_sweeper *sweeper, tally *t, tk_error *error) {
+static tk_status run_cases(tk_sweeper *sweeper, tk_tally *t, tk_error *error) {
     tk_sweep_options *options = &sweeper->options;
-    if (!fill_in_defaults(options, &t->arena))
+    if ((options->plan_only && !prepare_survey(sweeper, &t->arena)) || !fill_in_defaults(options, &t->arena))
         return TK_FAIL_NO_MEMORY(error);
     TK_TRY(tk_runtime_new(&(tk_runtime_options){.allocator = options->allocator, .threads = 1},
                           &sweeper->runtime, error));
-    for (uint64_t i = 0; i < options->cases && !sweeper->cancelled && !t->starved; i++)
+    for (uint64_t i = 0; i < options->cases && sweeper->status == TK_OK && !t->starved &&
+                         sweeper->slow_plans < MOST_SLOW_PLANS;
+         i++)
         run_case(sweeper, options->seed + i, t);
     tk_runtime_free(sweeper->runtime);
+    for (size_t i = 0; i < sweeper->model_count; i++)
+        tk_free(&t->arena.allocator, sweeper->models[i]);
     if (t->starved)
         return TK_FAIL_NO_MEMORY(error);
-    if (sweeper->cancelled)
-        return TK_FAIL(error, TK_CANCELLED, "the sweep was cancelled");
-    t->report.findings = (const tk_sweep_finding *const *)t->findings.items;
-    t->report.finding_count = t->findings.count;
-    t->report.reached = t->reached.items;
-    t->report.reached_count = t->reached.count;
-    t->report.unreached = t->unreached;
-    return measure_coverage(sweeper->op, t, error);
+    if (sweeper->status != TK_OK)
+        return TK_FAIL(error, sweeper->status, "%s", sweeper->error.message);
+    return tk_tally_finish(t, sweeper->op, error);
 }
 
 tk_status tk_sweep(const tk_op *op, const tk_sweep_options *given, tk_sweep_report **out, tk_error *error) {
@@ -220,7 +160,7 @@ tk_status tk_sweep(const tk_op *op, const tk_sweep_options *given, tk_sweep_repo
     TK_TRY(TK_READ_OPTIONS(&options, given, context, error));
     TK_TRY(check_options(op, &options, error));
     tk_arena arena = tk_arena_new(options.allocator);
-    tally *t = tk_arena_alloc(&arena, 1, sizeof *t);
+    tk_tally *t = tk_arena_alloc(&arena, 1, sizeof *t);
     if (!t)
         return TK_FAIL_NO_MEMORY(error);
     t->arena = arena;
@@ -229,7 +169,6 @@ tk_status tk_sweep(const tk_op *op, const tk_sweep_options *given, tk_sweep_repo
         sweeper->op = op;
         sweeper->options = options;
         sweeper->report = &t->report;
-        sweeper->on_warning = note_warning;
     }
     tk_status status = sweeper ? run_cases(sweeper, t, error) : TK_FAIL_NO_MEMORY(error);
     tk_free(&arena.allocator, sweeper);
@@ -238,13 +177,4 @@ tk_status tk_sweep(const tk_op *op, const tk_sweep_options *given, tk_sweep_repo
     else
         tk_sweep_report_free(&t->report);
     return status;
-}
-
-void tk_sweep_report_free(tk_sweep_report *report) {
-    tally *t = (tally *)report;
-    if (!t)
-        return;
-    tk_free(&t->arena.allocator, t->findings.items);
-    tk_free(&t->arena.allocator, t->reached.items);
-    tk_arena_free(&t->arena);
 }

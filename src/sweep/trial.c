@@ -1,6 +1,5 @@
 /* One case of a sweep: data, a plan, a checked launch, and the reference. */
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -57,8 +56,7 @@ static void fill(tk_tensor *tensor, const tk_sweep_range *given, uint64_t state)
     }
 }
 
-/* The last that names the input, or else the first for every input. */
-static const tk_sweep_range *range_of(const tk_sweep_options *options, size_t operand) {
+const tk_sweep_range *tk_sweep_range_of(const tk_sweep_options *options, size_t operand) {
     const tk_sweep_range *found = NULL;
     for (size_t i = 0; i < options->range_count; i++)
         if (options->ranges[i].operand == operand ||
@@ -85,7 +83,7 @@ static void fill_inputs(trial *t, bool value_dependent) {
         size_t operand = t->tried->inputs[i].operand;
         uint64_t seed = tk_sweep_random(&state);
         if (tk_op_input(t->sweeper->op, operand)->value_dependent == value_dependent)
-            fill(t->own.items[i], range_of(&t->sweeper->options, operand), seed);
+            fill(t->own.items[i], tk_sweep_range_of(&t->sweeper->options, operand), seed);
     }
 }
 
@@ -180,21 +178,9 @@ static tk_status run_reference(trial *t, tk_error *error) {
 
 /* ---- The trial ---- */
 
-static bool may_proceed(const trial *t) {
-    tk_sweeper *sweeper = t->sweeper;
-    sweeper->cancelled =
-        sweeper->cancelled ||
-        (sweeper->options.proceed && !sweeper->options.proceed(sweeper->options.context, sweeper->report));
-    return !sweeper->cancelled;
-}
-
-/* `step` is the kind of the failure, unless checked mode has named a finding. */
 static bool succeeded(trial *t, tk_status status, const char *step) {
-    if (status != TK_OK) {
-        t->result->verdict = TK_TRIAL_FAILED;
-        if (!t->result->kind[0])
-            snprintf(t->result->kind, sizeof t->result->kind, "%s", step);
-    }
+    if (status != TK_OK)
+        tk_trial_fail(t->result, step);
     return status == TK_OK;
 }
 
@@ -206,16 +192,8 @@ static bool accepted(trial *t, tk_status status, const char *step) {
 }
 
 static void note_warning(void *context, const tk_diagnostic *finding) {
-    const trial *t = context;
-    if (finding->severity == TK_WARNING && t->sweeper->on_warning)
-        t->sweeper->on_warning(t->sweeper, finding);
-}
-
-static void note_finding(void *context, const tk_diagnostic *finding) {
-    const trial *t = context;
-    if (finding->severity == TK_ERROR && finding->name)
-        snprintf(t->result->kind, sizeof t->result->kind, "%s", finding->name);
-    note_warning(context, finding);
+    if (finding->severity == TK_WARNING)
+        tk_trial_note(context, finding);
 }
 
 static uint64_t hash_tiling(const tk_tiling *tiling) {
@@ -230,8 +208,8 @@ static uint64_t hash_tiling(const tk_tiling *tiling) {
 static tk_status launch(trial *t, const tk_plan *plan, tk_error *error) {
     TK_TRY(tk_plan_add_outputs(plan, t->own.items, &t->memory, error));
     tk_launch_options options = {.struct_size = sizeof options,
-                                 .on_diagnostic = note_finding,
-                                 .diagnostic_context = t,
+                                 .on_diagnostic = tk_trial_note,
+                                 .diagnostic_context = t->result,
                                  .checked = true,
                                  .auto_sync = t->sweeper->options.auto_sync};
     t->result->launched = t->tiling->blocks > 0;
@@ -275,8 +253,8 @@ static void judge(trial *t, const tk_plan *plan, tk_error *error) {
         return;
     /* The reference goes first, while the inputs are as they were drawn. */
     tk_error of_reference = {0};
-    tk_status status = may_proceed(t) ? run_reference(t, &of_reference) : TK_CANCELLED;
-    if (!may_proceed(t) || !succeeded(t, launch(t, plan, error), "launch"))
+    tk_status status = tk_sweep_may_proceed(t->sweeper) ? run_reference(t, &of_reference) : TK_CANCELLED;
+    if (!tk_sweep_may_proceed(t->sweeper) || !succeeded(t, launch(t, plan, error), "launch"))
         return;
     t->result->launch_ended = true;
     if (!accepted(t, status, "reference"))
@@ -291,31 +269,24 @@ static void free_tensors(const tensor_list *list) {
 }
 
 /* A trial is too large for the stack of a script, which may sweep from inside a reference. */
-void tk_sweep_try(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_result *result) {
+void tk_sweep_launch(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_result *result) {
     tk_allocator allocator = tk_allocator_or_default(sweeper->options.allocator);
     trial *t = tk_alloc(&allocator, 1, sizeof *t);
-    *result = (tk_trial_result){.verdict = TK_TRIAL_PASSED};
     if (!t) {
-        *result = (tk_trial_result){.verdict = TK_TRIAL_FAILED, .kind = "inputs"};
+        tk_trial_fail(result, "inputs");
         tk_error_set(&result->error, TK_NO_MEMORY, "out of memory");
         return;
     }
     t->sweeper = sweeper;
     t->memory.allocator = &allocator;
     t->arena = tk_arena_new(&allocator);
-    t->tried = sweeper->tried = tried;
+    t->tried = tried;
     t->result = result;
-    tk_call call = {
-        .inputs = t->inputs,
-        .input_count = tried->input_count,
-        .attrs = tried->attrs,
-        .attr_count = tried->attr_count,
-        .platform = &sweeper->options.platforms[tried->platform],
-        .deterministic = tried->deterministic,
-    };
-    tk_options planning = {.allocator = &allocator, .on_diagnostic = note_warning, .diagnostic_context = t};
+    tk_call call = tk_sweep_call(sweeper, tried, t->inputs);
+    tk_options planning = {
+        .allocator = &allocator, .on_diagnostic = note_warning, .diagnostic_context = result};
     tk_plan *plan = NULL;
-    if (may_proceed(t) && accepted(t, make_inputs(t, &result->error), "inputs") &&
+    if (tk_sweep_may_proceed(t->sweeper) && accepted(t, make_inputs(t, &result->error), "inputs") &&
         accepted(t, tk_plan_new(sweeper->op, &call, &planning, &plan, &result->error), "plan"))
         judge(t, plan, &result->error);
 

@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -172,6 +173,43 @@ int cli_read_auto_sync(const cli_args *args, tk_auto_sync *auto_sync) {
 
 /* ---- A whole call ---- */
 
+/* Makes the tensor of `info` from numbers between commas. */
+static tk_status read_values(const char *text, const tk_tensor_info *info, tk_tensor **tensor,
+                             tk_error *error) {
+    size_t count = *text != '\0', wanted;
+    for (const char *comma = text; (comma = strchr(comma, ',')); comma++)
+        count++;
+    tk_status status = tk_shape_check(&info->shape, &wanted, error);
+    if (status == TK_OK && count != wanted)
+        return tk_error_set(error, TK_MISMATCH, "the shape has %zu elements, but %zu values follow it",
+                            wanted, count);
+    if (status == TK_OK)
+        status = tk_tensor_new(info, NULL, tensor, error);
+    for (size_t i = 0; status == TK_OK && i < count; i++) {
+        char *end, *end_of_whole;
+        double real = strtod(text, &end);
+        errno = 0;
+        int64_t whole = strtoll(text, &end_of_whole, 10);
+        if (end == text || (*end && *end != ','))
+            return tk_error_set(error, TK_SYNTAX, "'%.*s' is not a number", (int)strcspn(text, ","), text);
+        tk_scalar value = end == end_of_whole && !errno ? tk_scalar_signed(whole) : tk_scalar_real(real);
+        status = tk_scalar_store(info->dtype, tk_tensor_data(*tensor), i, value, error);
+        text = end + 1;
+    }
+    return status;
+}
+
+/* Cuts "int64:2=0,1" at its '=', and gives the values. A path is left whole. */
+static const char *cut_values(char *text) {
+    char *equals = strchr(text, '=');
+    if (!equals)
+        return NULL;
+    *equals = '\0';
+    bool has_values = strchr(text, ':') && !strpbrk(text, "/.") && starts_with_dtype(text);
+    *equals = has_values ? '\0' : '=';
+    return has_values ? equals + 1 : NULL;
+}
+
 static int read_input(const tk_op *op, bool with_data, size_t i, cli_call *call) {
     const cli_pair *word = &call->input_words.items[i];
     size_t index;
@@ -181,9 +219,13 @@ static int read_input(const tk_op *op, bool with_data, size_t i, cli_call *call)
     cli_tensor_spec spec;
     tk_tensor *tensor = NULL;
     tk_error error;
-    if (cli_parse_tensor_spec(word->value, with_data, &spec, &error) != TK_OK ||
-        cli_load_tensor(&spec, &call->infos[i], needs_data ? &tensor : NULL, &error) != TK_OK)
+    const char *values = cut_values(word->value);
+    if (cli_parse_tensor_spec(word->value, with_data && !values, &spec, &error) != TK_OK ||
+        cli_load_tensor(&spec, &call->infos[i], needs_data ? &tensor : NULL, &error) != TK_OK ||
+        (values && read_values(values, &call->infos[i], &tensor, &error) != TK_OK)) {
+        tk_tensor_free(tensor);
         return cli_fail("--in %s: %s", word->name, error.message);
+    }
     call->inputs[i] =
         (tk_input){.name = word->name, .tensor = tensor, .info = tensor ? NULL : &call->infos[i]};
     return CLI_OK;

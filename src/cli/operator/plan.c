@@ -220,8 +220,8 @@ const cli_command cli_plan = {
     .summary = "show the key, TilingData and block count that a call would get",
     .details =
         "An input is a dtype and a shape, as float16:8x2048, and a format may follow. It may also be a file, as\n"
-        "for 'tilekey run'; an input whose values the operator reads on the host must be one. With any --out, an optional\n"
-        "output is present only if it is named. A plan that draws an error is still shown.",
+        "for 'tilekey run'; an input whose values the operator reads on the host is one, or lists them: int64:2=0,1.\n"
+        "With any --out, an optional output is present only if it is named. A plan that draws an error is still shown.",
     .examples =
         "tilekey plan Add --in x1=float16:8x2048 --in x2=float32:2048\n"
         "tilekey plan AddCustom --load add.lua --in x=half:1000 --in y=half:1000 --platform 310P --json",

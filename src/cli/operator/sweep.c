@@ -38,16 +38,19 @@ static void print_coverage(const tk_op *op, const tk_sweep_report *report) {
 static void print_report(const cli_sweep_flags *flags, const tk_sweep_report *report) {
     for (size_t i = 0; i < report->finding_count; i++) {
         const tk_sweep_finding *f = report->findings[i];
-        char *command = cli_repeat_command(flags, &f->example);
+        char *command = cli_repeat_command(flags, f);
         cli_print(stdout, "%s: %s, in %" PRIu64 " case%s\n%s\nrepeat: %s\n\n",
                   f->is_failure ? "failure" : "warning", f->kind, f->cases, f->cases == 1 ? "" : "s",
                   f->message, command);
         free(command);
     }
     const char *reference = cli_value(flags->args, "against"), *refusal = report->first_refusal;
-    cli_print(stdout, "%s %s%s: %" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " refused\n",
-              tk_op_name(flags->op), reference ? "against " : "with no reference", reference ? reference : "",
-              report->passed, report->failed, report->refused);
+    const char *manner = flags->options.plan_only ? ", planned only"
+                         : reference              ? " against "
+                                                  : " with no reference";
+    cli_print(stdout, "%s%s%s: %" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " refused\n",
+              tk_op_name(flags->op), manner, reference ? reference : "", report->passed, report->failed,
+              report->refused);
     if (report->uncompared)
         cli_print(stdout, "never compared, and so not passed: %s\n", report->uncompared);
     if (refusal)
@@ -66,7 +69,7 @@ static json_t *json_report(const cli_sweep_flags *flags, const tk_sweep_report *
     json_t *failures = json_array(), *warnings = json_array();
     for (size_t i = 0; i < report->finding_count; i++) {
         const tk_sweep_finding *f = report->findings[i];
-        char *command = cli_repeat_command(flags, &f->example);
+        char *command = cli_repeat_command(flags, f);
         json_array_append_new(f->is_failure ? failures : warnings,
                               json_pack("{so so so so}", "kind", cli_json_text(f->kind), "cases",
                                         cli_json_number(f->cases), "message", cli_json_text(f->message),
@@ -90,10 +93,16 @@ static int conclude(const cli_sweep_flags *flags, const tk_sweep_report *report)
         CLI_TRY(cli_print_json(json_report(flags, report)));
     else
         print_report(flags, report);
+    if (report->passed + report->failed + report->refused == 0)
+        return cli_fail("every case was given up, so nothing was tested");
     if (report->passed + report->failed == 0)
-        return cli_fail("every case was refused, so nothing was tested: %s\n"
-                        "note: say what the operator needs, as in --in x=MxN --in gamma=N --attr dim=0",
-                        report->first_refusal);
+        return cli_fail(
+            "every case was refused, so nothing was tested: %s\n"
+            "note: say what the operator needs, as in --in x=MxN --in gamma=N --attr dim=0%s",
+            report->first_refusal,
+            flags->options.plan_only
+                ? "; --out y=MxN describes an output, and --range axis=0,1 gives values that planning reads"
+                : "");
     return report->failed ? CLI_FAILED : CLI_OK;
 }
 
@@ -111,7 +120,7 @@ static bool proceed(void *context, const tk_sweep_report *so_far) {
     uint64_t number = so_far->passed + so_far->failed + so_far->refused + 1;
     if (watching->script.L)
         tk_lua_refill(watching->script.L);
-    if (watching->on_terminal && number != watching->shown)
+    if (watching->on_terminal && number > watching->shown)
         fprintf(stderr, "\rcase %" PRIu64 ", %" PRIu64 " failed", number, so_far->failed);
     watching->shown = number;
     return true;
@@ -166,16 +175,18 @@ static int run(const cli_args *args) {
 
 static const cli_flag flags[] = {
     {"against", 0, "OP|FILE.lua", "the reference: an operator, or a script that returns a function"},
-    {"cases", 0, "N", "how many cases (default 200)"},
+    {"plan-only", 0, NULL, "only plan, with no tensors, and so with lengths past 2^32"},
+    {"cases", 0, "N", "how many cases (default 200; 5000 with --plan-only)"},
     {"seed", 0, "N", "the seed of the first case (default 1)"},
     {"in", 0, "NAME=PATTERN", "fix an input's dtype, shape or format, as in float16:MxN"},
+    {"out", 0, "NAME=PATTERN", "with --plan-only: describe an output, in place of inference"},
     {"attr", 0, "NAME=VALUE", "set an attribute; a NAME that repeats takes each of its values"},
     {"dtype", 0, "DTYPES", "only these for the first input, as in float16,int32"},
     {"platform", 0, "NAME", "a chip, or 'all'; may repeat (default: those of the 910B family)"},
     {"deterministic", 0, NULL, "keep the switch on (default: it varies, if the operator supports it)"},
     CLI_FLAG_AUTO_SYNC,
     {"tile", 0, "N", "the elements in the operator's tile (default: powers of two are tried)"},
-    {"max-elements", 0, "N", "the size of the largest input (default 262144)"},
+    {"max-elements", 0, "N", "the size of the largest input (default 262144; 2^35 with --plan-only)"},
     {"range", 0, "[NAME=]LOW,HIGH", "the values of all inputs, or one's (default -4,4; integers -100,100)"},
     CLI_TOLERANCE_FLAGS,
     CLI_FLAG_JSON,
@@ -191,10 +202,12 @@ const cli_command cli_sweep = {
         "All inputs get one shape unless --in says otherwise; later ones are also tried as one row of the\n"
         "first, if the operator takes that. In a pattern, each capital letter is a length that varies.\n"
         "The first failure of each kind is shrunk, and shown with the command that repeats it.\n"
+        "With --plan-only, shapes that have no letters are one good call, whose lengths vary and stay equal.\n"
         "The report ends with the keys that no case reached. Exits with 1 if a case fails, or none could run.",
     .examples =
         "tilekey sweep AddCustom --load add.lua --against Add\n"
-        "tilekey sweep MyNorm --load norm.lua --against golden.lua --in x=MxN --in gamma=N --platform all",
+        "tilekey sweep MyNorm --load norm.lua --against golden.lua --in x=MxN --in gamma=N --platform all\n"
+        "tilekey sweep ops-nn/norm/rms_norm --plan-only --in x=float16:8x4096 --in gamma=float16:4096",
     .flags = flags,
     .min_operands = 1,
     .max_operands = 1,

@@ -25,7 +25,7 @@ typedef struct cli_sweep_flags {
 int cli_read_sweep(const cli_args *args, const tk_op *op, cli_sweep_flags *flags);
 void cli_free_sweep(cli_sweep_flags *flags);
 
-/* The shell command that runs this case alone. Free it. */
-char *cli_repeat_command(const cli_sweep_flags *flags, const tk_sweep_case *tried);
+/* The shell command that runs the finding's example alone. Free it. */
+char *cli_repeat_command(const cli_sweep_flags *flags, const tk_sweep_finding *finding);
 
 #endif

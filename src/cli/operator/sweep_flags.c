@@ -3,26 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tilekey/findings.h>
+
 #include "sweep.h"
 
 /* ---- Reading ---- */
 
-static int read_inputs(cli_sweep_flags *flags) {
+static int read_patterns(cli_sweep_flags *flags, const char *flag, bool are_outputs) {
     cli_pairs words;
-    int status = cli_read_pairs(flags->args, "in", &words);
-    if (status == CLI_OK && words.count > TK_OP_MAX_OPERANDS)
-        status = cli_usage_error(flags->args, "--in may be given at most %d times", TK_OP_MAX_OPERANDS);
-    flags->options.inputs = flags->inputs = cli_alloc(words.count, sizeof *flags->inputs);
-    flags->options.input_count = words.count;
+    int status = cli_read_pairs(flags->args, flag, &words);
+    if (status == CLI_OK && flags->options.input_count + words.count > TK_OP_MAX_OPERANDS)
+        status = cli_usage_error(flags->args, "--%s may be given at most %d times", flag, TK_OP_MAX_OPERANDS);
     for (size_t i = 0; status == CLI_OK && i < words.count; i++) {
+        tk_sweep_input *input = &flags->inputs[flags->options.input_count++];
         tk_error error;
-        if (!cli_find_operand(flags->op, false, words.items[i].name, &flags->inputs[i].operand))
+        if (!cli_find_operand(flags->op, are_outputs, words.items[i].name, &input->operand))
             status = CLI_FAILED;
-        else if (tk_sweep_input_parse(words.items[i].value, &flags->inputs[i], &error) != TK_OK)
-            status = cli_fail("--in %s: %s", words.items[i].name, error.message);
+        else if (tk_sweep_input_parse(words.items[i].value, input, &error) != TK_OK)
+            status = cli_fail("--%s %s: %s", flag, words.items[i].name, error.message);
+        input->operand += are_outputs ? tk_op_input_count(flags->op) : 0;
     }
     cli_free_pairs(&words);
     return status;
+}
+
+static int read_tensors(cli_sweep_flags *flags) {
+    if (cli_has(flags->args, "out") && !flags->options.plan_only)
+        return cli_usage_error(flags->args, "--out describes an output for --plan-only");
+    flags->options.inputs = flags->inputs = cli_alloc(flags->args->flag_count, sizeof *flags->inputs);
+    CLI_TRY(read_patterns(flags, "in", false));
+    return read_patterns(flags, "out", true);
 }
 
 static int read_attrs(cli_sweep_flags *flags) {
@@ -83,14 +93,16 @@ int cli_read_sweep(const cli_args *args, const tk_op *op, cli_sweep_flags *flags
     tk_sweep_options *options = &flags->options;
     options->seed = 1;
     options->deterministic = cli_has(args, "deterministic");
+    options->plan_only = cli_has(args, "plan-only");
     options->tolerance = &flags->tolerance;
     if (!cli_number(args, "tile", 1, UINT32_MAX, &options->tile) ||
-        !cli_number(args, "max-elements", 1, UINT32_MAX, &options->max_elements) ||
+        !cli_number(args, "max-elements", 1, options->plan_only ? INT64_MAX : UINT32_MAX,
+                    &options->max_elements) ||
         !cli_number(args, "cases", 1, TK_SWEEP_MAX_CASES, &options->cases) ||
         !cli_number(args, "seed", 0, UINT64_MAX, &options->seed))
         return CLI_USAGE;
     CLI_TRY(cli_read_auto_sync(args, &options->auto_sync));
-    CLI_TRY(read_inputs(flags));
+    CLI_TRY(read_tensors(flags));
     CLI_TRY(read_platforms(flags));
     CLI_TRY(read_attrs(flags));
 
@@ -118,62 +130,69 @@ void cli_free_sweep(cli_sweep_flags *flags) {
 
 /* ---- Writing ---- */
 
-static void add_word(char **command, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./";
-    if (word[0] && word[strspn(word, plain)] == '\0') {
-        cli_append(command, " ", "%s", word);
-        return;
-    }
-    cli_append(command, " ", "'");
-    for (; *word; word++) {
-        if (*word == '\'')
-            cli_append(command, "", "'\\''");
-        else
-            cli_append(command, "", "%c", *word);
-    }
-    cli_append(command, "", "'");
-}
-
 /* Frees `value`, which is NULL for a switch. */
 static void add_flag(char **command, const char *flag, char *value) {
     cli_append(command, " ", "--%s", flag);
     if (value)
-        add_word(command, value);
+        cli_append_word(command, value);
     free(value);
 }
 
-static char *input_word(const tk_op *op, const tk_sweep_input *input) {
-    char *word = cli_format("%s=%s:%s", tk_op_input(op, input->operand)->name, tk_dtype_name(input->dtype),
-                            input->shape.rank ? "" : "scalar");
+static void add_tensor(char **command, const tk_op *op, const tk_sweep_input *input, const double *values) {
+    char *word = cli_format("%s=%s:%s", tk_op_operand(op, NULL, input->operand)->name,
+                            tk_dtype_name(input->dtype), input->shape.rank ? "" : "scalar");
     for (size_t axis = 0; axis < input->shape.rank; axis++)
         cli_append(&word, "", "%s%" PRId64, axis ? "x" : "", input->shape.dims[axis]);
     if (input->has_format)
         cli_append(&word, ":", "%s", tk_format_name(input->format));
-    return word;
+    if (values)
+        cli_append(&word, "", "=");
+    for (size_t i = 0; values && i < tk_shape_count(&input->shape); i++)
+        cli_append(&word, i ? "," : "", "%.17g", values[i]);
+    add_flag(command, input->operand < tk_op_input_count(op) ? "in" : "out", word);
 }
 
-static bool decides_cases(const char *flag) {
-    static const char *const flags[] = {"in",           "attr", "platform", "dtype", "tile",
-                                        "max-elements", "seed", "cases",    "json"};
-    for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
-        if (strcmp(flag, flags[i]) == 0)
+static void add_attr(char **command, const tk_attr *attr) {
+    char text[4096];
+    add_flag(command, "attr",
+             cli_format("%s=%s", attr->name,
+                        attr->kind == TK_ATTR_TEXT ? attr->string : tk_attr_text(attr, text, sizeof text)));
+}
+
+/* A plan takes, of a sweep's flags, only those that find the operator and limit it. */
+static bool is_repeated(const char *flag, bool in_plan) {
+    static const char *const deciding[] = {"in",           "attr", "platform", "dtype", "tile",
+                                           "max-elements", "seed", "cases",    "json"};
+    static const cli_flag loading[] = {CLI_LOAD_FLAGS};
+    for (size_t i = 0; in_plan && i < sizeof loading / sizeof loading[0]; i++)
+        if (strcmp(flag, loading[i].name) == 0)
             return true;
-    return false;
+    for (size_t i = 0; i < sizeof deciding / sizeof deciding[0]; i++)
+        if (strcmp(flag, deciding[i]) == 0)
+            return false;
+    return !in_plan;
 }
 
-char *cli_repeat_command(const cli_sweep_flags *flags, const tk_sweep_case *tried) {
-    char *command = cli_format("tilekey sweep");
-    add_word(&command, tk_op_name(flags->op));
+char *cli_repeat_command(const cli_sweep_flags *flags, const tk_sweep_finding *finding) {
+    const tk_sweep_case *tried = &finding->example;
+    bool is_plan = flags->options.plan_only;
+    char *command = cli_format("tilekey %s", is_plan ? "plan" : "sweep");
+    cli_append_word(&command, flags->args->operands[0]);
     for (size_t i = 0; i < flags->args->flag_count; i++) {
         const cli_given *given = &flags->args->flags[i];
-        if (!decides_cases(given->flag->name))
+        if (is_repeated(given->flag->name, is_plan))
             add_flag(&command, given->flag->name, given->flag->value ? cli_format("%s", given->value) : NULL);
     }
     for (size_t i = 0; i < tried->input_count; i++)
-        add_flag(&command, "in", input_word(flags->op, &tried->inputs[i]));
+        add_tensor(&command, flags->op, &tried->inputs[i], tried->values ? tried->values[i] : NULL);
     for (size_t i = 0; i < tried->attr_count; i++)
-        add_flag(&command, "attr", cli_format("%s=%s", tried->attrs[i].name, tried->attrs[i].string));
+        add_attr(&command, &tried->attrs[i]);
     add_flag(&command, "platform", cli_format("%s", flags->platform_words[tried->platform]));
-    cli_append(&command, " ", "--seed %" PRIu64 " --cases 1", tried->seed);
+    if (!is_plan)
+        cli_append(&command, " ", "--seed %" PRIu64 " --cases 1", tried->seed);
+    if (is_plan && tried->deterministic)
+        add_flag(&command, "deterministic", NULL);
+    if (is_plan && strcmp(finding->kind, TK_FINDING(SIGNED_OVERFLOW)->name) == 0)
+        add_flag(&command, "checked", NULL);
     return command;
 }
