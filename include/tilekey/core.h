@@ -59,6 +59,13 @@ static inline tk_core *tk_core_at(tk_core *core, const char *file, uint32_t line
 /* True if the launch is checked or traced. A binding that pays to learn a position asks this first. */
 TK_API bool tk_core_is_observed(const tk_core *core);
 
+/* For a kernel that was written for the device, before its first call. Until the block ends:
+ * - unchecked, a buffer's view reaches to the end of the unified buffer, and tensors have their slack;
+ * - checked, outputs and the workspace are first filled with a pattern, and what changes it counts as
+ * written, even through a plain pointer;
+ * - the `line` of tk_core_at is the low 32 bits of a return address, and is resolved only for a finding. */
+TK_API void tk_core_act_as_device(tk_core *core);
+
 /* ---- Views ---- */
 
 typedef enum tk_space {
@@ -90,6 +97,14 @@ TK_API tk_view tk_view_slice(tk_view view, size_t offset, size_t count);
 /* The same bytes as another dtype: ReinterpretCast. */
 TK_API tk_view tk_view_as(tk_view view, tk_dtype dtype);
 
+/* The view that starts at a plain pointer into a tensor, the workspace or a buffer. It is empty for any
+ * other. */
+TK_API tk_view tk_view_of_address(const tk_core *core, const void *address, tk_dtype dtype);
+
+/* Says that the kernel may write a buffer through `data`, so that checked mode takes those bytes for written.
+ */
+TK_API void tk_view_expose(tk_core *core, tk_view view);
+
 /* GetValue and SetValue, on the scalar pipe. A failed read gives 0. */
 TK_API tk_scalar tk_get_value(tk_core *core, tk_view view, size_t index);
 TK_API void tk_set_value(tk_core *core, tk_view view, size_t index, tk_scalar value);
@@ -99,6 +114,18 @@ TK_API void tk_set_value(tk_core *core, tk_view view, size_t index, tk_scalar va
 /* A TBuf: `count` elements of the unified buffer, rounded up to 32 bytes, until the block ends. It starts
  * as garbage, and orders no pipes. */
 TK_API tk_view tk_init_buffer(tk_core *core, tk_dtype dtype, size_t count);
+
+/* `count` elements from byte `address` of the unified buffer, whatever else lies there. */
+TK_API tk_view tk_buffer_at(tk_core *core, tk_dtype dtype, size_t address, size_t count);
+
+/* The byte at which the next buffer or queue will start. Moving it makes a TBufPool, or buffers that overlap.
+ */
+TK_API size_t tk_next_buffer(const tk_core *core);
+TK_API void tk_set_next_buffer(tk_core *core, size_t address);
+
+/* Reset: waits for every pipe, and ends the buffers and queues that start within `size` bytes from `address`.
+ * Their bytes stay as they are. */
+TK_API void tk_reset_buffers(tk_core *core, size_t address, size_t size);
 
 /* Which pipes a queue stands between. */
 typedef enum tk_queue_kind {
@@ -117,6 +144,9 @@ TK_API tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype,
 
 /* Caps how many buffers can wait in the queue at once. At first all of them can. */
 TK_API void tk_queue_set_depth(tk_core *core, tk_queue queue, uint32_t depth);
+
+/* Puts the queue between other pipes, for the calls that follow. */
+TK_API void tk_queue_set_kind(tk_core *core, tk_queue queue, tk_queue_kind kind);
 
 /* A buffer goes round these four, which also order the queue's two pipes. Where the device would wait for
  * ever, as in taking from an empty queue, they fail. */
@@ -157,6 +187,12 @@ typedef enum tk_atomic { TK_ATOMIC_NONE, TK_ATOMIC_ADD, TK_ATOMIC_MAX, TK_ATOMIC
 /* Makes later copies to global memory combine with what is there, until TK_ATOMIC_NONE. In a deterministic
  * launch, blocks do so in order. */
 TK_API void tk_set_atomic(tk_core *core, tk_atomic mode);
+
+/* Combines `value` with one element of global memory, atomically and past the scalar cache, and gives what
+ * was there. TK_ATOMIC_NONE replaces the element. Nothing changes if it differs from a non-NULL `expected`.
+ */
+TK_API tk_scalar tk_update_value(tk_core *core, tk_view view, tk_atomic mode, tk_scalar value,
+                                 const tk_scalar *expected);
 
 /* ---- Synchronisation ---- */
 
@@ -214,6 +250,13 @@ TK_LOCATED(tk_view, tk_queue_alloc, (core, queue), tk_core *core, tk_queue queue
 TK_LOCATED(void, tk_queue_enque, (core, queue, buffer), tk_core *core, tk_queue queue, tk_view buffer)
 TK_LOCATED(tk_view, tk_queue_deque, (core, queue), tk_core *core, tk_queue queue)
 TK_LOCATED(void, tk_queue_free, (core, queue, buffer), tk_core *core, tk_queue queue, tk_view buffer)
+TK_LOCATED(void, tk_queue_set_kind, (core, queue, kind), tk_core *core, tk_queue queue, tk_queue_kind kind)
+TK_LOCATED(tk_view, tk_buffer_at, (core, dtype, address, count), tk_core *core, tk_dtype dtype,
+           size_t address, size_t count)
+TK_LOCATED(void, tk_set_next_buffer, (core, address), tk_core *core, size_t address)
+TK_LOCATED(void, tk_reset_buffers, (core, address, size), tk_core *core, size_t address, size_t size)
+TK_LOCATED(tk_scalar, tk_update_value, (core, view, mode, value, expected), tk_core *core, tk_view view,
+           tk_atomic mode, tk_scalar value, const tk_scalar *expected)
 TK_LOCATED(void, tk_data_copy, (core, dst, src, count), tk_core *core, tk_view dst, tk_view src, size_t count)
 TK_LOCATED(void, tk_data_copy_rows, (core, dst, src, rows), tk_core *core, tk_view dst, tk_view src,
            tk_rows rows)
@@ -237,6 +280,11 @@ TK_LOCATED(void, tk_data_cache_clean_and_invalid, (core, view), tk_core *core, c
 #define tk_queue_enque(...) tk_queue_enque_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_queue_deque(...) tk_queue_deque_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_queue_free(...) tk_queue_free_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_queue_set_kind(...) tk_queue_set_kind_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_buffer_at(...) tk_buffer_at_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_next_buffer(...) tk_set_next_buffer_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_reset_buffers(...) tk_reset_buffers_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_update_value(...) tk_update_value_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_data_copy(...) tk_data_copy_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_data_copy_rows(...) tk_data_copy_rows_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_data_copy_pad(...) tk_data_copy_pad_located(__FILE__, __LINE__, __VA_ARGS__)

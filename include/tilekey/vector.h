@@ -62,7 +62,7 @@ typedef enum tk_mask_kind {
     TK_MASK_ALL,
     TK_MASK_FIRST,   /* the first value[0] lanes of each repeat */
     TK_MASK_BITS,    /* lane i, if bit i % 64 of value[i / 64 % 2] is set */
-    TK_MASK_COUNTER, /* value[0] elements in all, over as many repeats as that takes; for Copy, in each */
+    TK_MASK_COUNTER, /* value[0] elements over all repeats; for Copy and GatherMask, in each */
     TK_MASK_STICKY   /* the core's current mask: isSetMask = false */
 } tk_mask_kind;
 
@@ -100,6 +100,12 @@ typedef struct tk_repeats {
 /* Sets the mask that TK_MASK_STICKY means. As on the device, a call that has a mask of its own replaces it,
  * and on most chips a count form resets it to TK_MASK_ALL. */
 TK_API void tk_set_vector_mask(tk_core *core, tk_mask mask);
+
+/* The mask as it stands. After a count form on most chips, it is TK_MASK_ALL. */
+TK_API tk_mask tk_vector_mask(const tk_core *core);
+
+/* The device's compare mask: a block of bits apart from the unified buffer, for Compare and Select to use. */
+TK_API tk_view tk_compare_mask(tk_core *core);
 
 /* From now on, a cast from int32 to float16 ignores its mode and multiplies by `scale`, as a float16. */
 TK_API void tk_set_deq_scale(tk_core *core, double scale);
@@ -174,7 +180,23 @@ typedef enum tk_vector_op {
     TK_VECTOR_WAIT_FLAG,
     TK_VECTOR_PIPE_BARRIER,
     TK_VECTOR_SYNC_ALL,
-    TK_VECTOR_DATA_CACHE_CLEAN_AND_INVALID
+    TK_VECTOR_DATA_CACHE_CLEAN_AND_INVALID,
+    TK_VECTOR_LEAKY_RELU,
+    TK_VECTOR_MUL_ADD_DST,
+    TK_VECTOR_FUSED_MUL_ADD,
+    TK_VECTOR_FUSED_MUL_ADD_RELU,
+    TK_VECTOR_ADD_RELU,
+    TK_VECTOR_SUB_RELU,
+    TK_VECTOR_NEG,
+    TK_VECTOR_BIT_ANDS,
+    TK_VECTOR_BIT_ORS,
+    TK_VECTOR_RSUBS,
+    TK_VECTOR_RDIVS,
+    TK_VECTOR_PAIR_REDUCE_SUM,
+    TK_VECTOR_GATHER_BLOCKS,
+    TK_VECTOR_SCATTER,
+    TK_VECTOR_SORT32,
+    TK_VECTOR_MERGE_SORT
 } tk_vector_op;
 
 /* The fields of tk_vector_args. A count form takes those that its call has in this order, then the count. */
@@ -251,6 +273,22 @@ typedef struct tk_transposition {
 TK_API void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[TK_TRANSPOSED_BLOCKS],
                                  const tk_view src[TK_TRANSPOSED_BLOCKS], tk_transposition how);
 
+/* MrgSort: merges up to four lists of tk_sort's records, each in descending order. The earlier list wins a
+ * tie.
+ */
+#define TK_MERGED_LISTS 4
+
+typedef struct tk_merge {
+    size_t list_count;
+    tk_view lists[TK_MERGED_LISTS];
+    size_t lengths[TK_MERGED_LISTS]; /* in records */
+    size_t times;                    /* each repeat starts as many records on as the lists have together */
+    bool until_exhausted;            /* stop as soon as one list has run out */
+    size_t taken[TK_MERGED_LISTS];   /* the result: how many records of each list the last repeat merged */
+} tk_merge;
+
+TK_API void tk_merge_sort(tk_core *core, tk_view dst, tk_merge *merge);
+
 /* ---- The count forms ---- */
 
 /* Defines the function behind the count forms that share a list of parameters. It records the position
@@ -265,7 +303,7 @@ TK_API void tk_trans_data_to_5hd(tk_core *core, const tk_view dst[TK_TRANSPOSED_
 
 #define TK_FORM(form, op, core, ...) tk_vector_##form(core, __FILE__, __LINE__, TK_VECTOR_##op, __VA_ARGS__)
 
-/* (core, dst, src0, src1, count). For tk_sort, `src1` holds the uint32 index of each score. */
+/* (core, dst, src0, src1, count). For the sorts, `src1` holds the uint32 index of each score. */
 TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view src0, tk_view src1)
 #define tk_add(...) TK_FORM(binary, ADD, __VA_ARGS__)
 #define tk_sub(...) TK_FORM(binary, SUB, __VA_ARGS__)
@@ -275,6 +313,13 @@ TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view sr
 #define tk_min(...) TK_FORM(binary, MIN, __VA_ARGS__)
 #define tk_bit_and(...) TK_FORM(binary, BIT_AND, __VA_ARGS__)
 #define tk_bit_or(...) TK_FORM(binary, BIT_OR, __VA_ARGS__)
+#define tk_mul_add_dst(...) TK_FORM(binary, MUL_ADD_DST, __VA_ARGS__)
+#define tk_fused_mul_add(...) TK_FORM(binary, FUSED_MUL_ADD, __VA_ARGS__)
+#define tk_fused_mul_add_relu(...) TK_FORM(binary, FUSED_MUL_ADD_RELU, __VA_ARGS__)
+#define tk_add_relu(...) TK_FORM(binary, ADD_RELU, __VA_ARGS__)
+#define tk_sub_relu(...) TK_FORM(binary, SUB_RELU, __VA_ARGS__)
+#define tk_gather_blocks(...) TK_FORM(binary, GATHER_BLOCKS, __VA_ARGS__)
+#define tk_sort32(...) TK_FORM(binary, SORT32, __VA_ARGS__)
 #define tk_sort(...) TK_FORM(binary, SORT, __VA_ARGS__)
 
 /* (core, dst, src0, scalar, count) */
@@ -285,6 +330,11 @@ TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), t
 #define tk_divs(...) TK_FORM(with_scalar, DIVS, __VA_ARGS__)
 #define tk_maxs(...) TK_FORM(with_scalar, MAXS, __VA_ARGS__)
 #define tk_mins(...) TK_FORM(with_scalar, MINS, __VA_ARGS__)
+#define tk_leaky_relu(...) TK_FORM(with_scalar, LEAKY_RELU, __VA_ARGS__)
+#define tk_bit_ands(...) TK_FORM(with_scalar, BIT_ANDS, __VA_ARGS__)
+#define tk_bit_ors(...) TK_FORM(with_scalar, BIT_ORS, __VA_ARGS__)
+#define tk_rsubs(...) TK_FORM(with_scalar, RSUBS, __VA_ARGS__)
+#define tk_rdivs(...) TK_FORM(with_scalar, RDIVS, __VA_ARGS__)
 #define tk_axpy(...) TK_FORM(with_scalar, AXPY, __VA_ARGS__)
 #define tk_shift_left(...) TK_FORM(with_scalar, SHIFT_LEFT, __VA_ARGS__)
 #define tk_shift_right(...) TK_FORM(with_scalar, SHIFT_RIGHT, __VA_ARGS__)
@@ -292,6 +342,7 @@ TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), t
 /* (core, dst, src0, count) */
 TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
 #define tk_abs(...) TK_FORM(unary, ABS, __VA_ARGS__)
+#define tk_neg(...) TK_FORM(unary, NEG, __VA_ARGS__)
 #define tk_relu(...) TK_FORM(unary, RELU, __VA_ARGS__)
 #define tk_bit_not(...) TK_FORM(unary, BIT_NOT, __VA_ARGS__)
 #define tk_floor(...) TK_FORM(unary, FLOOR, __VA_ARGS__)
@@ -307,6 +358,7 @@ TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
 #define tk_block_reduce_sum(...) TK_FORM(unary, BLOCK_REDUCE_SUM, __VA_ARGS__)
 #define tk_block_reduce_max(...) TK_FORM(unary, BLOCK_REDUCE_MAX, __VA_ARGS__)
 #define tk_block_reduce_min(...) TK_FORM(unary, BLOCK_REDUCE_MIN, __VA_ARGS__)
+#define tk_pair_reduce_sum(...) TK_FORM(unary, PAIR_REDUCE_SUM, __VA_ARGS__)
 #define tk_brcb(...) TK_FORM(unary, BRCB, __VA_ARGS__)
 
 /* (core, dst, src0, mode, count), with a tk_rounding, a tk_order or a tk_pattern. */
@@ -364,6 +416,7 @@ TK_COUNT_FORM(tk_vector_seeking, (args.src0 = src0, args.scratch = scratch, args
 /* (core, dst, src0, src1, scalar, count). The uint32s of `src1`, plus `scalar`, are byte offsets. */
 TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.scalar = scalar), tk_view src0,
               tk_view src1, tk_scalar scalar)
+#define tk_scatter(...) TK_FORM(gathering, SCATTER, __VA_ARGS__)
 #define tk_gather(...) TK_FORM(gathering, GATHER, __VA_ARGS__)
 
 #undef TK_COUNT_FORM
@@ -376,7 +429,9 @@ TK_LOCATED(size_t, tk_vector_run, (core, op, args), tk_core *core, tk_vector_op 
            const tk_vector_args *args)
 TK_LOCATED(void, tk_trans_data_to_5hd, (core, dst, src, how), tk_core *core, const tk_view *dst,
            const tk_view *src, tk_transposition how)
+TK_LOCATED(void, tk_merge_sort, (core, dst, merge), tk_core *core, tk_view dst, tk_merge *merge)
 
+#define tk_merge_sort(...) tk_merge_sort_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_vector_mask(...) tk_set_vector_mask_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_deq_scale(...) tk_set_deq_scale_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_saturation(...) tk_set_saturation_located(__FILE__, __LINE__, __VA_ARGS__)

@@ -183,6 +183,8 @@ static int core_sync_all(lua_State *L) {
 void tk_lua_open_core(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"buffer", tk_lua_core_buffer},
+        {"buffer_at", tk_lua_core_buffer_at},
+        {"reset", tk_lua_core_reset},
         {"queue", tk_lua_core_queue},
         {"data_copy", tk_lua_core_data_copy},
         {"data_copy_pad", tk_lua_core_data_copy_pad},

@@ -60,6 +60,8 @@ uint32_t tk_lua_opt_uint32(lua_State *L, int index, uint32_t fallback);
 int tk_lua_check_choice(lua_State *L, int index, const char *const *names);
 
 int tk_lua_core_buffer(lua_State *L);
+int tk_lua_core_buffer_at(lua_State *L);
+int tk_lua_core_reset(lua_State *L);
 int tk_lua_core_queue(lua_State *L);
 int tk_lua_core_data_copy(lua_State *L);
 int tk_lua_core_data_copy_pad(lua_State *L);

@@ -30,6 +30,26 @@ int tk_lua_core_buffer(lua_State *L) {
     return 1;
 }
 
+int tk_lua_core_buffer_at(lua_State *L) {
+    tk_lua_core *self = tk_lua_check_core(L);
+    tk_dtype dtype = tk_lua_check_dtype(L, 2);
+    size_t address = tk_lua_check_count(L, 3), count = tk_lua_check_count(L, 4);
+    tk_view view = tk_buffer_at(tk_lua_core_here(L, self), dtype, address, count);
+    tk_lua_core_return(L, self, 0);
+    tk_lua_push_view(L, 1, view);
+    return 1;
+}
+
+int tk_lua_core_reset(lua_State *L) {
+    tk_lua_core *self = tk_lua_check_core(L);
+    tk_core *core = tk_lua_core_here(L, self);
+    tk_reset_buffers(core, 0, SIZE_MAX);
+    tk_set_next_buffer(core, 0);
+    while (self->buffer_count > 0)
+        self->buffers[--self->buffer_count] = NULL;
+    return tk_lua_core_return(L, self, 0);
+}
+
 static tk_queue own_queue(lua_State *L) {
     return (tk_queue){(uint32_t)lua_tointeger(L, QUEUE_ID)};
 }

@@ -68,7 +68,8 @@ static tk_repeats read_repeats(lua_State *L, int index, const tk_vector_call *ca
         .mask = read_mask(&table),
         .dst = read_strides(&table, "dst", true),
         .src0 = read_strides(&table, "src0", call->operands & TK_OPERAND_SRC0),
-        .src1 = read_strides(&table, "src1", call->operands & TK_OPERAND_SRC1),
+        .src1 = read_strides(&table, "src1",
+                             (call->operands & TK_OPERAND_SRC1) || (call->rules & TK_CALL_COUNTS)),
     };
 }
 
@@ -168,6 +169,35 @@ static int trans_data_to_5hd(lua_State *L) {
     return tk_lua_core_return(L, self, 0);
 }
 
+/* The lists are pairs of a view and a length. Returns how many records of each it took. */
+static int merge_sort(lua_State *L) {
+    static const char expected[] = "a list of up to 4 of { view, length } expected";
+    tk_lua_core *self = tk_lua_check_core(L);
+    tk_view dst = tk_lua_check_view(L, self, 2);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    tk_merge merge = {.list_count = lua_rawlen(L, 3), .times = 1};
+    luaL_argcheck(L, merge.list_count <= TK_MERGED_LISTS, 3, expected);
+    if (!lua_isnoneornil(L, 4)) {
+        tk_lua_table table = tk_lua_table_root(L, 4, "merge_sort");
+        TK_LUA_TABLE_ALLOW(&table, "repeats", "until_exhausted");
+        merge.times = (size_t)tk_lua_table_integer(&table, "repeats", 0, LUA_MAXINTEGER, 1);
+        merge.until_exhausted = tk_lua_table_boolean(&table, "until_exhausted", false);
+    }
+    for (size_t i = 0; i < merge.list_count; i++) {
+        luaL_argcheck(L, lua_rawgeti(L, 3, (lua_Integer)i + 1) == LUA_TTABLE, 3, expected);
+        lua_rawgeti(L, -1, 1);
+        lua_rawgeti(L, -2, 2);
+        luaL_argcheck(L, tk_lua_is_view(L, self, -2) && lua_isinteger(L, -1), 3, expected);
+        merge.lists[i] = tk_lua_check_view(L, self, lua_gettop(L) - 1);
+        merge.lengths[i] = (size_t)lua_tointeger(L, -1);
+        lua_pop(L, 3);
+    }
+    tk_merge_sort(tk_lua_core_here(L, self), dst, &merge);
+    for (size_t i = 0; i < merge.list_count; i++)
+        lua_pushinteger(L, (lua_Integer)merge.taken[i]);
+    return tk_lua_core_return(L, self, (int)merge.list_count);
+}
+
 /* The mask is read as the field that it would be in a call. */
 static int set_vector_mask(lua_State *L) {
     tk_lua_core *self = tk_lua_check_core(L);
@@ -199,6 +229,7 @@ static int set_saturation(lua_State *L) {
 static lua_CFunction function_for(tk_vector_op op) {
     switch (op) {
     case TK_VECTOR_TRANS_DATA_TO_5HD: return trans_data_to_5hd;
+    case TK_VECTOR_MERGE_SORT: return merge_sort;
     case TK_VECTOR_SET_VECTOR_MASK: return set_vector_mask;
     case TK_VECTOR_SET_DEQ_SCALE: return set_deq_scale;
     case TK_VECTOR_SET_SATURATION: return set_saturation;

@@ -80,6 +80,16 @@ local Core = {}
 ---@return tilekey.View
 function Core:buffer(dtype, count) end
 
+---`count` elements from byte `address` of the unified buffer, whatever else lies there.
+---@param dtype string|integer
+---@param address integer
+---@param count integer
+---@return tilekey.View
+function Core:buffer_at(dtype, address, count) end
+
+---Waits for every pipe, and ends all buffers and queues. The next one starts at byte 0.
+function Core:reset() end
+
 ---A queue from a copy to vector calls ("in"), the other way ("out"), or from copy to copy ("through").
 ---@param kind "in"|"out"|"through"
 ---@param dtype string|integer

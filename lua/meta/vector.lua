@@ -42,6 +42,13 @@ function Core:set_saturation(on) end
 ---@param how? tilekey.Transposition
 function Core:trans_data_to_5hd(dst, src, how) end
 
+---MrgSort: merges up to four lists of `sort`'s records. Returns how many of each list it took.
+---@param dst tilekey.View
+---@param lists [tilekey.View, integer][] each list, and how many records it has
+---@param how? { repeats?: integer, until_exhausted?: boolean }
+---@return integer ...
+function Core:merge_sort(dst, lists, how) end
+
 -- The rest is generated: build/tests/vector/vector-reference lua/meta/vector.lua --write
 
 ---Add: src0 + src1.

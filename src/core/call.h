@@ -30,7 +30,8 @@ struct tk_core {
     tk_pipe pipe;
     tk_status status;
     bool checked;
-    bool observed; /* checked or traced */
+    bool observed;  /* checked or traced */
+    bool as_device; /* tk_core_act_as_device */
     const atomic_bool *cancelled;
     const tk_platform *platform;
     const tk_family_rules *rules;
@@ -67,6 +68,9 @@ static inline void tk_call_recall(tk_core *core, tk_call_site site) {
 }
 
 /* ---- Findings ---- */
+
+/* The source line of a position's `line`, which may be an address. Slow then, so it is only for messages. */
+uint32_t tk_source_line(const tk_grid *grid, uint32_t recorded);
 
 /* Fails the block with TK_KERNEL_FAULT, and gives false. The message gets the position, block and call put
  * before it. `remedy` says what to do. */

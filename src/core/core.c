@@ -7,19 +7,22 @@
 #include "core/check/checker.h"
 #include "core/check/garbage.h"
 #include "core/check/pipes.h"
+#include "core/check/pointers.h"
+#include "core/findings.h"
 #include "core/local.h"
 #include "core/trace.h"
 
 /* ---- Grids ---- */
 
 tk_status tk_grid_begin(tk_grid *grid, tk_error *error) {
-    if (grid->checked && !(grid->checker = tk_checker_new(grid)))
-        return TK_FAIL_NO_MEMORY(error);
-    if (grid->trace && !(grid->tracer = tk_tracer_new(grid))) {
-        tk_checker_free(grid->checker);
-        return TK_FAIL_NO_MEMORY(error);
-    }
-    return TK_OK;
+    if (!grid->checked && !grid->trace)
+        return TK_OK;
+    tk_allocator allocator = tk_allocator_or_default(grid->allocator);
+    if ((!grid->locator.place || (grid->lines = tk_alloc(&allocator, TK_KNOWN_LINES, sizeof *grid->lines))) &&
+        (!grid->checked || (grid->checker = tk_checker_new(grid))) &&
+        (!grid->trace || (grid->tracer = tk_tracer_new(grid))))
+        return TK_OK;
+    return tk_grid_end(grid, TK_FAIL_NO_MEMORY(error), error);
 }
 
 void tk_grid_release(tk_grid *grid) {
@@ -38,6 +41,11 @@ tk_status tk_grid_end(tk_grid *grid, tk_status status, tk_error *error) {
         if (!tk_tracer_finish(grid->tracer) && status == TK_OK)
             status = TK_FAIL(error, TK_IO, "the trace could not be written");
         grid->tracer = NULL;
+    }
+    if (grid->lines) {
+        tk_allocator allocator = tk_allocator_or_default(grid->allocator);
+        tk_free(&allocator, grid->lines);
+        grid->lines = NULL;
     }
     return status;
 }
@@ -69,6 +77,7 @@ void tk_core_begin(tk_core *core, tk_grid *grid, uint32_t block, void *driver) {
     core->cancelled = grid->cancelled ? grid->cancelled : &never;
     core->platform = grid->platform;
     core->rules = &tk_families[grid->platform->family];
+    core->as_device = false;
     core->met_garbage = false;
     core->cache = NULL;
     core->vector = (tk_vector_state){0};
@@ -93,6 +102,12 @@ tk_status tk_core_end(tk_core *core, tk_error *error) {
     if (core->status != TK_OK && error)
         *error = core->error;
     return core->status;
+}
+
+void tk_core_act_as_device(tk_core *core) {
+    core->as_device = true;
+    if (core->checked)
+        tk_pointers_watch(core->grid);
 }
 
 uint32_t tk_block_index(const tk_core *core) {

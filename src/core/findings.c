@@ -24,10 +24,68 @@ static tk_status fail_with(const tk_diagnostic *finding, tk_status status, tk_er
     return TK_FAIL(error, status, "%s", message);
 }
 
+/* ---- Positions ---- */
+
+/* Gives `finding` to `then` at its line in the source. */
+static void place(const tk_grid *grid, const tk_diagnostic *finding, const tk_reporter *then) {
+    const tk_locator *locator = &grid->locator;
+    if (finding->position.file || finding->position.line == 0) {
+        tk_report(then, finding);
+        return;
+    }
+    uintptr_t address =
+        locator->code + (uintptr_t)(int32_t)(finding->position.line - (uint32_t)locator->code);
+    tk_diagnostic unplaced = *finding;
+    unplaced.position.line = 0;
+    if (locator->place) /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only looked up. */
+        locator->place(locator->context, (const void *)address, &unplaced, then);
+    else
+        tk_report(then, &unplaced);
+}
+
+static void take_line(void *line, const tk_diagnostic *finding) {
+    *(uint32_t *)line = finding->position.line;
+}
+
+uint32_t tk_source_line(const tk_grid *grid, uint32_t recorded) {
+    if (!grid->lines)
+        return recorded;
+    size_t slot = recorded % TK_KNOWN_LINES, tried = 0;
+    while (grid->lines[slot].recorded != recorded && grid->lines[slot].recorded != 0 &&
+           ++tried < TK_KNOWN_LINES)
+        slot = (slot + 1) % TK_KNOWN_LINES;
+    tk_known_line *known = &grid->lines[slot];
+    if (known->recorded != recorded) {
+        known->recorded = recorded;
+        place(grid, &(tk_diagnostic){.message = "", .position.line = recorded},
+              &(tk_reporter){.callback = take_line, .context = &known->line});
+    }
+    return known->line;
+}
+
+/* ---- Findings ---- */
+
+typedef struct failing {
+    const tk_reporter *reporter; /* may be NULL */
+    tk_status status;
+    tk_error *error;
+} failing;
+
+static void finish_failing(void *context, const tk_diagnostic *finding) {
+    const failing *failure = context;
+    if (failure->reporter)
+        tk_report(failure->reporter, finding);
+    fail_with(finding, failure->status, failure->error);
+}
+
+static tk_status place_failure(const tk_grid *grid, const tk_diagnostic *finding, failing failure) {
+    place(grid, finding, &(tk_reporter){.callback = finish_failing, .context = &failure});
+    return failure.status;
+}
+
 tk_status tk_grid_fault(const tk_grid *grid, const tk_diagnostic *finding, tk_error *error) {
-    if (grid->checked)
-        tk_report(&grid->reporter, finding);
-    return fail_with(finding, TK_KERNEL_FAULT, error);
+    return place_failure(grid, finding,
+                         (failing){grid->checked ? &grid->reporter : NULL, TK_KERNEL_FAULT, error});
 }
 
 /* The result points into `message`. A kernel's own finding has no `call`. */
@@ -64,7 +122,9 @@ tk_status tk_core_fail(tk_core *core, tk_status status, const char *format, ...)
     va_start(arguments, format);
     tk_diagnostic finding = describe(core, NULL, message, format, arguments);
     va_end(arguments);
-    return core->status = fail_with(&finding, status == TK_OK ? TK_KERNEL_FAULT : status, &core->error);
+    return core->status =
+               place_failure(core->grid, &finding,
+                             (failing){NULL, status == TK_OK ? TK_KERNEL_FAULT : status, &core->error});
 }
 
 bool tk_call_out_of_memory(tk_core *core) {
@@ -83,7 +143,7 @@ static void warn(tk_core *core, const char *call, const char *name, const char *
     finding.severity = TK_WARNING;
     finding.name = name;
     finding.note = remedy;
-    tk_report(&core->grid->reporter, &finding);
+    place(core->grid, &finding, &core->grid->reporter);
 }
 
 void tk_call_warn(tk_core *core, const tk_lint *kind, const char *remedy, const char *format, ...) {

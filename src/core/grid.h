@@ -47,6 +47,15 @@ static inline tk_view tk_region_view(const tk_region *region, uint32_t index) {
  * block with that status. */
 typedef tk_status tk_block_hook(void *driver);
 
+/* How to find the line of a kernel whose positions are return addresses. */
+typedef struct tk_locator {
+    /* Passes `finding` on to `then`, moved to the line of the call that returns to `address`. That call may
+     * have ended. Blocks may call this at the same time. NULL if the kernel records lines itself. */
+    void (*place)(void *context, const void *address, const tk_diagnostic *finding, const tk_reporter *then);
+    void *context;
+    uintptr_t code; /* any address in the kernel, which gives a position its high bits */
+} tk_locator;
+
 /* The runtime fills the first part and zeroes the rest. All that it points to outlives tk_grid_end. */
 typedef struct tk_grid {
     const tk_platform *platform;
@@ -54,7 +63,7 @@ typedef struct tk_grid {
     bool checked;
     bool manual_sync; /* the compiler is taken to insert no waits of its own */
     bool batch_mode;  /* the device would start all blocks at once, as SyncAll needs */
-    bool scripted; /* buffers are cleared, so that the kernel cannot read what an earlier one left */
+    bool scripted;    /* buffers are cleared, so that the kernel cannot read what an earlier one left */
     const tk_region *regions; /* may be left out of an unchecked grid, whose messages then name no tensor */
     size_t region_count;
     const atomic_bool *cancelled; /* polled by every call; may be NULL */
@@ -64,12 +73,14 @@ typedef struct tk_grid {
     void *trace_context;
     const tk_allocator *allocator;
     tk_reporter reporter; /* hears only from a checked grid */
+    tk_locator locator;
 
     atomic_bool combining;       /* the lock around atomic copies */
     const tk_core *cleared_core; /* whose first `cleared_bytes` hold nothing of an earlier launch */
     size_t cleared_bytes;
     struct tk_checker *checker;
     struct tk_tracer *tracer;
+    struct tk_known_line *lines; /* what the locator has said, in a checked or traced grid */
 } tk_grid;
 
 /* Allocates only for a checked or traced grid. After a failure, do not call tk_grid_end. */

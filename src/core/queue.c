@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/assert.h"
+#include "base/memory.h"
 
 static tk_pipe filler(const tk_queue_state *queue) {
     return queue->kind == TK_QUEUE_OUT ? TK_PIPE_V : TK_PIPE_MTE2;
@@ -44,21 +45,28 @@ tk_queue tk_init_queue(tk_core *core, tk_queue_kind kind, tk_dtype dtype, size_t
     tk_local_buffer *first = tk_local_carve(core, dtype, count, buffers, TK_BUFFER_FREE);
     if (!first)
         return (tk_queue){0};
-    TK_ASSERT(core->local->queue_count < TK_CORE_MAX_BUFFERS); /* each queue has a buffer of its own */
-    tk_queue_state *queue = &core->local->queues[core->local->queue_count++];
+    uint32_t place = 0;
+    while (place < core->local->queue_count && core->local->queues[place].count > 0)
+        place++;
+    TK_ASSERT(place < TK_CORE_MAX_BUFFERS); /* each queue has a buffer of its own */
+    core->local->queue_count = TK_MAX(core->local->queue_count, place + 1);
+    tk_queue_state *queue = &core->local->queues[place];
     *queue = (tk_queue_state){.kind = kind, .buffers = first, .count = buffers, .depth = buffers};
     if (core->checked)
         check_position(core, queue);
-    return (tk_queue){core->local->queue_count};
+    return (tk_queue){place + 1};
 }
 
 /* NULL if the block has failed. */
 static tk_queue_state *begin(tk_core *core, const char *call, tk_queue queue) {
     if (!tk_call_begin(core, call, TK_PIPE_S))
         return NULL;
-    if (core->uses_local && queue.id - 1 < core->local->queue_count)
+    if (core->uses_local && queue.id - 1 < core->local->queue_count &&
+        core->local->queues[queue.id - 1].count > 0)
         return &core->local->queues[queue.id - 1];
-    tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "make the queues anew in each block",
+    tk_call_fault(core, TK_FINDING(QUEUE_MISUSE),
+                  core->as_device ? "give the queue its buffers with InitBuffer first"
+                                  : "make the queues anew in each block",
                   "this block has no such queue");
     return NULL;
 }
@@ -71,6 +79,12 @@ void tk_queue_set_depth(tk_core *core, tk_queue queue, uint32_t depth) {
         state->depth = depth;
 }
 
+void tk_queue_set_kind(tk_core *core, tk_queue queue, tk_queue_kind kind) {
+    tk_queue_state *state = begin(core, "TQueBind", queue);
+    if (state && check_declaration(core, kind, state->count))
+        state->kind = kind;
+}
+
 static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
     TK_ASSERT(buffer->state != TK_BUFFER_HELD);
     buffer->state = TK_BUFFER_HELD;
@@ -78,7 +92,7 @@ static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
         buffer->last_use = tk_call_here(core);
         tk_pipes_await(core, pipe, &buffer->signal);
     }
-    return buffer->view;
+    return tk_local_given(core, buffer->view);
 }
 
 static void give_up(tk_core *core, tk_local_buffer *buffer, tk_buffer_state state, tk_pipe pipe) {

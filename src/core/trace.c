@@ -81,7 +81,8 @@ void tk_tracer_pause(tk_tracer *tracer) {
 
 void tk_tracer_call(tk_tracer *tracer, const tk_core *core) {
     tk_tracer_pause(tracer);
-    tracer->open = (slice){core->call, core->block, core->position.line, core->pipe, nanoseconds(), 0, 0};
+    uint32_t line = tk_source_line(core->grid, core->position.line);
+    tracer->open = (slice){core->call, core->block, line, core->pipe, nanoseconds(), 0, 0};
 }
 
 void tk_tracer_count(tk_tracer *tracer, size_t bytes, bool written) {

@@ -95,14 +95,26 @@ static bool check_terms(tk_core *core, const tk_transfer *transfer) {
     return true;
 }
 
-static void combine_rows(tk_core *core, const tk_transfer *transfer) {
-    static const tk_loop_kind loops[] = {
-        [TK_ATOMIC_ADD] = TK_LOOP_ADD, [TK_ATOMIC_MAX] = TK_LOOP_MAX, [TK_ATOMIC_MIN] = TK_LOOP_MIN};
+static const tk_loop_kind loops[] = {
+    [TK_ATOMIC_ADD] = TK_LOOP_ADD, [TK_ATOMIC_MAX] = TK_LOOP_MAX, [TK_ATOMIC_MIN] = TK_LOOP_MIN};
+
+/* False if the block was stopped while it waited. */
+static bool lock(tk_core *core) {
     tk_grid *grid = core->grid;
     if (grid->wait_turn && !tk_core_wait(core, grid->wait_turn))
-        return;
+        return false;
     while (atomic_exchange_explicit(&grid->combining, true, memory_order_acquire))
         sched_yield();
+    return true;
+}
+
+static void unlock(tk_core *core) {
+    atomic_store_explicit(&core->grid->combining, false, memory_order_release);
+}
+
+static void combine_rows(tk_core *core, const tk_transfer *transfer) {
+    if (!lock(core))
+        return;
     tk_dtype dtype = transfer->dst->dtype;
     for (size_t i = 0; i < transfer->rows; i++) {
         row moved = row_at(transfer, i);
@@ -114,7 +126,45 @@ static void combine_rows(tk_core *core, const tk_transfer *transfer) {
         if (core->vector.saturate && dtype == TK_FLOAT16)
             tk_loop_run(TK_LOOP_SATURATE, dtype, target, target, NULL, count);
     }
-    atomic_store_explicit(&grid->combining, false, memory_order_release);
+    unlock(core);
+}
+
+/* ---- Atomic elements ---- */
+
+static bool check_update(tk_core *core, const tk_view *view, tk_atomic mode) {
+    if ((unsigned)mode > TK_ATOMIC_MIN || view->space == TK_SPACE_LOCAL ||
+        !tk_dtype_set_has(tk_core_call_at(TK_VECTOR_SET_ATOMIC)->dtypes, view->dtype))
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "see tk_update_value",
+                             "it takes a tk_atomic, and a real number in global memory");
+    return !core->checked || core->platform->family == TK_FAMILY_950 ||
+           tk_call_fault(core, TK_FINDING(UNSUPPORTED), "use an atomic copy", "%s does not have this call",
+                         core->platform->name);
+}
+
+static bool read_element(tk_core *core, tk_dtype dtype, tk_scalar value, uint64_t *element) {
+    return tk_scalar_store(dtype, element, 0, value, &core->error) == TK_OK ||
+           tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "give a value that the dtype can hold", "%s",
+                         core->error.message);
+}
+
+/* It passes the scalar cache by, and so is checked as a copy is. */
+tk_scalar tk_update_value(tk_core *core, tk_view view, tk_atomic mode, tk_scalar value,
+                          const tk_scalar *expected) {
+    size_t size = tk_dtype_size(view.dtype);
+    uint64_t given = 0, wanted = 0, before = 0;
+    if (!tk_call_begin(core, "an atomic update", TK_PIPE_MTE3) || !check_update(core, &view, mode) ||
+        !read_element(core, view.dtype, value, &given) ||
+        (expected && !read_element(core, view.dtype, *expected, &wanted)) ||
+        !tk_call_access(core, &view, "the element", tk_span_of(size), TK_ACCESS_COMBINE) ||
+        view.size < size || !lock(core))
+        return tk_scalar_signed(0);
+    memcpy(&before, view.data, size);
+    if (mode != TK_ATOMIC_NONE)
+        tk_loop_run(loops[mode], view.dtype, &given, &before, &given, 1);
+    if (!expected || before == wanted)
+        memcpy(view.data, &given, size);
+    unlock(core);
+    return tk_scalar_load(view.dtype, &before, 0);
 }
 
 /* ---- Both ---- */

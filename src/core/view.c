@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "core/check/garbage.h"
+#include "core/local.h"
 
 /* A view may start past its parent's end, where the slack of a tensor lies. This keeps its address sane. */
 #define FARTHEST_OFFSET ((SIZE_MAX >> 12) + 1)
@@ -31,6 +32,32 @@ tk_view tk_view_slice(tk_view view, size_t offset, size_t count) {
 }
 
 tk_view tk_view_as(tk_view view, tk_dtype dtype) {
+    view.dtype = dtype;
+    return view;
+}
+
+/* An input may be the same memory as an output, and an empty tensor may start where another does. */
+static bool is_nearer(const tk_region *region, const tk_region *other) {
+    if (!other || region->data != other->data)
+        return !other || (uintptr_t)region->data > (uintptr_t)other->data;
+    return region->size > other->size || (region->size == other->size && other->role == TK_REGION_INPUT);
+}
+
+tk_view tk_view_of_address(const tk_core *core, const void *address, tk_dtype dtype) {
+    uintptr_t at = (uintptr_t)address;
+    if (core->uses_local && at - (uintptr_t)core->local->bytes < core->platform->ub_capacity)
+        return tk_view_as(tk_local_view_from(core, at - (uintptr_t)core->local->bytes), dtype);
+
+    /* An address past a tensor's end is still that tensor's, for its slack and for the message. */
+    const tk_region *regions = core->grid->regions, *nearest = NULL;
+    for (size_t i = 0; i < core->grid->region_count; i++)
+        if (regions[i].data && (uintptr_t)regions[i].data <= at && is_nearer(&regions[i], nearest))
+            nearest = &regions[i];
+    if (!nearest)
+        return (tk_view){.dtype = dtype};
+    tk_view view = tk_region_view(nearest, (uint32_t)(nearest - regions));
+    view.size -= TK_MIN(at - (uintptr_t)view.data, view.size);
+    view.data = (void *)address;
     view.dtype = dtype;
     return view;
 }

@@ -19,6 +19,10 @@
     BINARY(div, T, x, y, x / y)                                                                              \
     BINARY(max, T, x, y, vector##_max(x, y))                                                                 \
     BINARY(min, T, x, y, vector##_min(x, y))                                                                 \
+    BINARY(sub_from, T, x, y, y - x)                                                                         \
+    BINARY(div_into, T, x, y, y / x)                                                                         \
+    BINARY(leaky_relu, T, x, y, ((T##_mask)(x * y) & (x < 0)) | ((T##_mask)x & ~(x < 0)))                    \
+    ACCUMULATING(scale_and_add, T, T, old, x, y, vector##_fma(x, old, y))                                    \
     ACCUMULATING(axpy, T, T, sum, x, y, vector##_fma(x, y, sum))
 
 FLOATS(f16, tk_vf32)
@@ -48,6 +52,8 @@ ACCUMULATING(axpy_in_steps, f32, f32, sum, x, y, (x * y) + sum)
     BINARY(add, T, x, y, x + y)                                                                              \
     BINARY(sub, T, x, y, x - y)                                                                              \
     BINARY(mul, T, x, y, (x * y))                                                                            \
+    BINARY(sub_from, T, x, y, y - x)                                                                         \
+    ACCUMULATING(scale_and_add, T, T, old, x, y, (x * old) + y)                                              \
     ACCUMULATING(axpy, T, T, sum, x, y, (x * y) + sum)
 
 #define ORDERED(T)                                                                                           \
@@ -98,6 +104,10 @@ LOOPS_OF(MUL) = {FOR_EITHER_SIGN(mul), FOR_FLOATS(mul), FOR_COMPLEX(mul), [TK_BO
 LOOPS_OF(DIV) = {FOR_INTEGERS(div), FOR_FLOATS(div), FOR_COMPLEX(div)};
 LOOPS_OF(MAX) = {FOR_INTEGERS(max), FOR_FLOATS(max), [TK_BOOL] = either_u8};
 LOOPS_OF(MIN) = {FOR_INTEGERS(min), FOR_FLOATS(min), [TK_BOOL] = both_u8};
+LOOPS_OF(SUB_FROM) = {FOR_EITHER_SIGN(sub_from), FOR_FLOATS(sub_from)};
+LOOPS_OF(DIV_INTO) = {FOR_FLOATS(div_into)};
+LOOPS_OF(LEAKY_RELU) = {FOR_FLOATS(leaky_relu)};
+LOOPS_OF(SCALE_AND_ADD) = {FOR_EITHER_SIGN(scale_and_add), FOR_FLOATS(scale_and_add)}; /* a * dst + b */
 LOOPS_OF(AXPY) = {FOR_EITHER_SIGN(axpy), FOR_FLOATS(axpy)};
 LOOPS_OF(AXPY_IN_STEPS) = {[TK_FLOAT16] = axpy_in_steps_f16, [TK_FLOAT32] = axpy_in_steps_f32};
 LOOPS_OF(SATURATING_AXPY) = {[TK_FLOAT16] = saturating_axpy_f16}; /* clamps only the product */

@@ -39,7 +39,8 @@ typedef void tk_loop(const tk_lanes *lanes);
 #define TK_LOOP_KINDS(X)                                                                                     \
     /* arithmetic_tmpl.c */                                                                                  \
     X(ADD) X(SUB) X(MUL) X(DIV) X(MAX) X(MIN) X(PAIR_SUMS)                                                   \
-    X(AXPY) X(AXPY_IN_STEPS) X(SATURATING_AXPY) X(AXPY_INTO_F32)                                             \
+    X(AXPY) X(AXPY_IN_STEPS) X(SATURATING_AXPY) X(AXPY_INTO_F32) X(SCALE_AND_ADD)                            \
+    X(SUB_FROM) X(DIV_INTO) X(LEAKY_RELU)                                                                    \
     /* saturation_tmpl.c */                                                                                  \
     X(SATURATING_ADD) X(SATURATING_SUB) X(SATURATING_MUL) X(SATURATING_ABS) X(SATURATE)                      \
     /* unary_tmpl.c */                                                                                       \

@@ -10,3 +10,19 @@ test(
   ),
   suite: 'ascendc',
 )
+
+test(
+  'ascendc-kernel',
+  executable(
+    'test-ascendc-kernel',
+    'kernel/arrange_test.cpp',
+    'kernel/lanes_test.cpp',
+    'kernel/memory_test.cpp',
+    'kernel/rig.cpp',
+    cpp_args: '-fno-strict-aliasing',
+    link_with: libtilekey_ascendc,
+    dependencies: [check_dep, tilekey_dep],
+    override_options: ['cpp_std=c++17', 'optimization=0'],
+  ),
+  suite: 'ascendc',
+)

@@ -3,12 +3,17 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_H
 #define TILEKEY_ASCENDC_KERNEL_H
 
+#include <tilekey/ascendc/kernel/arrange.h>
 #include <tilekey/ascendc/kernel/copy.h>
+#include <tilekey/ascendc/kernel/debug.h>
 #include <tilekey/ascendc/kernel/elementwise.h>
 #include <tilekey/ascendc/kernel/fill.h>
 #include <tilekey/ascendc/kernel/pipe.h>
 #include <tilekey/ascendc/kernel/reduce.h>
+#include <tilekey/ascendc/kernel/scalar.h>
 #include <tilekey/ascendc/kernel/select.h>
+#include <tilekey/ascendc/kernel/sort.h>
 #include <tilekey/ascendc/kernel/system.h>
+#include <tilekey/ascendc/kernel/unmodelled.h>
 
 #endif

@@ -12,21 +12,20 @@ namespace {
 // Only this file reads it. A kernel that did might keep its address while the block moves to another thread.
 thread_local Block *current;
 
-// The view that starts nearest below an address. Of two that start together, the later: outputs come last.
-struct Nearest {
-    uintptr_t address;
-    tk_view view{};
-
-    void consider(const tk_view &other) {
-        auto start = reinterpret_cast<uintptr_t>(other.data);
-        if (other.data && start <= address && start >= reinterpret_cast<uintptr_t>(view.data))
-            view = other;
-    }
-};
+bool narrow_to(tk_view &view, const void *address) {
+    size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(view.data);
+    if (offset >= view.size)
+        return false;
+    view.data = const_cast<void *>(address);
+    view.size -= offset;
+    return true;
+}
 
 } // namespace
 
-Block::Block(tk_core *its_core, const tk_args *its_args) : core(its_core), args(its_args), outer_(current) {
+Block::Block(tk_core *its_core, const tk_args *its_args)
+    : core(its_core), args(its_args), is_observed(tk_core_is_observed(its_core)), outer_(current) {
+    tk_core_act_as_device(core);
     resume();
 }
 
@@ -46,24 +45,26 @@ tk_core *core() {
     return current->core;
 }
 
-tk_core *core_at(const void *) {
-    return current->core;
+tk_core *core_at(const void *caller) {
+    const Block *running = current;
+    auto address = reinterpret_cast<uintptr_t>(running->pinned_caller ? running->pinned_caller : caller);
+    return tk_core_at(running->core, nullptr, static_cast<uint32_t>(address));
 }
 
 tk_view view_of(const void *address, tk_dtype dtype) {
     const tk_args *args = current->args;
-    Nearest nearest{reinterpret_cast<uintptr_t>(address)};
-    nearest.consider(
-        {const_cast<void *>(args->data), args->data_size, TK_UINT8, TK_SPACE_INPUT, UINT32_MAX, 0});
-    for (size_t i = 0; i < tk_op_input_count(args->op); i++)
-        for (size_t member = 0; member < tk_args_member_count(args, i); member++)
-            nearest.consider(tk_args_member(args, i, member));
-    for (size_t i = 0; i < tk_op_output_count(args->op); i++)
-        for (size_t member = 0; member < tk_args_output_count(args, i); member++)
-            nearest.consider(tk_args_output_member(args, i, member));
-    nearest.consider(args->workspace);
-    size_t offset = nearest.address - reinterpret_cast<uintptr_t>(nearest.view.data);
-    return tk_view_as(tk_view_at(tk_view_as(nearest.view, TK_UINT8), offset), dtype);
+    tk_view found = tk_view_of_address(current->core, address, dtype);
+    if (found.size > 0)
+        return found;
+    // The core knows neither the TilingData nor the descriptions of lists.
+    tk_view other{const_cast<void *>(args->data), args->data_size, dtype, TK_SPACE_INPUT, UINT32_MAX, 0};
+    size_t inputs = tk_op_input_count(args->op), operands = inputs + tk_op_output_count(args->op);
+    for (size_t i = 0; !narrow_to(other, address); i++) {
+        if (i == operands)
+            return found;
+        other = i < inputs ? args->inputs[i] : args->outputs[i - inputs];
+    }
+    return tk_view_as(other, dtype);
 }
 
 void stop_if_failed(const tk_core *its_core) {

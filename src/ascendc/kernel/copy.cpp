@@ -19,12 +19,6 @@ struct Sides {
     size_t elements_in(size_t bytes) const { return bytes * 8 / max(tk_dtype_bits(dst.dtype), 1u); }
 };
 
-// An atomic copy in a deterministic launch waits for its turn, while other blocks run on this thread.
-void finish(Block &copying) {
-    copying.resume();
-    stop_if_failed(copying.core);
-}
-
 int64_t gap_in_bytes(const tk_view &side, int64_t gap) {
     return side.space == TK_SPACE_LOCAL ? gap * TK_BLOCK_BYTES : gap;
 }
@@ -32,25 +26,25 @@ int64_t gap_in_bytes(const tk_view &side, int64_t gap) {
 } // namespace
 
 void copy_elements(const tk_view &dst, const tk_view &src, uint32_t count) {
-    Block &copying = block();
+    tk_core *core = TK_CALLERS_CORE();
     Sides sides(dst, src);
     size_t moved = sides.dst.dtype == dst.dtype ? count : sides.elements_in(count * tk_dtype_size(dst.dtype));
-    tk_data_copy(TK_CALLERS_CORE(), sides.dst, sides.src, moved);
-    finish(copying);
+    tk_data_copy(core, sides.dst, sides.src, moved);
+    stop_if_failed(core);
 }
 
 void copy_blocks(const tk_view &dst, const tk_view &src, const AscendC::DataCopyParams &rows) {
-    Block &copying = block();
+    tk_core *core = TK_CALLERS_CORE();
     Sides sides(dst, src);
     size_t unit = sides.elements_in(TK_BLOCK_BYTES);
-    tk_data_copy_rows(TK_CALLERS_CORE(), sides.dst, sides.src,
+    tk_data_copy_rows(core, sides.dst, sides.src,
                       {rows.blockCount, rows.blockLen * unit, rows.srcStride * unit, rows.dstStride * unit});
-    finish(copying);
+    stop_if_failed(core);
 }
 
 void copy_padded(const tk_view &dst, const tk_view &src, const ByteRows &rows,
                  const AscendC::DataCopyPadParams &padding) {
-    Block &copying = block();
+    const Block::Registers &registers = block().registers;
     tk_core *core = TK_CALLERS_CORE();
     Sides sides(dst, src);
     int64_t src_gap = rows.count > 1 ? gap_in_bytes(src, rows.src_gap) : 0;
@@ -64,8 +58,8 @@ void copy_padded(const tk_view &dst, const tk_view &src, const ByteRows &rows,
         unit = 1;
     }
     tk_padding pads{padding.leftPadding * size / unit, padding.rightPadding * size / unit, false, {}};
-    if (dst.space == TK_SPACE_LOCAL && (padding.isPad || copying.registers.has_pad)) {
-        const uint64_t bits[2] = {padding.isPad ? padding.paddingValue : copying.registers.pad_bits};
+    if (dst.space == TK_SPACE_LOCAL && (padding.isPad || registers.has_pad)) {
+        const uint64_t bits[2] = {padding.isPad ? padding.paddingValue : registers.pad_bits};
         pads.fill = true;
         pads.value = tk_scalar_load(sides.dst.dtype, bits, 0);
     }
@@ -81,7 +75,7 @@ void copy_padded(const tk_view &dst, const tk_view &src, const ByteRows &rows,
                                   tk_view_at(sides.src, row * (rows.length + src_gap) / unit),
                                   {1, rows.length / unit, 0, 0}, &pads);
     }
-    finish(copying);
+    stop_if_failed(core);
 }
 
 } // namespace tilekey

@@ -27,45 +27,46 @@ size_t run(tk_core *core, tk_vector_op op, const Operands &operands, size_t coun
     return written;
 }
 
-tk_mask in_current_mode(tk_mask mask) {
-    Block::Registers &registers = block().registers;
-    if (mask.kind == TK_MASK_STICKY)
-        return mask;
-    registers.mask[0] = mask.value[0];
-    registers.mask[1] = mask.value[1];
-    if (registers.counts_mask)
+// The words of the mask register, as a mask that counts elements or one that has a bit for each lane.
+tk_mask in_mode(tk_mask mask, bool counts) {
+    if (counts && mask.kind != TK_MASK_STICKY)
         mask.kind = TK_MASK_COUNTER;
     else if (mask.kind == TK_MASK_BITS && (mask.value[0] & mask.value[1]) == AscendC::FULL_MASK)
         mask.kind = TK_MASK_ALL;
     return mask;
 }
 
+bool counts_elements(const tk_core *core) {
+    return tk_vector_mask(core).kind == TK_MASK_COUNTER;
+}
+
 } // namespace
 
 size_t compute(tk_vector_op op, const Operands &operands, size_t count) {
-    block().registers.counts_mask = false;
     return run(TK_CALLERS_CORE(), op, operands, count, nullptr);
 }
 
 size_t compute(tk_vector_op op, const Operands &operands, const tk_repeats &repeats) {
-    tk_repeats in_mode = repeats;
-    in_mode.mask = in_current_mode(repeats.mask);
-    return run(TK_CALLERS_CORE(), op, operands, 0, &in_mode);
+    tk_core *core = TK_CALLERS_CORE();
+    tk_repeats given = repeats;
+    given.mask = in_mode(repeats.mask, counts_elements(core));
+    return run(core, op, operands, 0, &given);
 }
 
 void set_mask(const tk_mask &mask) {
     tk_core *core = TK_CALLERS_CORE();
-    tk_set_vector_mask(core, in_current_mode(mask));
+    tk_set_vector_mask(core, in_mode(mask, counts_elements(core)));
     stop_if_failed(core);
 }
 
 void set_mask_mode(AscendC::MaskMode mode) {
-    AsOneCall whole(__builtin_return_address(0));
-    Block::Registers &registers = block().registers;
-    if (registers.counts_mask == (mode == AscendC::MaskMode::COUNTER))
-        return;
-    registers.counts_mask = !registers.counts_mask;
-    set_mask({TK_MASK_BITS, {registers.mask[0], registers.mask[1]}});
+    tk_core *core = TK_CALLERS_CORE();
+    bool counts = mode == AscendC::MaskMode::COUNTER;
+    tk_mask words = tk_vector_mask(core);
+    words.kind = TK_MASK_BITS;
+    if (counts != counts_elements(core))
+        tk_set_vector_mask(core, in_mode(words, counts));
+    stop_if_failed(core);
 }
 
 } // namespace tilekey

@@ -7,6 +7,7 @@
 #include "core/check/cache.h"
 #include "core/check/checker.h"
 #include "core/check/garbage.h"
+#include "core/check/pointers.h"
 #include "core/check/races.h"
 #include "core/check/spans.h"
 #include "core/local.h"
@@ -20,7 +21,9 @@ tk_place tk_place_of(const tk_core *core, const tk_view *view) {
         snprintf(found.name, sizeof found.name, "'%s'", region->name);
         found.offset = tk_offset_in(region->data, view);
     } else if (buffer) {
-        found = (tk_place){"its buffer", tk_offset_in(buffer->view.data, view)};
+        found.offset = tk_offset_in(buffer->view.data, view);
+        snprintf(found.name, sizeof found.name, "%s",
+                 buffer->view.origin == TK_LOOSE_BUFFER ? "the unified buffer" : "its buffer");
     }
     return found;
 }
@@ -55,15 +58,19 @@ static const char *blame_dtype(const tk_region *region, const tk_view *view, cha
 
 static bool check_past_end(tk_core *core, const tk_view *view, const char *operand, size_t end) {
     if (view->space == TK_SPACE_NONE)
-        return tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS),
-                             "start a view of a packed dtype on a whole byte",
-                             "%s is not a view of any memory", operand);
+        return tk_call_fault(
+            core, TK_FINDING(OUT_OF_BOUNDS),
+            core->as_device
+                ? "give a LocalTensor a buffer, and a GlobalTensor an address in a tensor that is present"
+                : "start a view of a packed dtype on a whole byte",
+            "%s is not a view of any memory", operand);
     const tk_region *region = tk_region_of(core, view);
     tk_place where = tk_place_of(core, view);
     size_t last = tk_element_at(view->dtype, where.offset + TK_MIN(end, SIZE_MAX / 16) - 1);
     char text[256];
     const char *remedy = blame_dtype(region, view, text, sizeof text);
-    if (core->checked && region && ends_in_slack(region, view, end)) {
+    if ((core->checked || (core->as_device && core->pipe != TK_PIPE_V)) && region &&
+        ends_in_slack(region, view, end)) {
         if (!remedy)
             remedy = core->pipe != TK_PIPE_S && tk_has_padded_copy(core)
                          ? "DataCopyPad stops at the tensor's end"
@@ -112,6 +119,13 @@ static bool check_other_blocks(tk_core *core, const tk_view *view, tk_span span,
     return true;
 }
 
+static void notice_pointers(const tk_core *core, const tk_view *view, tk_span span) {
+    const tk_shadow *shadow = tk_shadow_of(core, view);
+    size_t start = tk_offset_in(shadow->region->data, view) + span.offset;
+    for (size_t row = 0; row < span.rows; row++, start += span.stride)
+        tk_pointers_notice(core->grid, shadow, start, start + span.length);
+}
+
 static bool check_global(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                          tk_access access) {
     if (core->pipe == TK_PIPE_V)
@@ -121,6 +135,8 @@ static bool check_global(tk_core *core, const tk_view *view, const char *operand
         return true;
     if (!check_other_blocks(core, view, span, access))
         return false;
+    if (core->as_device && (access == TK_ACCESS_READ || access == TK_ACCESS_COMBINE))
+        notice_pointers(core, view, span);
     /* Past the view, the host's addresses may be another tensor's. */
     tk_span present = span;
     if (tk_span_end(span) > view->size) {

@@ -132,17 +132,18 @@ static bool report_dirty(const line_use *use, uint64_t dirty, bool writes) {
         "%s element %zu of '%s', which the SetValue of line %" PRIu32 " may have left in block %" PRIu32
         "'s cache%s",
         writes ? "writes the cache line of" : "reads", first_element(use, dirty), use->shadow->region->name,
-        use->line->set_at, use->line->setter, writes ? "; writing that line back may undo this" : "");
+        tk_source_line(core->grid, use->line->set_at), use->line->setter,
+        writes ? "; writing that line back may undo this" : "");
 }
 
 static bool report_stale(const line_use *use, const cached_line *place, uint64_t stale, bool writes) {
     tk_core *core = use->core;
-    return TK_CALL_REPORT(!writes && core->rules->flushes_only_on_request, core, TK_FINDING(STALE_CACHE),
-                          "call DataCacheCleanAndInvalid on it first",
-                          "element %zu of '%s' has changed since line %" PRIu32
-                          " brought it into this block's cache%s",
-                          first_element(use, stale), use->shadow->region->name, place->loaded_at,
-                          writes ? "; writing that line back may undo the change" : "");
+    return TK_CALL_REPORT(
+        !writes && core->rules->flushes_only_on_request, core, TK_FINDING(STALE_CACHE),
+        "call DataCacheCleanAndInvalid on it first",
+        "element %zu of '%s' has changed since line %" PRIu32 " brought it into this block's cache%s",
+        first_element(use, stale), use->shadow->region->name, tk_source_line(core->grid, place->loaded_at),
+        writes ? "; writing that line back may undo the change" : "");
 }
 
 /* ---- Accesses ---- */

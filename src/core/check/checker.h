@@ -23,6 +23,7 @@ typedef struct tk_checker {
     uint32_t phase;      /* how many barriers the grid has passed */
     tk_names strings;    /* file names, and the warnings already given */
     const char *last_file;
+    bool sees_pointers;                /* pointers.h */
     struct tk_garbage_source *sources; /* NULL until a call meets garbage */
     size_t source_count;
     struct tk_scalar_cache *caches; /* a list */

@@ -6,6 +6,7 @@
 
 #include "core/check/access.h"
 #include "core/check/checker.h"
+#include "core/check/pointers.h"
 #include "core/findings.h"
 #include "core/local.h"
 
@@ -53,7 +54,7 @@ tk_stain tk_stain_new(tk_core *core, tk_garbage_kind kind) {
     return (tk_stain){UINT8_MAX, number_of(core, (tk_garbage_source){kind, .site = tk_call_here(core)})};
 }
 
-static const char *source_text(const tk_garbage_source *source, char text[TEXT_SIZE]) {
+static const char *source_text(const tk_grid *grid, const tk_garbage_source *source, char text[TEXT_SIZE]) {
     static const char *const parts[] = {
         [TK_GARBAGE_BUFFER] = "bytes that nothing wrote in the buffer from",
         [TK_GARBAGE_PADDING] = "the padding, which has no value, of",
@@ -65,7 +66,7 @@ static const char *source_text(const tk_garbage_source *source, char text[TEXT_S
         snprintf(text, TEXT_SIZE, "bytes that nothing wrote in '%s'", source->tensor);
     else
         snprintf(text, TEXT_SIZE, "%s the %s of line %" PRIu32, parts[source->kind], source->site.call,
-                 source->site.position.line);
+                 tk_source_line(grid, source->site.position.line));
     return text;
 }
 
@@ -208,7 +209,7 @@ bool tk_garbage_refuse(tk_core *core, const tk_view *view, const char *operand, 
         return tk_call_fault(core, TK_FINDING(UNWRITTEN_READ), remedy,
                              "%s reads element %zu of %s, which is garbage; it comes from %s", operand,
                              tk_element_at(view->dtype, where.offset + at), where.name,
-                             source_text(&source, text));
+                             source_text(core->grid, &source, text));
     }
     return true;
 }
@@ -217,7 +218,7 @@ bool tk_garbage_warn(tk_core *core, const char *operand, tk_stain stain, const c
     char text[TEXT_SIZE];
     tk_garbage_source source = source_at(core->grid->checker, stain.source);
     tk_call_warn(core, TK_FINDING(UNWRITTEN_READ), remedy, "%s has bits that are garbage; they come from %s",
-                 operand, source_text(&source, text));
+                 operand, source_text(core->grid, &source, text));
     return core->status == TK_OK;
 }
 
@@ -244,7 +245,8 @@ static tk_status report_output(const tk_grid *grid, const tk_shadow *shadow, siz
     } else {
         tk_garbage_source source = source_at(grid->checker, number);
         snprintf(message, sizeof message, "%s left garbage in %s; it comes from %s",
-                 source.carrier.call ? source.carrier.call : "a copy", elements, source_text(&source, text));
+                 source.carrier.call ? source.carrier.call : "a copy", elements,
+                 source_text(grid, &source, text));
         finding.note = "give those bytes values first, or copy out only the elements that have them";
         finding.position = source.carrier.position;
     }
@@ -257,6 +259,7 @@ tk_status tk_garbage_check_outputs(const tk_grid *grid, tk_error *error) {
             continue;
         const tk_shadow *shadow = grid->checker->shadows[i];
         tk_marks marks = {shadow->written, 0};
+        tk_pointers_notice(grid, shadow, 0, grid->regions[i].size);
         size_t size = grid->regions[i].size, start = tk_marks_find(marks, 0, size, false);
         if (start < size)
             return report_output(grid, shadow, start, tk_marks_find(marks, start, size, true), error);

@@ -12,8 +12,9 @@
 
 #include "base/memory.h"
 #include "core/check/spans.h"
+#include "core/local.h"
 
-enum { REMEMBERED = 16, GLOBAL_HISTORY = TK_CORE_MAX_BUFFERS };
+enum { REMEMBERED = 16, GLOBAL_HISTORY = TK_LOOSE_BUFFER + 1 };
 
 typedef struct past_access {
     tk_span span; /* its offset is an address */
@@ -174,7 +175,8 @@ static bool settle_hazard(tk_core *core, const char *operand, const past_access 
                           "%s is %s on pipe %s while the %s of line %" PRIu32
                           " may still be %s it on pipe %s",
                           operand, tk_access_writes(access) ? "written" : "read", to, earlier->call,
-                          earlier->line, tk_access_writes(earlier->access) ? "writing" : "reading", from);
+                          tk_source_line(core->grid, earlier->line),
+                          tk_access_writes(earlier->access) ? "writing" : "reading", from);
 }
 
 /* True if whatever conflicts with `earlier` would conflict with `later` too. */

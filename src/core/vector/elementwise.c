@@ -6,8 +6,8 @@
 
 typedef struct elementwise {
     const tk_vector_job *job;
-    tk_loop *loop; /* NULL for a cast */
-    tk_loop *saturation;
+    tk_loop *loop;              /* NULL for a cast */
+    tk_loop *saturation, *relu; /* NULL if the results do not pass through it */
     tk_conversion conversion;
     tk_lanes lanes;
     unsigned src_bits, dst_bits;
@@ -212,6 +212,8 @@ static inline void compute(const elementwise *e) {
     else
         tk_convert(&e->conversion, e->lanes.dst, e->lanes.a, e->lanes.count);
     tk_saturate(e->saturation, e->lanes.dst, e->lanes.count);
+    if (e->relu)
+        e->relu(&(tk_lanes){.dst = e->lanes.dst, .a = e->lanes.dst, .count = e->lanes.count});
 }
 
 static void clear_idle_bits(const tk_walk *walk, size_t repeat, uint8_t *bits) {
@@ -310,6 +312,7 @@ __attribute__((always_inline)) static inline void run(const tk_vector_job *job, 
     e.lanes = (tk_lanes){.mode = has & TK_OPERAND_MODE ? job->args->mode : 0};
     e.src_bits = e.dst_bits = job->bits;
     e.saturation = tk_job_saturation(job, job->args->dst.dtype);
+    e.relu = has_trait(&e, TK_THEN_RELU) ? tk_loop_for(job->isa, TK_LOOP_RELU, job->dtype) : NULL;
     bool chosen = casts ? choose_conversion(&e) : choose_loop(&e);
     if (chosen && (!(has & TK_OPERAND_SCALAR) || take_scalar(&e)) && !computed_at_once(&e))
         walk_and_compute(&e);
@@ -328,7 +331,7 @@ void tk_run_cast(tk_vector_job *job) {
 static tk_view view_of_repeat(tk_view view, tk_strides strides, size_t repeat, size_t size) {
     size_t stride =
         strides.given ? (size_t)strides.repeat * TK_BLOCK_BYTES : tk_round_up(size, TK_REPEAT_BYTES);
-    return tk_view_as(tk_view_at(tk_view_as(view, TK_UINT8), repeat * stride), view.dtype);
+    return tk_view_from_byte(view, repeat * stride);
 }
 
 /* The blocks of a repeat go on at their stride, past the eighth too. */

@@ -1,11 +1,10 @@
-/* Gather and GatherMask. Each repeat is staged, so that it has read all before it writes. */
+/* Gather, Gatherb and Scatter, which follow offsets in bytes. Each repeat is staged, so that it has read all
+ * before it writes. */
 #include "core/vector/walk.h"
-
-/* ---- Gather ---- */
 
 typedef struct gathering {
     const tk_vector_job *job;
-    size_t size; /* of an element */
+    size_t size; /* of an element, or for Gatherb of a block */
     uint64_t base;
     size_t start, end; /* the bytes of src0 from the lowest element that is gathered to the highest */
 } gathering;
@@ -19,13 +18,14 @@ static size_t offset_at(const gathering *g, size_t i) {
 static bool declare_offsets(const tk_vector_job *job) {
     const tk_view *offsets = &job->args->src1;
     size_t size = tk_bytes_of(job->args->count, 32);
-    return tk_vector_access(job->core, offsets, "src1", size, TK_ACCESS_READ) &&
+    return tk_call_reads(job->core, offsets, "src1", tk_span_of(size)) &&
            (!job->core->met_garbage ||
             tk_garbage_refuse(job->core, offsets, "src1", tk_span_of(size),
                               "give every offset a value, or leave the rest out of the count"));
 }
 
-static bool declare_gathered(gathering *g) {
+/* Finds the bytes that the offsets span. */
+static bool measure_offsets(gathering *g) {
     const tk_vector_args *args = g->job->args;
     tk_core *core = g->job->core;
     size_t start = SIZE_MAX, end = 0, all_bits = 0;
@@ -42,8 +42,10 @@ static bool declare_gathered(gathering *g) {
             return tk_call_fault(
                 core, TK_FINDING(MISALIGNED), "offsets count bytes: multiply indices by the element's size",
                 "offset %zu is %zu, which is no multiple of %zu bytes", i, offset_at(g, i), g->size);
-    return tk_call_reads(core, &args->src0, "src0", (tk_span){g->start, g->end - g->start, 1, 0});
+    return true;
 }
+
+/* ---- Contiguous lanes ---- */
 
 static bool gather_suits_device(const gathering *g) {
     tk_core *core = g->job->core;
@@ -105,113 +107,121 @@ static void gather_repeat(const gathering *g, size_t first, size_t count) {
     for (size_t i = 0; i < count; i++) {
         /* Checked again, since dst may lie on the offsets. */
         size_t offset = offset_at(&own, first + i);
-        if (offset + own.size <= src.size)
+        if (offset + own.size > src.size)
+            continue;
+        if (own.size == TK_BLOCK_BYTES)
+            memcpy(staged + i * own.size, (const char *)src.data + offset, TK_BLOCK_BYTES);
+        else
             tk_move_element(staged + i * own.size, (const char *)src.data + offset, own.size);
     }
     memcpy((char *)g->job->args->dst.data + first * g->size, staged, count * g->size);
 }
 
-void tk_run_gather(tk_vector_job *job) {
-    const tk_vector_args *args = job->args;
-    tk_core *core = job->core;
-    gathering g = {job, .size = job->bits / 8};
-    if (!tk_job_expects(job, &args->dst, "dst", job->dtype) ||
-        !tk_job_expects(job, &args->src1, "src1", TK_UINT32) ||
-        !tk_job_whole_number(job, "the base", &g.base) ||
-        !tk_vector_at_most(core, "the base", g.base, UINT32_MAX, "it is an offset in bytes") ||
-        !declare_offsets(job) || !tk_call_aligned(core, &args->src0, "src0", TK_BLOCK_BYTES) ||
-        !declare_gathered(&g) ||
-        !tk_vector_access(core, &args->dst, "dst", args->count * g.size, tk_call_results(core)) ||
-        (core->checked && !(gather_suits_device(&g) && check_gather_overlap(&g))))
+static void gather(gathering *g) {
+    const tk_vector_args *args = g->job->args;
+    tk_core *core = g->job->core;
+    if (!declare_offsets(g->job) || !measure_offsets(g) ||
+        !tk_call_reads(core, &args->src0, "src0", (tk_span){g->start, g->end - g->start, 1, 0}) ||
+        !tk_call_access(core, &args->dst, "dst", tk_span_of(args->count * g->size), tk_call_results(core)) ||
+        (core->checked && !(gather_suits_device(g) && check_gather_overlap(g))))
         return;
-    for (size_t first = 0, lanes = TK_REPEAT_BYTES / g.size; first < args->count; first += lanes) {
+    for (size_t first = 0, lanes = TK_REPEAT_BYTES / g->size; first < args->count; first += lanes) {
         size_t count = TK_MIN(lanes, args->count - first);
         if (core->met_garbage)
-            gather_stains(&g, first, count);
-        gather_repeat(&g, first, count);
+            gather_stains(g, first, count);
+        gather_repeat(g, first, count);
     }
 }
 
-/* ---- GatherMask ---- */
-
-static bool is_kept(const tk_vector_job *job, size_t i) {
-    static const uint8_t patterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
-    const tk_vector_args *args = job->args;
-    uint8_t byte = job->call->modes ? patterns[args->mode] : ((const uint8_t *)args->bits.data)[i / 8];
-    return byte >> i % 8 & 1;
-}
-
-/* Packs the kept ones of `count` elements from `first`, and says how many they are. Every element is stored,
- * and a kept one is then stepped over: no branch depends on the bits. */
-static size_t pack(const tk_vector_job *job, size_t first, size_t count, const void *elements, size_t size,
-                   void *packed) {
-    size_t at = 0;
-    for (size_t i = 0; i < count; i++) {
-        tk_move_element((char *)packed + at * size, (const char *)elements + i * size, size);
-        at += is_kept(job, first + i);
-    }
-    return at;
-}
-
-static void pack_stains(const tk_vector_job *job, size_t first, size_t count, size_t written, size_t room) {
-    size_t size = job->bits / 8, at = 0;
-    tk_stain stains[TK_REPEAT_BYTES];
-    tk_stains_load(job->core, &job->args->src0, first * size, count * size, stains);
-    for (size_t i = 0; i < count; i++)
-        if (is_kept(job, first + i))
-            memmove(stains + at++ * size, stains + i * size, size * sizeof *stains);
-    tk_stains_store(job->core, &job->args->dst, written * size, TK_MIN(at, room) * size, stains);
-}
-
-/* From the first bit that is garbage on, nobody knows which elements are kept. Gives how many come before. */
-static size_t surely_kept(const tk_vector_job *job, tk_stain *doubt) {
-    size_t kept = 0;
-    tk_stain byte = {0};
-    for (size_t i = 0; i < job->args->count; kept += is_kept(job, i++)) {
-        if (i % 8 == 0)
-            tk_stains_load(job->core, &job->args->bits, i / 8, 1, &byte);
-        if (byte.bits >> i % 8 & 1) {
-            *doubt = tk_stain_of_any(&byte, 1);
-            break;
-        }
-    }
-    return kept;
-}
-
-void tk_run_gather_mask(tk_vector_job *job) {
-    const tk_vector_args *args = job->args;
-    tk_core *core = job->core;
-    const char *src = args->src0.data;
-    char *dst = args->dst.data;
-    size_t size = job->bits / 8, lanes = TK_REPEAT_BYTES / size, kept = 0;
-    if (!tk_job_expects(job, &args->dst, "dst", job->dtype) ||
-        ((job->call->operands & TK_OPERAND_BITS) &&
-         !tk_vector_access(core, &args->bits, "bits", tk_bytes_of(args->count, 1), TK_ACCESS_READ)))
+static void scatter(gathering *g) {
+    const tk_vector_args *args = g->job->args;
+    tk_core *core = g->job->core;
+    if (!declare_offsets(g->job) || !measure_offsets(g) ||
+        !tk_call_reads(core, &args->src0, "src0", tk_span_of(args->count * g->size)))
         return;
-    tk_stain doubt = {0};
-    size_t sure = core->met_garbage ? surely_kept(job, &doubt) : 0;
-    if (!tk_vector_access(core, &args->src0, "src0", tk_bytes_of(args->count, job->bits), TK_ACCESS_READ))
-        return;
-    for (size_t i = 0; i < args->count; i++)
-        kept += is_kept(job, i);
-    if (!tk_vector_access(core, &args->dst, "dst", kept * size, tk_call_results(core)))
-        return;
-    for (size_t first = 0, written = 0; first < args->count && written < kept; first += lanes) {
-        size_t count = TK_MIN(lanes, args->count - first);
-        if (!tk_check_not_yet_written(core, dst, written * size, first / lanes, "src0", src + first * size,
-                                      count * size))
+    for (size_t i = 0; i < args->count; i++) {
+        size_t offset = offset_at(g, i);
+        if (!tk_call_access(core, &args->dst, "dst", (tk_span){offset, g->size, 1, 0}, tk_call_results(core)))
             return;
         if (core->met_garbage)
-            pack_stains(job, first, count, written, kept - written);
-        char staged[TK_REPEAT_BYTES];
-        size_t packed = pack(job, first, count, src + first * size, size, staged);
-        packed = TK_MIN(packed, kept - written); /* dst may lie on the bits */
-        memcpy(dst + written * size, staged, packed * size);
-        written += packed;
+            tk_stains_copy(core, &args->dst, offset, &args->src0, i * g->size, g->size);
+        tk_move_element((char *)args->dst.data + offset, (const char *)args->src0.data + i * g->size,
+                        g->size);
     }
-    if ((uintptr_t)dst > (uintptr_t)src && tk_ranges_meet(dst, kept * size, src, args->count * size))
-        tk_warn_of_overlap(core, "src0");
-    if (doubt.bits && tk_garbage_warn(core, "the pattern", doubt, "the count that it returns is garbage too"))
-        tk_stain_all(core, &args->dst, sure * size, (kept - TK_MIN(sure, kept)) * size, doubt);
-    job->written = kept;
+}
+
+/* ---- Masks and strides ---- */
+
+/* Does `count` lanes, from byte `at` of the operand that has no offsets, with the offsets from `first` on. */
+static void run_part(const gathering *whole, size_t at, size_t first, size_t count) {
+    bool scatters = whole->job->row->run == tk_run_scatter;
+    const tk_vector_args *given = whole->job->args;
+    tk_vector_args args = {
+        .count = count, .dst = given->dst, .src0 = given->src0, .src1 = tk_view_at(given->src1, first)};
+    tk_view *in_order = scatters ? &args.src0 : &args.dst;
+    *in_order = tk_view_from_byte(*in_order, at);
+    tk_vector_job job = *whole->job;
+    job.args = &args;
+    job.core->met_garbage = false;
+    (scatters ? scatter : gather)(&(gathering){&job, whole->size, .base = whole->base});
+}
+
+static bool check_operands(const tk_vector_job *job) {
+    const tk_vector_args *args = job->args;
+    return tk_job_expects(job, &args->dst, "dst", job->dtype) &&
+           tk_job_expects(job, &args->src1, "src1", TK_UINT32) &&
+           tk_call_aligned(job->core, &args->src1, "src1", TK_BLOCK_BYTES) &&
+           tk_call_aligned(job->core, &args->src0, "src0", TK_BLOCK_BYTES) &&
+           tk_call_aligned(job->core, &args->dst, "dst", TK_BLOCK_BYTES);
+}
+
+/* Each repeat has an offset for every lane, whether that is active or not. */
+static void run_elements(const tk_vector_job *job, const tk_strides *strides) {
+    gathering g = {job, .size = job->bits / 8};
+    if (!check_operands(job) || !tk_job_whole_number(job, "the base", &g.base) ||
+        !tk_vector_at_most(job->core, "the base", g.base, UINT32_MAX, "it is an offset in bytes"))
+        return;
+    if (!strides) {
+        run_part(&g, 0, 0, job->args->count);
+        return;
+    }
+    tk_walk walk;
+    tk_walked lanes;
+    if (!tk_walk_init(&walk, job, job->bits))
+        return;
+    tk_walked_init(&lanes, &walk, NULL, NULL, job->bits, strides);
+    for (size_t repeat = 0; repeat < walk.repeats && job->core->status == TK_OK; repeat++)
+        for (size_t i = 0, reach = tk_walk_reach(&walk, repeat); i < lanes.piece_count; i++) {
+            tk_lane_run piece = lanes.pieces[i];
+            size_t first = piece.at / g.size;
+            if (first < reach)
+                run_part(&g, repeat * lanes.repeat_stride + piece.offset, repeat * walk.lanes + first,
+                         TK_MIN(piece.size / g.size, reach - first));
+        }
+}
+
+void tk_run_gather(tk_vector_job *job) {
+    run_elements(job, job->args->repeats ? &job->args->repeats->dst : NULL);
+}
+
+void tk_run_scatter(tk_vector_job *job) {
+    run_elements(job, job->args->repeats ? &job->args->repeats->src0 : NULL);
+}
+
+/* The mask plays no part. */
+void tk_run_gather_blocks(tk_vector_job *job) {
+    const tk_repeats *repeats = job->args->repeats;
+    gathering g = {job, .size = TK_BLOCK_BYTES};
+    if (!check_operands(job) || (repeats && !tk_vector_repeats_fit(job->core, repeats->times)))
+        return;
+    size_t count = repeats ? repeats->times * TK_REPEAT_BLOCKS : job->args->count;
+    if (!repeats || tk_strides_are_plain(repeats->dst)) {
+        run_part(&g, 0, 0, count);
+        return;
+    }
+    for (size_t i = 0; i < count && job->core->status == TK_OK; i++)
+        run_part(&g,
+                 (i / TK_REPEAT_BLOCKS * repeats->dst.repeat + i % TK_REPEAT_BLOCKS * repeats->dst.block) *
+                     TK_BLOCK_BYTES,
+                 i, 1);
 }

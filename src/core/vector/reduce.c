@@ -1,4 +1,4 @@
-/* Reductions of everything, of each repeat and of each block.
+/* Reductions of everything, of each repeat, of each block and of each pair.
  *
  * A sum adds neighbours, then neighbouring sums, each rounded to the element type, as the device does. Its
  * result therefore depends on the platform, and not on the host's vector width. */
@@ -10,7 +10,7 @@
 /* Repeats are summed this many at a time. */
 enum { BATCH = 32, BATCH_BYTES = BATCH * TK_REPEAT_BYTES, WIDEST = 8 };
 
-typedef enum reduction_scope { EVERYTHING, EACH_REPEAT, EACH_BLOCK } reduction_scope;
+typedef enum reduction_scope { EVERYTHING, EACH_REPEAT, EACH_BLOCK, EACH_PAIR } reduction_scope;
 
 typedef struct reduction {
     const tk_vector_job *job;
@@ -19,6 +19,7 @@ typedef struct reduction {
     tk_loop *sum, *saturation; /* `sum` is NULL if an extreme is sought */
     const tk_extreme_loop *seek;
     size_t size;        /* of an element */
+    size_t group;       /* the bytes of a repeat that give one result */
     size_t result_size; /* of what the call, or each of its repeats, writes */
     tk_walk walk;
     tk_walked src;
@@ -249,16 +250,15 @@ static bool reduce_everything(const reduction *r) {
     return true;
 }
 
-static bool block_is_active(const reduction *r, size_t repeat, size_t block) {
-    size_t lanes = TK_BLOCK_BYTES / r->size,
-           end = TK_MIN((block + 1) * lanes, tk_walk_reach(&r->walk, repeat));
-    for (size_t lane = block * lanes; lane < end; lane++)
+static bool group_is_active(const reduction *r, size_t repeat, size_t group) {
+    size_t lanes = r->group / r->size, end = TK_MIN((group + 1) * lanes, tk_walk_reach(&r->walk, repeat));
+    for (size_t lane = group * lanes; lane < end; lane++)
         if (tk_walk_is_active(&r->walk, lane))
             return true;
     return false;
 }
 
-/* What the 310B and the 950 write for a block that is masked off. The others leave dst alone. */
+/* What the 310B and the 950 write for a block or pair that is masked off. The others leave dst alone. */
 static bool identity(const reduction *r, char *result) {
     tk_family family = r->job->core->platform->family;
     if (!r->job->args->repeats || (family != TK_FAMILY_310B && family != TK_FAMILY_950))
@@ -271,17 +271,17 @@ static bool identity(const reduction *r, char *result) {
 }
 
 /* `results` already holds the sums, if those are the goal. Neighbouring results are written together. */
-static bool finish_blocks(const reduction *r, size_t repeat, char *results, size_t offset) {
-    size_t start = 0;
-    for (size_t block = 0; block <= TK_REPEAT_BLOCKS; block++) {
-        size_t at = block * r->size;
-        bool active = block < TK_REPEAT_BLOCKS && block_is_active(r, repeat, block);
+static bool finish_groups(const reduction *r, size_t repeat, char *results, size_t offset) {
+    size_t start = 0, groups = TK_REPEAT_BYTES / r->group;
+    for (size_t group = 0; group <= groups; group++) {
+        size_t at = group * r->size;
+        bool active = group < groups && group_is_active(r, repeat, group);
         if (active && !r->sum) {
             candidate best = {0};
-            consider_lanes(r, &best, repeat, block * TK_BLOCK_BYTES, (block + 1) * TK_BLOCK_BYTES, 0);
+            consider_lanes(r, &best, repeat, group * r->group, (group + 1) * r->group, 0);
             write_candidate(r, &best, results + at);
         }
-        if (active || (block < TK_REPEAT_BLOCKS && identity(r, results + at)))
+        if (active || (group < groups && identity(r, results + at)))
             continue;
         if (at > start && !emit(r, offset + start, results + start, at - start))
             return false;
@@ -309,10 +309,9 @@ static bool spares_later_repeats(const reduction *r, size_t repeat, size_t offse
 }
 
 static void stain_results(const reduction *r, const tk_stain *stains, size_t offset) {
-    size_t results = r->scope == EACH_BLOCK ? TK_REPEAT_BLOCKS : 1;
-    size_t group = TK_REPEAT_BYTES / results, size = r->result_size / results;
+    size_t results = TK_REPEAT_BYTES / r->group, size = r->result_size / results;
     for (size_t i = 0; i < results; i++) {
-        tk_stain stain = tk_stain_of_any(stains + i * group, group);
+        tk_stain stain = tk_stain_of_any(stains + i * r->group, r->group);
         if (stain.bits)
             tk_stain_all(r->job->core, &r->job->args->dst, offset + i * size, size, stain);
     }
@@ -322,8 +321,8 @@ static bool reduce_each(const reduction *r) {
     tk_core *core = r->job->core;
     const tk_repeats *repeats = r->job->args->repeats;
     size_t stride = r->result_size * (repeats && repeats->dst.given ? repeats->dst.repeat : 1);
-    size_t group = r->scope == EACH_BLOCK ? TK_BLOCK_BYTES / r->size : r->walk.lanes;
-    char results[BATCH * TK_REPEAT_BLOCKS * WIDEST];
+    size_t group = r->group / r->size;
+    char results[BATCH_BYTES / 2];
     if (core->checked && stride == 0 && core->platform->family == TK_FAMILY_910A)
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "use 1 for results that lie together",
                              "the repeat stride of dst is 0, which %s does not take", core->platform->name);
@@ -334,7 +333,7 @@ static bool reduce_each(const reduction *r) {
         tk_stain stains[TK_REPEAT_BYTES];
         bool stained = spreads && tk_walked_load_stains(core, &r->src, repeat, stains);
         char *result = results + repeat % BATCH * r->result_size;
-        if (!(r->scope == EACH_BLOCK ? finish_blocks : finish_repeat)(r, repeat, result, repeat * stride) ||
+        if (!(r->scope == EACH_REPEAT ? finish_repeat : finish_groups)(r, repeat, result, repeat * stride) ||
             !spares_later_repeats(r, repeat, repeat * stride))
             return false;
         if (stained)
@@ -344,8 +343,8 @@ static bool reduce_each(const reduction *r) {
 }
 
 static size_t result_size_of(const reduction *r) {
-    if (r->scope == EACH_BLOCK)
-        return TK_REPEAT_BLOCKS * r->size;
+    if (r->group < TK_REPEAT_BYTES)
+        return TK_REPEAT_BYTES / r->group * r->size;
     return r->order == TK_ORDER_INDEX ? sizeof(uint32_t) : r->order == TK_ORDER_VALUE ? r->size : 2 * r->size;
 }
 
@@ -359,6 +358,7 @@ static void reduce(const tk_vector_job *job, reduction_scope scope) {
     r.seek = &TK_VARIANT_FOR(tk_extreme_loops, job->isa)->loops[job->dtype][job->row->seeks];
     r.saturation = tk_job_saturation(job, job->dtype);
     r.size = job->bits / 8;
+    r.group = scope == EACH_PAIR ? 2 * r.size : scope == EACH_BLOCK ? TK_BLOCK_BYTES : TK_REPEAT_BYTES;
     r.result_size = result_size_of(&r);
     if ((r.order != TK_ORDER_INDEX && !tk_job_expects(job, &args->dst, "dst", job->dtype)) ||
         !tk_walk_init(&r.walk, job, job->bits))
@@ -372,7 +372,8 @@ static void reduce(const tk_vector_job *job, reduction_scope scope) {
     tk_walked_init(&r.src, &r.walk, &args->src0, "src0", job->bits,
                    args->repeats ? &args->repeats->src0 : NULL);
     if (tk_walked_declare(job->core, &r.src, TK_ACCESS_READ) &&
-        (!job->core->checked || tk_call_aligned(job->core, &args->dst, "dst", r.result_size)))
+        (!job->core->checked ||
+         tk_call_aligned(job->core, &args->dst, "dst", TK_MIN(r.result_size, (size_t)TK_BLOCK_BYTES))))
         (r.scope == EVERYTHING ? reduce_everything : reduce_each)(&r);
 }
 
@@ -386,4 +387,8 @@ void tk_run_reduce_repeats(tk_vector_job *job) {
 
 void tk_run_reduce_blocks(tk_vector_job *job) {
     reduce(job, EACH_BLOCK);
+}
+
+void tk_run_reduce_pairs(tk_vector_job *job) {
+    reduce(job, EACH_PAIR);
 }

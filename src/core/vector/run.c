@@ -138,6 +138,13 @@ void tk_set_vector_mask(tk_core *core, tk_mask mask) {
         tk_mask_keep(core, &mask);
 }
 
+tk_mask tk_vector_mask(const tk_core *core) {
+    const tk_vector_state *state = &core->vector;
+    if (state->mask_mode == TK_MASK_ALL)
+        return (tk_mask){TK_MASK_ALL, {UINT64_MAX, UINT64_MAX}};
+    return (tk_mask){state->mask_mode, {state->mask[0], state->mask[1]}};
+}
+
 void tk_set_deq_scale(tk_core *core, double scale) {
     if (tk_call_begin_row(core, TK_VECTOR_SET_DEQ_SCALE, TK_PIPE_S)) {
         core->vector.deq_scale = tk_float16_to_float(tk_float16_from_double(scale));

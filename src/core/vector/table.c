@@ -15,6 +15,7 @@
 #define ACCUMULATES (COMPUTES | TK_CALL_ACCUMULATES)
 #define REDUCES (COMPUTES | TK_CALL_WIDE_STRIDES)
 #define REDUCES_ALL (REDUCES | TK_CALL_MANY_REPEATS)
+#define PACKS (STRIDED | TK_CALL_MANY_REPEATS | TK_CALL_WIDE_STRIDES | TK_CALL_COUNTS)
 
 #define MODES(type, names) .mode_type = (type), .modes = (names), .mode_count = TK_COUNT_OF(names)
 
@@ -353,21 +354,21 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_GATHER] = {
         {.name = "gather", .device_name = "Gather",
          .summary = "the element of src0 at byte scalar + src1, which is uint32",
-         .operands = BINARY | TK_OPERAND_SCALAR, .rules = TK_CALL_NO_OVERLAP,
+         .operands = BINARY | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
          .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8 | I64},
-        .run = tk_run_gather, .traits = TK_SPOILS_MASK},
+        .run = tk_run_gather, .traits = TK_SPOILS_MASK | TK_STRIDES_ANY_WIDTH},
     [TK_VECTOR_GATHER_MASK] = {
         {.name = "gather_mask", .device_name = "GatherMask",
          .summary = "the elements that a pattern keeps, packed",
-         .operands = WITH_MODE, .rules = TK_CALL_COUNTS, MODES("Pattern", patterns),
+         .operands = WITH_MODE, .rules = PACKS, MODES("Pattern", patterns),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8},
         .run = tk_run_gather_mask, .check_mode = tk_check_pattern, .traits = TK_SPOILS_MASK},
     [TK_VECTOR_GATHER_MASK_BITS] = {
         {.name = "gather_mask_bits", .device_name = "GatherMask",
          .summary = "the elements whose bit is set, packed",
-         .operands = UNARY | TK_OPERAND_BITS, .rules = TK_CALL_COUNTS,
+         .operands = UNARY | TK_OPERAND_BITS, .rules = PACKS,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8},
         .run = tk_run_gather_mask, .traits = TK_SPOILS_MASK},
@@ -377,8 +378,104 @@ static const tk_vector_row rows[] = {
          .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_950 = HALF_FLOAT},
         .run = tk_run_sort, .traits = BARRIERS},
+    [TK_VECTOR_LEAKY_RELU] = {
+        {.name = "leaky_relu", .device_name = "LeakyRelu",
+         .summary = "src0, times scalar where it is below 0",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_LEAKY_RELU},
+    [TK_VECTOR_MUL_ADD_DST] = {
+        {.name = "mul_add_dst", .device_name = "MulAddDst",
+         .summary = "dst + src0 times src1; dst may be float32 for float16 sources",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = MOVABLE,
+         .on_950 = HALF_FLOAT | I64, .on_910a = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_AXPY, .widening_loop = TK_LOOP_AXPY_INTO_F32,
+        .traits = TK_READS_DST},
+    [TK_VECTOR_FUSED_MUL_ADD] = {
+        {.name = "fused_mul_add", .device_name = "FusedMulAdd", .summary = "src0 times dst, plus src1",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | BF16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SCALE_AND_ADD, .traits = TK_READS_DST},
+    [TK_VECTOR_FUSED_MUL_ADD_RELU] = {
+        {.name = "fused_mul_add_relu", .device_name = "FusedMulAddRelu", .summary = "Relu of FusedMulAdd",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SCALE_AND_ADD, .traits = TK_READS_DST | TK_THEN_RELU},
+    [TK_VECTOR_ADD_RELU] = {
+        {.name = "add_relu", .device_name = "AddRelu", .summary = "Relu of src0 + src1",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
+         .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT | S16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD,
+        .traits = TK_THEN_RELU},
+    [TK_VECTOR_SUB_RELU] = {
+        {.name = "sub_relu", .device_name = "SubRelu", .summary = "Relu of src0 - src1",
+         .operands = BINARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
+         .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT | S16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB,
+        .traits = TK_THEN_RELU},
+    [TK_VECTOR_NEG] = {
+        {.name = "neg", .device_name = "Neg", .summary = "-src0",
+         .operands = UNARY, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_950 = ARITHMETIC | S8 | S64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_NEG, .count_only_on = EVERY_FAMILY},
+    [TK_VECTOR_BIT_ANDS] = {
+        {.name = "bit_ands", .device_name = "Ands", .summary = "And with a scalar",
+         .operands = WITH_SCALAR, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_950 = I16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_AND, .spreads = TK_SPREADS_AS_AND},
+    [TK_VECTOR_BIT_ORS] = {
+        {.name = "bit_ors", .device_name = "Ors", .summary = "Or with a scalar",
+         .operands = WITH_SCALAR, .rules = STRIDED,
+         .on_host = TK_INTEGERS, .on_950 = I16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_OR, .spreads = TK_SPREADS_AS_OR},
+    [TK_VECTOR_RSUBS] = {
+        {.name = "rsubs", .device_name = "Subs", .summary = "scalar - src0",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_REALS, .on_950 = ARITHMETIC | BF16 | I64},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SUB_FROM},
+    [TK_VECTOR_RDIVS] = {
+        {.name = "rdivs", .device_name = "Divs", .summary = "scalar / src0",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_DIV_INTO},
+    [TK_VECTOR_PAIR_REDUCE_SUM] = {
+        {.name = "pair_reduce_sum", .device_name = "PairReduceSum",
+         .summary = "the sum of each two neighbours",
+         .operands = UNARY, .rules = REDUCES,
+         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = HALF_FLOAT, .on_910a = F16},
+        .run = tk_run_reduce_pairs, .loop = TK_LOOP_PAIR_SUMS},
+    [TK_VECTOR_GATHER_BLOCKS] = {
+        {.name = "gather_blocks", .device_name = "Gatherb",
+         .summary = "the block of src0 at byte src1, which is uint32; it counts blocks",
+         .operands = BINARY, .rules = STRIDED | TK_CALL_NO_OVERLAP,
+         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16 | I8,
+         .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_gather_blocks},
+    [TK_VECTOR_SCATTER] = {
+        {.name = "scatter", .device_name = "Scatter",
+         .summary = "src0, each at byte scalar + src1 of dst; src1 is uint32",
+         .operands = BINARY | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_NO_OVERLAP,
+         .on_host = TK_REALS | TK_BOOLS, .on_310p = MOVABLE, .on_310b = MOVABLE | I8,
+         .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_scatter, .traits = TK_SPOILS_MASK | TK_STRIDES_ANY_WIDTH},
+    [TK_VECTOR_SORT32] = {
+        {.name = "sort32", .device_name = "Sort32", .summary = "Sort of each 32 scores on their own",
+         .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
+         .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT},
+        .run = tk_run_sort32},
 
     /* These have functions of their own. */
+    [TK_VECTOR_MERGE_SORT] = {
+        {.name = "merge_sort", .device_name = "MrgSort", .summary = "merges up to four lists of Sort's records",
+         .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT},
+        .run = NULL},
     [TK_VECTOR_TRANS_DATA_TO_5HD] = {
         {.name = "trans_data_to_5hd", .device_name = "TransDataTo5HD",
          .summary = "transposes 16 separately addressed blocks",

@@ -54,6 +54,14 @@ static inline bool tk_walk_is_active(const tk_walk *walk, size_t lane) {
     return !walk->has_gaps || walk->bits[lane / 64 % 2] >> lane % 64 & 1;
 }
 
+static inline bool tk_strides_are_plain(tk_strides strides) {
+    return !strides.given || (strides.block == 1 && strides.repeat == TK_REPEAT_BLOCKS);
+}
+
+static inline tk_view tk_view_from_byte(tk_view view, size_t offset) {
+    return tk_view_as(tk_view_at(tk_view_as(view, TK_UINT8), offset), view.dtype);
+}
+
 /* Finds the pieces of an operand whose other fields are set. */
 void tk_walked_cut(tk_walked *operand);
 

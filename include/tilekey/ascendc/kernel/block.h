@@ -41,20 +41,19 @@ public:
 
     tk_core *const core;
     const tk_args *const args;
+    const bool is_observed;              // checked or traced
     uint8_t *system_workspace = nullptr; // GetSysWorkSpacePtr
     AscendC::TPipe *pipe = nullptr;      // GetTPipePtr
     const void *pinned_caller = nullptr; // see AsOneCall
 
     // The device's registers, which one call sets for a later one.
     struct Registers {
-        bool counts_mask;
-        uint64_t mask[2];
         uint64_t kept_count;
         uint16_t merged_counts[4];
         uint64_t pad_bits;
         bool has_pad;
-        uint64_t reduced[2];
-        uint64_t control;
+        uint64_t sum_bits;
+        uint16_t cross_core_flags;
         tk_dtype atomic_dtype = TK_DTYPE_UNDEFINED;
         uint8_t event_ids[64]; // a bit for each that is taken, by HardEvent
     } registers{};

@@ -61,7 +61,6 @@ namespace tilekey {
 struct ByteRows {
     uint32_t count, length;
     int64_t src_gap, dst_gap;
-    bool compact;
 };
 
 void copy_elements(const tk_view &dst, const tk_view &src, uint32_t count);
@@ -72,8 +71,7 @@ void copy_padded(const tk_view &dst, const tk_view &src, const ByteRows &rows,
 template <AscendC::PaddingMode mode, typename Params>
 constexpr ByteRows byte_rows(const Params &rows) {
     static_assert(mode == AscendC::PaddingMode::Normal, "DataCopyPad's compact mode is not modelled");
-    return {rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride,
-            mode == AscendC::PaddingMode::Compact};
+    return {rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride};
 }
 
 } // namespace tilekey

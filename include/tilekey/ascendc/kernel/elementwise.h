@@ -53,6 +53,11 @@ TK_BINARY(Max, TK_VECTOR_MAX)
 TK_BINARY(Min, TK_VECTOR_MIN)
 TK_BINARY(And, TK_VECTOR_BIT_AND)
 TK_BINARY(Or, TK_VECTOR_BIT_OR)
+TK_BINARY(AddRelu, TK_VECTOR_ADD_RELU)
+TK_BINARY(SubRelu, TK_VECTOR_SUB_RELU)
+TK_BINARY(FusedMulAdd, TK_VECTOR_FUSED_MUL_ADD)
+TK_BINARY(FusedMulAddRelu, TK_VECTOR_FUSED_MUL_ADD_RELU)
+TK_BINARY(MulAddRelu, TK_VECTOR_FUSED_MUL_ADD_RELU)
 
 // ---- One source ----
 
@@ -72,6 +77,7 @@ TK_BINARY(Or, TK_VECTOR_BIT_OR)
     }
 
 TK_UNARY(Abs, TK_VECTOR_ABS)
+TK_UNARY(Neg, TK_VECTOR_NEG)
 TK_UNARY(Relu, TK_VECTOR_RELU)
 TK_UNARY(Not, TK_VECTOR_BIT_NOT)
 TK_UNARY(Sqrt, TK_VECTOR_SQRT)
@@ -110,6 +116,43 @@ TK_WITH_SCALAR(Maxs, TK_VECTOR_MAXS)
 TK_WITH_SCALAR(Mins, TK_VECTOR_MINS)
 TK_WITH_SCALAR(ShiftLeft, TK_VECTOR_SHIFT_LEFT)
 TK_WITH_SCALAR(ShiftRight, TK_VECTOR_SHIFT_RIGHT)
+TK_WITH_SCALAR(LeakyRelu, TK_VECTOR_LEAKY_RELU)
+TK_WITH_SCALAR(Ands, TK_VECTOR_BIT_ANDS)
+TK_WITH_SCALAR(Ors, TK_VECTOR_BIT_ORS)
+
+template <typename T, bool isSetMask = true, typename Mask>
+TK_CALL void ShiftRight(const LocalTensor<T> &dst, const LocalTensor<T> &src, const tilekey::Same<T> &shift,
+                        Mask mask, uint8_t times, const UnaryRepeatParams &strides, bool rounds) {
+    if (rounds && std::is_signed_v<T>)
+        tilekey::fail("ShiftRight with roundEn is not modelled");
+    tilekey::compute(TK_VECTOR_SHIFT_RIGHT, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(shift)},
+                     tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));
+}
+
+// The 950 also takes the scalar first.
+#define TK_SCALAR_FIRST(Name, op)                                                                            \
+    template <typename T, bool isSetMask = true>                                                             \
+    TK_CALL void Name(const LocalTensor<T> &dst, const tilekey::Same<T> &scalar, const LocalTensor<T> &src,  \
+                      const int32_t &count) {                                                                \
+        tilekey::compute(op, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)}, count);        \
+    }                                                                                                        \
+    template <typename T, bool isSetMask = true, typename Mask>                                              \
+    TK_CALL void Name(const LocalTensor<T> &dst, const tilekey::Same<T> &scalar, const LocalTensor<T> &src,  \
+                      Mask mask, uint8_t times, const UnaryRepeatParams &strides) {                          \
+        tilekey::compute(op, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)},                \
+                         tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
+    }
+
+#if __NPU_ARCH__ == 3510
+TK_SCALAR_FIRST(Adds, TK_VECTOR_ADDS)
+TK_SCALAR_FIRST(Subs, TK_VECTOR_RSUBS)
+TK_SCALAR_FIRST(Muls, TK_VECTOR_MULS)
+TK_SCALAR_FIRST(Divs, TK_VECTOR_RDIVS)
+TK_SCALAR_FIRST(Maxs, TK_VECTOR_MAXS)
+TK_SCALAR_FIRST(Mins, TK_VECTOR_MINS)
+TK_SCALAR_FIRST(Ands, TK_VECTOR_BIT_ANDS)
+TK_SCALAR_FIRST(Ors, TK_VECTOR_BIT_ORS)
+#endif
 
 // ---- Calls whose dst has a type of its own ----
 
@@ -138,6 +181,13 @@ enum class RoundMode : uint8_t {
                       Mask mask, uint8_t times, const UnaryRepeatParams &strides) {                          \
         tilekey::compute(TK_VECTOR_AXPY, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)},    \
                          tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
+    }                                                                                                        \
+    template <typename T, typename U, bool isSetMask = true>                                                 \
+    TK_CALL void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0,                            \
+                           const LocalTensor<U> &src1, Mask mask, uint8_t times,                             \
+                           const BinaryRepeatParams &strides) {                                              \
+        tilekey::compute(TK_VECTOR_MUL_ADD_DST, {&dst.view(), &src0.view(), &src1.view()},                   \
+                         tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
     }
 
 TK_EACH_MASK(TK_MIXED_REPEATS, )
@@ -154,6 +204,12 @@ TK_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const ti
     tilekey::compute(TK_VECTOR_AXPY, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)}, count);
 }
 
+template <typename T, typename U>
+TK_CALL void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0, const LocalTensor<U> &src1,
+                       const int32_t &count) {
+    tilekey::compute(TK_VECTOR_MUL_ADD_DST, {&dst.view(), &src0.view(), &src1.view()}, count);
+}
+
 TK_CALL void SetDeqScale(half scale) {
     tilekey::call(tk_set_deq_scale, static_cast<float>(scale));
 }
@@ -164,6 +220,7 @@ TK_CALL void SetDeqScale(half scale) {
 #undef TK_UNARY_REPEATS
 #undef TK_WITH_SCALAR
 #undef TK_WITH_SCALAR_REPEATS
+#undef TK_SCALAR_FIRST
 #undef TK_MIXED_REPEATS
 
 } // namespace AscendC

@@ -2,6 +2,7 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_FILL_H
 #define TILEKEY_ASCENDC_KERNEL_FILL_H
 
+#include <tilekey/ascendc/kernel/pipe.h>
 #include <tilekey/ascendc/kernel/vector.h>
 
 namespace AscendC {
@@ -33,6 +34,9 @@ TK_CALL void duplicate(const AscendC::LocalTensor<T> &dst, const T &value, const
     tk_view lanes = viewed_as<Written>(dst.view());
     compute(TK_VECTOR_DUPLICATE, {&lanes, nullptr, nullptr, scalar_of(bit_cast<Written>(value))}, extent);
 }
+
+// Writes `count` elements of `dst`, each with these bits, through the free part of the unified buffer.
+void fill_global(const tk_view &dst, uint64_t count, uint64_t bits);
 
 } // namespace tilekey
 
@@ -82,6 +86,24 @@ template <typename T>
 TK_CALL void CreateVecIndex(LocalTensor<T> dst, const tilekey::Same<T> &first, uint32_t count) {
     tilekey::compute(TK_VECTOR_CREATE_VEC_INDEX, {&dst.view(), nullptr, nullptr, tilekey::scalar_of(first)},
                      count);
+}
+
+// ---- Global memory ----
+
+template <typename T>
+TK_CALL void Fill(const GlobalTensor<T> &dst, uint64_t count, tilekey::Same<T> value) {
+    tilekey::fill_global(tilekey::viewed_as<tilekey::Bits<T>>(dst.view()), count,
+                         tilekey::bit_cast<tilekey::Bits<T>>(value));
+}
+
+template <typename T>
+TK_CALL void InitGlobalMemory(const GlobalTensor<T> &dst, uint64_t count, tilekey::Same<T> value) {
+    Fill(dst, count, value);
+}
+
+template <typename T>
+TK_CALL void InitOutput(GlobalTensor<T> dst, uint32_t count, tilekey::Same<T> value = 0) {
+    Fill(dst, count, value);
 }
 
 } // namespace AscendC

@@ -7,12 +7,6 @@
 
 namespace tilekey {
 
-constexpr bool is_vector_side(AscendC::TPosition position) {
-    using AscendC::TPosition;
-    return position == TPosition::GM || position == TPosition::VECIN || position == TPosition::VECOUT ||
-           position == TPosition::VECCALC;
-}
-
 constexpr tk_queue_kind queue_kind(AscendC::TPosition from, AscendC::TPosition to) {
     using AscendC::TPosition;
     return from == TPosition::GM ? TK_QUEUE_IN : to == TPosition::GM ? TK_QUEUE_OUT : TK_QUEUE_THROUGH;
@@ -24,6 +18,8 @@ constexpr uint32_t whole_blocks(uint32_t bytes) {
 
 // The lowest id of `event` that the block has not taken.
 AscendC::TEventID free_event_id(AscendC::HardEvent event);
+
+class Allotment;
 
 } // namespace tilekey
 
@@ -41,6 +37,7 @@ class TQueBind {
 public:
     template <typename T>
     TK_CALL LocalTensor<T> AllocTensor() {
+        held_++;
         return {tilekey::call(tk_queue_alloc, queue_), bytes_, position};
     }
 
@@ -60,19 +57,57 @@ public:
     template <typename T>
     TK_CALL void FreeTensor(const LocalTensor<T> &tensor) {
         tilekey::call(tk_queue_free, queue_, tensor.view());
+        held_--;
     }
 
+    // A queue of depth 0 fills in the kernel's own tensor.
+    template <typename T>
+    TK_CALL void AllocTensor(LocalTensor<T> &tensor) {
+        tensor = AllocTensor<T>();
+    }
+
+    template <typename T>
+    TK_CALL void DeQue(LocalTensor<T> &tensor) {
+        tensor = DeQue<T>();
+    }
+
+    // These name the two pipes themselves, so that one buffer can go from a copy to vector calls and to a
+    // copy.
+    template <TPosition source, TPosition target, typename T>
+    TK_CALL bool EnQue(const LocalTensor<T> &tensor) {
+        stand_between(source, target);
+        EnQue(tensor);
+        stand_between(from, to);
+        return true;
+    }
+
+    template <TPosition source, TPosition target, typename T>
+    TK_CALL LocalTensor<T> DeQue() {
+        stand_between(source, target);
+        LocalTensor<T> tensor = DeQue<T>();
+        stand_between(from, to);
+        return tensor;
+    }
+
+    // The core's queues take no event ids, so there are none to give back.
+    void FreeAllEvent() {}
+
+    bool HasIdleBuffer() const { return held_ < buffers_; }
     bool HasTensorInQue() const { return waiting_ > 0; }
     int32_t GetTensorCountInQue() const { return waiting_; }
     bool VacantInQue() const { return waiting_ < depth; }
 
 private:
-    friend class TPipe;
+    friend class tilekey::Allotment;
     static constexpr TPosition position = from == TPosition::GM ? to : from;
+
+    TK_CALL void stand_between(TPosition source, TPosition target) {
+        tilekey::call(tk_queue_set_kind, queue_, tilekey::queue_kind(source, target));
+    }
 
     tk_queue queue_{};
     uint32_t bytes_ = 0;
-    int32_t waiting_ = 0;
+    int32_t buffers_ = 0, held_ = 0, waiting_ = 0;
 };
 
 template <TPosition position, int32_t depth, auto config = 0>
@@ -114,34 +149,80 @@ public:
     void FreeTensor(const LocalTensor<T> &) const {}
 
 private:
-    friend class TPipe;
+    friend class tilekey::Allotment;
 
     tk_view view_{};
     uint32_t bytes_ = 0;
 };
 
-class TPipe {
-public:
-    TPipe() { tilekey::block().pipe = this; }
+} // namespace AscendC
 
-    template <TPosition from, TPosition to, int32_t depth, auto config>
-    TK_CALL bool InitBuffer(TQueBind<from, to, depth, config> &queue, uint8_t buffers, uint32_t bytes) {
-        static_assert(tilekey::is_vector_side(from) && tilekey::is_vector_side(to),
+namespace tilekey {
+
+// A part of the unified buffer, from which buffers and pools are given out in order. TPipe's is the whole,
+// and the core keeps its cursor. A pool lends the core its own for each buffer.
+class Allotment {
+public:
+    template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config>
+    TK_CALL bool InitBuffer(AscendC::TQueBind<from, to, depth, config> &queue, uint8_t buffers,
+                            uint32_t bytes) {
+        static_assert(is_vector_side(from) && is_vector_side(to),
                       "a queue at this TPosition needs the cube unit");
-        queue.queue_ = tilekey::call(tk_init_queue, tilekey::queue_kind(from, to), TK_UINT8, bytes, buffers);
-        queue.bytes_ = tilekey::whole_blocks(bytes);
-        queue.waiting_ = 0;
-        if (depth > 0 && depth < buffers)
-            tilekey::call(tk_queue_set_depth, queue.queue_, depth);
+        queue.queue_ = add_queue(queue_kind(from, to), buffers, bytes, depth);
+        queue.bytes_ = whole_blocks(bytes);
+        queue.buffers_ = buffers;
+        queue.held_ = queue.waiting_ = 0;
         return true;
     }
 
-    template <TPosition position>
-    TK_CALL bool InitBuffer(TBuf<position> &buffer, uint32_t bytes) {
-        static_assert(tilekey::is_vector_side(position), "a buffer at this TPosition needs the cube unit");
-        buffer.view_ = tilekey::call(tk_init_buffer, TK_UINT8, bytes);
-        buffer.bytes_ = tilekey::whole_blocks(bytes);
+    template <AscendC::TPosition position>
+    TK_CALL bool InitBuffer(AscendC::TBuf<position> &buffer, uint32_t bytes) {
+        static_assert(is_vector_side(position), "a buffer at this TPosition needs the cube unit");
+        buffer.view_ = add_buffer(bytes);
+        buffer.bytes_ = whole_blocks(bytes);
         return true;
+    }
+
+    bool InitBufPool(Allotment &pool, uint32_t bytes);
+    static bool InitBufPool(Allotment &pool, uint32_t bytes, const Allotment &shared);
+    void Reset();
+
+protected:
+    bool is_whole_ = false;
+
+private:
+    class Cursor;
+
+    tk_queue add_queue(tk_queue_kind kind, uint32_t buffers, uint32_t bytes, int32_t depth);
+    tk_view add_buffer(uint32_t bytes);
+
+    size_t start_ = 0, next_ = 0, end_ = 0;
+};
+
+// What no buffer has taken, short of the part that the chip keeps.
+AscendC::LocalTensor<uint8_t> free_space();
+
+} // namespace tilekey
+
+namespace AscendC {
+
+template <TPosition position, uint32_t most_buffers = 4>
+class TBufPool : public tilekey::Allotment {
+public:
+    static constexpr TPosition poolPos = position;
+};
+
+class TPipe : public tilekey::Allotment {
+public:
+    TK_CALL TPipe() { Init(); }
+
+    void Init();
+    TK_CALL void Destroy() { pipe_barrier(PIPE_ALL); }
+    void DestroyWithoutPipeAll() {} // it only waits for the queues' own signals
+
+    template <TPosition position, typename T>
+    TK_CALL static LocalTensor<T> GetAbsAddr(int32_t offset, int32_t count) {
+        return LocalTensor<T>(position, static_cast<uint32_t>(tilekey::bytes_of<T>(offset)), count);
     }
 
     TK_CALL static TEventID FetchEventID(HardEvent event) { return tilekey::free_event_id(event); }
@@ -162,6 +243,46 @@ public:
     static void ReleaseEventID(TEventID id) {
         tilekey::block().registers.event_ids[static_cast<int>(event)] &= ~(1u << (id & TK_CORE_MAX_FLAG_ID));
     }
+};
+
+template <typename T, TPosition position>
+TK_CALL bool PopStackBuffer(LocalTensor<T> &tensor) {
+    static_assert(tilekey::is_vector_side(position), "a buffer at this TPosition needs the cube unit");
+    tensor = tilekey::free_space().ReinterpretCast<T>();
+    return true;
+}
+
+// For a kernel that has no TPipe.
+template <Hardware memory = Hardware::UB>
+class LocalMemAllocator {
+public:
+    uint32_t GetCurAddr() const { return next_; }
+
+    template <TPosition position, typename T>
+    TK_CALL LocalTensor<T> Alloc(uint32_t count) {
+        static_assert(memory == Hardware::UB, "this LocalMemAllocator needs the cube unit");
+        LocalTensor<T> tensor(position, next_, count);
+        next_ += tilekey::whole_blocks(tensor.GetLength());
+        return tensor;
+    }
+
+    template <TPosition position, typename T, uint32_t count>
+    TK_CALL LocalTensor<T> Alloc() {
+        return Alloc<position, T>(count);
+    }
+
+    template <typename T>
+    TK_CALL LocalTensor<T> Alloc(uint32_t count) {
+        return Alloc<TPosition::VECCALC, T>(count);
+    }
+
+    template <typename T, uint32_t count>
+    TK_CALL LocalTensor<T> Alloc() {
+        return Alloc<T>(count);
+    }
+
+private:
+    uint32_t next_ = 0;
 };
 
 } // namespace AscendC

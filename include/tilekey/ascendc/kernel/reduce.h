@@ -72,6 +72,19 @@ template <typename T, bool isSetMask = true>
 TK_CALL void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &scratch,
                        int32_t count) {
     tilekey::compute(TK_VECTOR_REDUCE_SUM, tilekey::reducing(dst, src, scratch), count);
+    if (count > 0)
+        __builtin_memcpy(&tilekey::block().registers.sum_bits, dst.view().data, sizeof(T));
+}
+
+// The result of the last ReduceSum of a count.
+template <typename T>
+T GetAccVal() {
+    return tilekey::bit_cast<T>(static_cast<tilekey::Bits<T>>(tilekey::block().registers.sum_bits));
+}
+
+template <typename T>
+T GetReduceRepeatSumSpr() {
+    return GetAccVal<T>();
 }
 
 // ---- Each repeat, block or pair ----
@@ -102,6 +115,7 @@ TK_EACH_REDUCTION_MASK(TK_EACH_REPEAT, WholeReduceMin, TK_VECTOR_WHOLE_REDUCE_MI
 TK_EACH_REDUCTION_MASK(TK_EACH_GROUP, BlockReduceSum, TK_VECTOR_BLOCK_REDUCE_SUM)
 TK_EACH_REDUCTION_MASK(TK_EACH_GROUP, BlockReduceMax, TK_VECTOR_BLOCK_REDUCE_MAX)
 TK_EACH_REDUCTION_MASK(TK_EACH_GROUP, BlockReduceMin, TK_VECTOR_BLOCK_REDUCE_MIN)
+TK_EACH_REDUCTION_MASK(TK_EACH_GROUP, PairReduceSum, TK_VECTOR_PAIR_REDUCE_SUM)
 
 template <typename T, bool isSetMask = true>
 TK_CALL void RepeatReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t times,
@@ -133,6 +147,13 @@ TK_CALL void ReduceDataBlock(const LocalTensor<T> &dst, const LocalTensor<U> &sr
     tilekey::compute(op, {&dst.view(), &src.view()},
                      tilekey::reduction_repeats(tilekey::mask_of<isSetMask>(mask), times, dst_repeat,
                                                 src_block, src_repeat));
+}
+
+template <ReduceType type, typename T, typename U = T, bool isSetMask = true, typename Mask>
+TK_CALL void ReducePairElem(const LocalTensor<T> &dst, const LocalTensor<U> &src, Mask mask, int32_t times,
+                            int32_t dst_repeat, int32_t src_block, int32_t src_repeat) {
+    static_assert(type == ReduceType::SUM, "ReducePairElem only adds");
+    PairReduceSum<T, isSetMask>(dst, src, times, mask, dst_repeat, src_block, src_repeat);
 }
 
 #undef TK_EACH_REDUCTION_MASK

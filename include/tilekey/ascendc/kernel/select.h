@@ -17,6 +17,12 @@ constexpr tk_vector_op selection(AscendC::SELMODE mode) {
     return mode == AscendC::SELMODE::VSEL_CMPMASK_SPR ? TK_VECTOR_SELECT_REPEAT : TK_VECTOR_SELECT;
 }
 
+// Copies the 128 bits that the compare mask has, and leaves the vector mask alone.
+void copy_compare_bits(const tk_view &dst, const tk_view &src);
+
+// The bits whose address, from GetPhyAddr, has been put in the compare mask.
+tk_view bits_at_compare_mask();
+
 } // namespace tilekey
 
 namespace AscendC {
@@ -88,6 +94,43 @@ TK_CALL void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const
     tilekey::compute(TK_VECTOR_SELECT_SCALAR,
                      {&dst.view(), &src0.view(), nullptr, tilekey::scalar_of(scalar), 0, &bits.view()},
                      count);
+}
+
+// ---- Through the compare mask ----
+
+template <typename T, bool isSetMask = true, typename Mask>
+TK_CALL void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE mode, Mask mask,
+                     const BinaryRepeatParams &strides) {
+    tk_view bits = tilekey::call(tk_compare_mask);
+    tilekey::compute(TK_VECTOR_COMPARE, {&bits, &src0.view(), &src1.view(), {}, unsigned(mode)},
+                     tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), 1, strides));
+}
+
+template <typename T>
+TK_CALL void GetCmpMask(const LocalTensor<T> &dst) {
+    tilekey::copy_compare_bits(dst.view(), tilekey::call(tk_compare_mask));
+}
+
+template <typename T>
+TK_CALL void SetCmpMask(const LocalTensor<T> &src) {
+    tilekey::copy_compare_bits(tilekey::call(tk_compare_mask), src.view());
+}
+
+template <typename T, SELMODE mode>
+TK_CALL void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,
+                    uint8_t times, const BinaryRepeatParams &strides) {
+    tk_view bits =
+        mode == SELMODE::VSEL_CMPMASK_SPR ? tilekey::call(tk_compare_mask) : tilekey::bits_at_compare_mask();
+    Select<T, uint8_t, false>(dst, {bits, 0}, src0, src1, mode, MASK_PLACEHOLDER, times, strides);
+}
+
+// The compare mask holds the scalar.
+template <typename T, typename U>
+TK_CALL void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &src0,
+                    uint8_t times, const BinaryRepeatParams &strides) {
+    const T *scalar = static_cast<const T *>(tilekey::call(tk_compare_mask).data);
+    Select<T, U, false>(dst, bits, src0, *scalar, SELMODE::VSEL_TENSOR_SCALAR_MODE, MASK_PLACEHOLDER, times,
+                        strides);
 }
 
 #undef TK_COMPARE_SCALAR

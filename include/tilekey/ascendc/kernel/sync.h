@@ -102,10 +102,44 @@ public:
     TK_CALL void WaitFlag(TEventID id) { wait_flag(from, to, id); }
 };
 
-template <bool isAIVOnly = true>
+struct SyncAllConfig {
+    pipe_t triggerPipe, waitPipe;
+};
+
+template <bool isAIVOnly = true, const SyncAllConfig &...config>
 TK_CALL void SyncAll() {
     tilekey::sync_all();
 }
+
+// The older chips meet through these workspaces, which the host has no need of.
+template <bool isAIVOnly = true>
+TK_CALL void SyncAll(const GlobalTensor<int32_t> &, const LocalTensor<int32_t> &, int32_t /* blocks */ = 0) {
+    tilekey::sync_all();
+}
+
+// In mode 0 the wait ends when every block has set the flag. Here it ends when every block waits.
+template <uint8_t mode, pipe_t pipe>
+void CrossCoreSetFlag(uint16_t id) {
+    static_assert(mode == 0,
+                  "CrossCoreSetFlag, but for mode 0, needs the cube unit or its pair of vector cores");
+    tilekey::block().registers.cross_core_flags |= 1u << id % 16;
+}
+
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
+TK_CALL void CrossCoreWaitFlag(uint16_t id) {
+    uint16_t &raised = tilekey::block().registers.cross_core_flags;
+    if (!(raised >> id % 16 & 1))
+        tilekey::fail("CrossCoreWaitFlag: this block has not set flag %u, so it would wait for the cube unit",
+                      unsigned{id});
+    raised &= ~(1u << id % 16);
+    tilekey::sync_all();
+}
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+
+// The scalar pipe's accesses are always in order here.
+template <MemDsbT>
+void DataSyncBarrier() {}
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
@@ -115,6 +149,28 @@ TK_CALL void DataCacheCleanAndInvalid(const GlobalTensor<T> &tensor) {
     tk_view line = tensor.view();
     tilekey::call(tk_data_cache_clean_and_invalid, extent == CacheLine::SINGLE_CACHE_LINE ? &line : nullptr);
 }
+
+template <typename T>
+TK_CALL T ReadGmByPassDCache(T *address) {
+    tk_view element = tilekey::view_of(address, tilekey::dtype_of<T>);
+    tilekey::call(tk_data_cache_clean_and_invalid, &element);
+    T value = tilekey::read_element<T>(element, 0);
+    tilekey::call(tk_data_cache_clean_and_invalid, &element);
+    return value;
+}
+
+template <typename T>
+TK_CALL void WriteGmByPassDCache(T *address, tilekey::Same<T> value) {
+    tk_view element = tilekey::view_of(address, tilekey::dtype_of<T>);
+    tilekey::call(tk_data_cache_clean_and_invalid, &element);
+    tilekey::write_element(element, 0, value);
+    tilekey::call(tk_data_cache_clean_and_invalid, &element);
+}
+
+// Hints, which change no result.
+template <typename T>
+void DataCachePreload(const GlobalTensor<uint64_t> &, T) {}
+inline void ICachePreLoad(int64_t) {}
 
 } // namespace AscendC
 

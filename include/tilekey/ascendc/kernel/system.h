@@ -2,6 +2,8 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_SYSTEM_H
 #define TILEKEY_ASCENDC_KERNEL_SYSTEM_H
 
+#include <ctime>
+
 #include <tilekey/ascendc/kernel/block.h>
 #include <tilekey/ascendc/kernel/constants.h>
 
@@ -65,6 +67,32 @@ constexpr uint32_t GetVecLen() {
 constexpr uint32_t GetUBSizeInBytes() {
     return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0;
 }
+
+inline void GetArchVersion(uint32_t &version) {
+    version = __CCE_AICORE__;
+}
+
+// The device's counter ticks 50 times in a microsecond, and the 950's 1000 times.
+inline int64_t GetSystemCycle() {
+    timespec now{};
+    timespec_get(&now, TIME_UTC);
+    return (now.tv_sec * 1000000000 + now.tv_nsec) / (__NPU_ARCH__ == 3510 ? 1 : 20);
+}
+
+TK_CALL void InitSocState() {
+    tilekey::call(tk_set_atomic, TK_ATOMIC_NONE);
+    tilekey::call(tk_set_vector_mask, tk_mask{});
+}
+
+// They let the next kernel start early, and here kernels run one after another.
+template <auto...>
+void SetNextTaskStart() {}
+template <auto...>
+void WaitPreTaskEnd() {}
+
+// The device's own check of addresses needs to be told of each tensor. The core knows them all.
+template <typename T>
+void OOMCheckAddrRange(T *, uint64_t) {}
 
 } // namespace AscendC
 

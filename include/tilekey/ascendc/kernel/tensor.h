@@ -8,9 +8,14 @@
 
 namespace tilekey {
 
-// GetValue and SetValue, on a view of unsigned integers. They never change a NaN's bits.
-uint64_t read_bits(const tk_view &view, uint64_t index);
-void write_bits(const tk_view &view, uint64_t index, uint64_t bits);
+// GetValue and SetValue, for the unsigned integers, through which a NaN keeps its bits.
+template <typename Word>
+Word read_bits(const tk_view &view, uint64_t index);
+template <typename Word>
+void write_bits(const tk_view &view, uint64_t index, Word bits);
+
+// The address of bytes that the kernel may now write by itself. SIZE_MAX takes all that are left.
+void *exposed(const tk_view &view, size_t offset, size_t size);
 
 template <typename T>
 tk_view viewed_as(tk_view view) {
@@ -21,11 +26,11 @@ tk_view viewed_as(tk_view view) {
 template <typename T>
 TK_CALL T read_element(const tk_view &view, uint64_t index) {
     if constexpr (dtype_of<T> == TK_INT4)
-        return static_cast<int32_t>(read_bits(viewed_as<uint8_t>(view), index / 2) >> index % 2 * 4);
+        return static_cast<int32_t>(read_bits<uint8_t>(view, index / 2) >> index % 2 * 4);
     else if constexpr (dtype_of<T> == TK_BOOL)
-        return read_bits(viewed_as<uint8_t>(view), index) != 0;
+        return read_bits<uint8_t>(view, index) != 0;
     else
-        return bit_cast<T>(static_cast<Bits<T>>(read_bits(viewed_as<Bits<T>>(view), index)));
+        return bit_cast<T>(read_bits<Bits<T>>(view, index));
 }
 
 template <typename T>
@@ -33,7 +38,7 @@ TK_CALL void write_element(const tk_view &view, uint64_t index, const T &value) 
     if constexpr (dtype_of<T> == TK_INT4)
         call(tk_set_value, view, index, scalar_of(int8_t{value}));
     else
-        write_bits(viewed_as<Bits<T>>(view), index, bit_cast<Bits<T>>(value));
+        write_bits(view, index, bit_cast<Bits<T>>(value));
 }
 
 } // namespace tilekey
@@ -52,6 +57,20 @@ enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, 
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 using TTagType = int32_t;
+
+} // namespace AscendC
+
+namespace tilekey {
+
+constexpr bool is_vector_side(AscendC::TPosition position) {
+    using AscendC::TPosition;
+    return position == TPosition::GM || position == TPosition::VECIN || position == TPosition::VECOUT ||
+           position == TPosition::VECCALC;
+}
+
+} // namespace tilekey
+
+namespace AscendC {
 
 struct ShapeInfo {
     uint8_t shapeDim = 0, originalShapeDim = 0;
@@ -86,6 +105,13 @@ public:
     LocalTensor(const tk_view &view, uint32_t bytes, TPosition position = TPosition::VECCALC)
         : view_(tilekey::viewed_as<T>(view)), bytes_(bytes), position_(position) {}
 
+    TK_CALL LocalTensor(TPosition position, uint32_t address, uint32_t count)
+        : LocalTensor(tilekey::call(tk_buffer_at, tilekey::dtype_of<T>, address, count),
+                      static_cast<uint32_t>(tilekey::bytes_of<T>(count)), position) {
+        if (!tilekey::is_vector_side(position))
+            tilekey::fail("a LocalTensor at this TPosition needs the cube unit");
+    }
+
     // As far as a call may reach, which may be past GetSize.
     const tk_view &view() const { return view_; }
 
@@ -94,8 +120,10 @@ public:
         auto step = static_cast<int32_t>(tilekey::bytes_of<T>(offset));
         LocalTensor rest(view_, bytes_ - step, position_);
         rest.view_.data = static_cast<char *>(view_.data) + step;
-        rest.view_.size = step < 0 || view_.size > size_t(step) ? view_.size - step : 0;
-        return step < 0 ? LocalTensor(tk_view{}, 0) : rest;
+        rest.view_.size = view_.size > size_t(step) ? view_.size - step : 0;
+        if (step < 0)
+            rest.view_ = tilekey::view_of(rest.view_.data, view_.dtype);
+        return rest;
     }
 
     template <typename U>
@@ -114,9 +142,13 @@ public:
         tilekey::write_element(view_, index, static_cast<T>(value));
     }
 
-    T &operator()(uint32_t index) const { return static_cast<T *>(view_.data)[index]; }
+    TK_CALL T &operator()(uint32_t index) const {
+        return *static_cast<T *>(tilekey::exposed(view_, tilekey::bytes_of<T>(index), sizeof(T)));
+    }
+
+    // The host's address, so that a kernel can make a pointer of it.
     uint64_t GetPhyAddr(uint32_t offset = 0) const {
-        return reinterpret_cast<uintptr_t>(view_.data) + tilekey::bytes_of<T>(offset);
+        return reinterpret_cast<uintptr_t>(tilekey::exposed(view_, tilekey::bytes_of<T>(offset), SIZE_MAX));
     }
 
     uint32_t GetSize() const { return static_cast<uint32_t>(tilekey::count_in<T>(bytes_)); }

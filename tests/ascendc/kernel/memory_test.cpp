@@ -1,0 +1,222 @@
+// Buffers, copies and blocks: that a kernel meets the device's memory, and what checked mode says of it.
+#include <unistd.h>
+
+#include "rig.hpp"
+
+namespace {
+
+template <HardEvent event>
+void order() {
+    SetFlag<event>(0);
+    WaitFlag<event>(0);
+}
+
+} // namespace
+
+TEST(tiles_go_round_the_queues) {
+    Rig rig;
+    rig.blocks = 2;
+    rig.writes_y = true;
+    rig.passes([&] {
+        TPipe pipe;
+        TQue<TPosition::VECIN, 1> in;
+        TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> both;
+        pipe.InitBuffer(in, 2, 128);
+        pipe.InitBuffer(both, 1, 128);
+        for (int64_t at = GetBlockIdx() * 32; at < LENGTH; at += GetBlockNum() * 32) {
+            LocalTensor<float> a = in.AllocTensor<float>(), b = both.AllocTensor<float>();
+            DataCopy(a, rig.xGm[at], 32);
+            DataCopy(b, rig.xGm[at], {1, 4, 0, 0});
+            in.EnQue(a);
+            both.EnQue<TPosition::GM, TPosition::VECIN>(b);
+            ck_assert(in.HasTensorInQue() && in.HasIdleBuffer() && !both.HasIdleBuffer() &&
+                      a.GetSize() == 32);
+            Add(b, in.DeQue<float>(), both.DeQue<TPosition::GM, TPosition::VECIN, float>(), 32);
+            in.FreeTensor(a);
+            both.EnQue<TPosition::VECOUT, TPosition::GM>(b);
+            DataCopy(rig.yGm[at], both.DeQue<TPosition::VECOUT, TPosition::GM, float>(), 32);
+            both.FreeTensor(b);
+        }
+    });
+    for (int i = 0; i < LENGTH; i++)
+        ck_assert(rig.y[i] == 2 * rig.x[i]);
+}
+
+TEST(padded_copies_count_bytes_outside_and_blocks_inside) {
+    Rig rig;
+    rig.passes([&] {
+        auto rows = filled<float>(32);
+        DataCopyPad(rows, rig.xGm[1], {2, 12, 8, 1, 0}, {true, 1, 4, 0.5F});
+        EXPECT_EACH(rows, 32, i % 16 >= 8 ? -7 : i % 8 >= 1 && i % 8 <= 3 ? i / 16 * 5 + i % 8 : 0.5);
+        order<HardEvent::MTE2_MTE3>();
+        DataCopyPad(rig.yGm, rows, DataCopyExtParams{2, 8, 1, 4, 0});
+        DataCopyPad(rig.yGm[64], rows[16], DataCopyParams{1, 7, 0, 0});
+    });
+    ck_assert((std::vector<float>(&rig.y[0], &rig.y[6]) == std::vector<float>{0.5, 1, -1, 0.5, 6, -1}));
+    ck_assert(rig.y[64] == 0.5 && rig.y[65] == -1.5); // 6.0F, with the last byte of -1.0F
+}
+
+TEST(unchecked_the_unified_buffer_is_flat) {
+    auto overrun = [] {
+        TPipe pipe;
+        TBuf<> first, second;
+        pipe.InitBuffer(first, 20);
+        pipe.InitBuffer(second, 32);
+        Duplicate(first.Get<float>(), 4, 16);
+        EXPECT_EACH(second.Get<float>(), 8, 4);
+        EXPECT_EACH(second.Get<float>()[uint32_t(-8)], 8, 4);
+    };
+    ck_assert_str_eq(Rig().run(false, overrun).c_str(), "");
+    EXPECT_PART(Rig().run(true, overrun), "Duplicate: dst reaches element 15 of its buffer");
+    EXPECT_PART(Rig().run(false, [] { Duplicate(filled<float>(8), 4, 192 * 256 + 1); }), "out-of-bounds");
+}
+
+TEST(unchecked_a_tensor_has_its_slack_and_no_more) {
+    Rig rig;
+    ck_assert_str_eq(rig.run(false, [&] { DataCopy(rig.yGm[LENGTH - 8], filled<float>(16), 16); }).c_str(),
+                     "");
+    ck_assert(rig.y.back() == -7);
+    EXPECT_PART(rig.run(false, [&] { DataCopy(rig.yGm[LENGTH - 8], filled<float>(24), 24); }),
+                "element 271 of 'y'");
+}
+
+TEST(a_failed_block_goes_no_further) {
+    bool went_on = false;
+    EXPECT_PART(Rig().run(false,
+                          [&] {
+                              TQue<TPosition::VECIN, 1>().DeQue<float>();
+                              went_on = true;
+                          }),
+                "InitBuffer first");
+    ck_assert(!went_on);
+    EXPECT_PART(Rig().run(false, [] { GlobalTensor<float>().GetValue(0); }), "not a view of any memory");
+    EXPECT_PART(Rig().run(false, [] { assert(GetBlockIdx() > 0, "block %d\n", GetBlockIdx()); }),
+                "the assertion `GetBlockIdx() > 0` failed: block 0");
+}
+
+TEST(a_reset_starts_again_and_keeps_the_bytes) {
+    Rig().passes([] {
+        TPipe pipe;
+        for (int round = 0; round < 100; round++) {
+            TQue<TPosition::VECOUT, 2> queue;
+            TBuf<> buffer;
+            pipe.InitBuffer(buffer, 1024);
+            pipe.InitBuffer(queue, 2, 64 * 1024);
+            if (round > 0)
+                EXPECT_EACH(buffer.Get<int32_t>(), 8, round - 1);
+            Duplicate(buffer.Get<int32_t>(), round, 8);
+            pipe.Reset();
+        }
+    });
+}
+
+TEST(pools_and_fixed_addresses_share_bytes) {
+    Rig().passes([] {
+        TPipe pipe;
+        TBufPool<TPosition::VECCALC> pool, twin;
+        TBuf<> before, inside, shared, after;
+        pipe.InitBuffer(before, 32);
+        pipe.InitBufPool(pool, 128);
+        pipe.InitBufPool(twin, 128, pool);
+        pipe.InitBuffer(after, 32);
+        pool.InitBuffer(inside, 64);
+        Duplicate(inside.Get<float>(), 1, 16);
+        Duplicate(after.Get<float>(), 2, 8);
+        pool.Reset();
+        twin.InitBuffer(shared, 32);
+        EXPECT_EACH(shared.Get<float>(), 8, 1);
+        EXPECT_EACH(LocalTensor<float>(TPosition::VECCALC, 160, 8), 8, 2);
+        LocalTensor<float> rest;
+        PopStackBuffer<float, TPosition::LCM>(rest);
+        ck_assert(rest.GetPhyAddr() == before.Get<float>().GetPhyAddr() + 192);
+        ck_assert_uint_eq(rest.GetLength(), 184 * 1024 - 192);
+    });
+    EXPECT_PART(Rig().run(true, [] { LocalMemAllocator<>().Alloc<float, 8>().GetValue(0); }),
+                "which is garbage");
+    EXPECT_PART(Rig().run(false, [] { LocalTensor<float>(TPosition::VECIN, 192 * 1024, 8); }), "do not fit");
+}
+
+TEST(what_a_pointer_writes_is_not_garbage) {
+    Rig rig;
+    rig.writes_y = true;
+    auto kernel = [&](int count) {
+        LocalTensor<float> local = LocalMemAllocator<>().Alloc<float, 8>();
+        local(0) = 3;
+        reinterpret_cast<float *>(local.GetPhyAddr(1))[0] = 4; // NOLINT(performance-no-int-to-ptr)
+        rig.workGm(5) = local.GetValue(0) + local.GetValue(1);
+        for (int i = 0; i < count; i++)
+            rig.y[i] = rig.workGm.GetValue(5);
+    };
+    rig.passes([&] { kernel(LENGTH); });
+    ck_assert(rig.y.back() == 7);
+    EXPECT_PART(rig.run(true, [&] { kernel(LENGTH - 2); }), "nothing wrote elements 254 to 255");
+    EXPECT_PART(rig.run(true, [&] { rig.workGm.GetValue(5); }), "bytes that nothing wrote in 'workspace'");
+}
+
+TEST(each_block_is_itself_after_a_barrier) {
+    Rig rig;
+    rig.blocks = 3;
+    rig.writes_y = true;
+    rig.passes([&] {
+        TPipe pipe;
+        int64_t own = GetBlockIdx();
+        if (own == 0)
+            InitOutput(rig.yGm, LENGTH, 10);
+        SyncAll();
+        ck_assert(GetBlockIdx() == own && GetTPipePtr() == &pipe);
+        SetAtomicAdd<float>();
+        DataCopy(rig.yGm.ReinterpretCast<uint8_t>(), filled<float>(8, int(own)).ReinterpretCast<uint8_t>(),
+                 32);
+        SetAtomicNone();
+        CrossCoreSetFlag<0, PIPE_MTE3>(1);
+        CrossCoreWaitFlag(1);
+        ck_assert(ReadGmByPassDCache(&rig.y[7]) == 13);
+    });
+    ck_assert(rig.y[8] == 10 && rig.y.back() == 10);
+}
+
+TEST(scalar_atomics_give_what_was_there) {
+    Rig rig;
+    rig.platform = "950";
+    rig.passes([&] {
+        float *element = rig.y.data();
+        ck_assert(AtomicAdd(element, 4) == -1 && AtomicMax(element, 5) == 3 && AtomicMin(element, 6) == 5);
+        ck_assert(AtomicCas(element, 4, 8) == 5 && AtomicCas(element, 5, 9) == 5 &&
+                  AtomicExch(element, 2) == 9);
+    });
+    ck_assert(rig.y[0] == 2);
+    EXPECT_PART(rig.run(false, [&] { AtomicAdd(rig.x.data(), 1); }), "input-written");
+}
+
+TEST(event_ids_are_taken_and_given_back) {
+    EXPECT_PART(Rig().run(false,
+                          [] {
+                              TPipe pipe;
+                              ck_assert(pipe.AllocEventID<HardEvent::V_S>() == 0 &&
+                                        pipe.FetchEventID(HardEvent::V_S) == 1);
+                              pipe.ReleaseEventID<HardEvent::V_S>(0);
+                              for (int id = 0; id <= 8; id++)
+                                  ck_assert(pipe.AllocEventID<HardEvent::V_S>() == id);
+                          }),
+                "all 8 ids");
+}
+
+TEST(printing_goes_by_the_types_of_the_values) {
+    FILE *file = std::tmpfile();
+    int saved = dup(STDOUT_FILENO);
+    std::fflush(stdout);
+    dup2(fileno(file), STDOUT_FILENO);
+    Rig().run(false, [] {
+        const uint32_t shape[] = {2, 2};
+        AscendC::printf("%d%% %.2f %s %3lx %d\n", INT64_MIN, half(1.5F), "text", 255U);
+        DumpTensor(counting<half>(4), 7, 4, ShapeInfo(2, shape));
+    });
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    char text[256] = {};
+    ck_assert(pread(fileno(file), text, sizeof text - 1, 0) > 0);
+    std::fclose(file);
+    ck_assert_str_eq(
+        text, "-9223372036854775808% 1.50 text  ff %d\n"
+              "DumpTensor: desc=7, block=0, data_type=float16, position=UB, dump_size=4\n[0, 1,\n 2, 3]\n");
+}
