@@ -386,7 +386,7 @@ function Core:brcb(dst, src0, count) end
 ---@param src0 tilekey.View
 ---@param src1 tilekey.View
 ---@param scalar number
----@param count integer
+---@param count tilekey.Extent
 function Core:gather(dst, src0, src1, scalar, count) end
 
 ---@alias tilekey.Pattern "even"|"odd"|"first"|"second"|"third"|"fourth"|"all"|1|2|3|4|5|6|7
@@ -395,7 +395,7 @@ function Core:gather(dst, src0, src1, scalar, count) end
 ---@param dst tilekey.View
 ---@param src0 tilekey.View
 ---@param mode tilekey.Pattern
----@param count integer
+---@param count tilekey.Extent
 ---@return integer kept
 function Core:gather_mask(dst, src0, mode, count) end
 
@@ -403,7 +403,7 @@ function Core:gather_mask(dst, src0, mode, count) end
 ---@param dst tilekey.View
 ---@param bits tilekey.View
 ---@param src0 tilekey.View
----@param count integer
+---@param count tilekey.Extent
 ---@return integer kept
 function Core:gather_mask_bits(dst, bits, src0, count) end
 
@@ -413,3 +413,107 @@ function Core:gather_mask_bits(dst, bits, src0, count) end
 ---@param src1 tilekey.View
 ---@param count integer
 function Core:sort(dst, src0, src1, count) end
+
+---LeakyRelu: src0, times scalar where it is below 0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:leaky_relu(dst, src0, scalar, count) end
+
+---MulAddDst: dst + src0 times src1; dst may be float32 for float16 sources.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:mul_add_dst(dst, src0, src1, count) end
+
+---FusedMulAdd: src0 times dst, plus src1.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:fused_mul_add(dst, src0, src1, count) end
+
+---FusedMulAddRelu: Relu of FusedMulAdd.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:fused_mul_add_relu(dst, src0, src1, count) end
+
+---AddRelu: Relu of src0 + src1.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:add_relu(dst, src0, src1, count) end
+
+---SubRelu: Relu of src0 - src1.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:sub_relu(dst, src0, src1, count) end
+
+---Neg: -src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:neg(dst, src0, count) end
+
+---Ands: And with a scalar.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:bit_ands(dst, src0, scalar, count) end
+
+---Ors: Or with a scalar.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:bit_ors(dst, src0, scalar, count) end
+
+---Subs: scalar - src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:rsubs(dst, src0, scalar, count) end
+
+---Divs: scalar / src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:rdivs(dst, src0, scalar, count) end
+
+---PairReduceSum: the sum of each two neighbours.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:pair_reduce_sum(dst, src0, count) end
+
+---Gatherb: the block of src0 at byte src1, which is uint32; it counts blocks.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:gather_blocks(dst, src0, src1, count) end
+
+---Scatter: src0, each at byte scalar + src1 of dst; src1 is uint32.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:scatter(dst, src0, src1, scalar, count) end
+
+---Sort32: Sort of each 32 scores on their own.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count integer
+function Core:sort32(dst, src0, src1, count) end

@@ -82,7 +82,9 @@ TK_CALL void trap() {
 // A build for the device leaves these out, and kernels have conditions in them that do not compile.
 #define ASSERT(...)
 #define ASSERT_MSG(...)
+#ifndef ASCENDC_ASSERT // a whole program may have the host's
 #define ASCENDC_ASSERT(...)
+#endif
 #define ASCENDC_DEBUG_ASSERT(...)
 #define KERNEL_LOG(...)
 
