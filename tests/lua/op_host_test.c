@@ -138,6 +138,7 @@ TEST(memory_can_run_out_at_any_point) {
         lua_State *L;
         ASSERT_OK(tk_registry_new(&(tk_options){.allocator = options.allocator}, &options.registry, &error));
         ASSERT_OK(tk_lua_new_state(&options, &L, &error));
+        lua_gc(L, LUA_GCSTOP); /* Lua drops a finalizer that it has no memory to call */
         memory.granted = budget;
         status = run_script(L, script, &error);
         if (status != TK_OK)
