@@ -6,12 +6,12 @@ namespace ge {
 namespace {
 
 struct DtypeFacts {
-    DataType dtype;
     const char *name;
+    DataType dtype;
     int size;
 };
 
-#define DTYPE_FACTS(name, number, size) {DT_##name, "DT_" #name, size},
+#define DTYPE_FACTS(name, number, size) {"DT_" #name, DT_##name, size},
 #define FORMAT_NAME(name) #name,
 constexpr DtypeFacts dtypes[] = {TK_VENDOR_DTYPES(DTYPE_FACTS)};
 constexpr const char *format_names[] = {TK_VENDOR_FORMATS(FORMAT_NAME)};
@@ -20,7 +20,7 @@ DtypeFacts facts_of(DataType dtype) {
     for (const DtypeFacts &facts : dtypes)
         if (facts.dtype == dtype)
             return facts;
-    return {dtype, "UNDEFINED", -1};
+    return {"UNDEFINED", dtype, -1};
 }
 
 } // namespace

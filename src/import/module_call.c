@@ -121,8 +121,9 @@ static tk_status run_stage(tk_tiling *tiling, tk_status (*stage)(module_run *, t
                            tk_error *error) {
     const tk_module *module = tiling->context;
     TK_TRY(tk_module_check_platform(module, tiling->platform, error));
-    module_run run = {
-        .log = {tiling, tk_arena_new(&module->arena.allocator)}, .module = module, .error = error};
+    module_run run = {.log = {.tiling = tiling, .arena = tk_arena_new(&module->arena.allocator)},
+                      .module = module,
+                      .error = error};
     tk_status status = describe_call(&run, tiling);
     if (status == TK_OK)
         status = stage(&run, tiling);

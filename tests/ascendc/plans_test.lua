@@ -8,18 +8,21 @@ local Probe = tk.import(PROBE)
 local function tensor(dtype, ...) return { dtype = dtype, shape = { ... } } end
 
 local function probe(status, fault, ...)
-  return t.tilekey(status, "plan", PROBE, "--in", "x=float16:4x8", "--in", "parts=int8:5", "--attr", "fault=" .. fault, ...)
+  return t.tilekey(status, "plan", PROBE, "--in=x=float16:4x8", "--in=parts=int8:5", "--attr=fault=" .. fault, ...)
 end
+
+local function stderr(_, err) return err end
 
 t.test("the OpDef is the prototype, with every AddConfig", function()
   local out = t.tilekey(0, "ops", PROBE)
-  for _, part in ipairs { "Shows what a tiling function sees", "on ascend950", "on kirin9030", "_hidden", "[[1, 2], [3, 4, 5]]" } do
+  for _, part in ipairs { "Shows what a tiling", "on ascend950", "on kirin9030", "_hidden", "[[1, 2], [3, 4, 5]]" } do
     t.contains(out, part)
   end
   t.tilekey(0, "plan", PROBE, "--in", "x=float32:4", "--in", "parts=int8:5")
-  t.contains(select(2, t.tilekey(1, "plan", PROBE, "--in", "x=float32:4", "--in", "parts=int8:5", "--platform", "310P")), "float32")
-  t.contains(select(2, probe(1, "none", "--in", "bias=float32:8")), "bias")
-  t.contains(select(2, probe(1, "none", "--platform", "310B")), "no AddConfig for Ascend310B1")
+  local _, err = t.tilekey(1, "plan", PROBE, "--in", "x=float32:4", "--in", "parts=int8:5", "--platform", "310P")
+  t.contains(err, "x: float16")
+  t.contains(stderr(probe(1, "none", "--in", "bias=float32:8")), "bias")
+  t.contains(stderr(probe(1, "none", "--platform", "310B")), "no AddConfig for Ascend310B1")
 end)
 
 t.test("tiling sees the tensors by both indices, the attributes and the chip", function()
@@ -47,9 +50,9 @@ end)
 t.test("inference gives dtypes, and an upper bound where the data decide", function()
   t.contains(probe(0, "none"), "found: int32[32]")
   t.contains(probe(0, "none", "--in", "axes=int64:2"), "found: int64[32]")
-  t.contains(select(2, probe(1, "unbounded")), "leaves the shape of output 'found' unknown")
+  t.contains(stderr(probe(1, "unbounded")), "leaves the shape of output 'found' unknown")
   t.contains(probe(0, "unbounded", "--out", "y=float16:4x8", "--out", "found=int32:2"), "found: int32[2]")
-  t.contains(select(2, t.tilekey(1, "plan", KEYED, "--in", "x=float16:8", "--attr", "tiles=2")), "no InferShape")
+  t.contains(stderr(t.tilekey(1, "plan", KEYED, "--in", "x=float16:8", "--attr", "tiles=2")), "no InferShape")
 end)
 
 t.test("the log has the author's lines, and the first error is the reason for a refusal", function()
@@ -58,12 +61,12 @@ t.test("the log has the author's lines, and the first error is the reason for a 
   t.contains(err, "warning: a warning")
   t.contains(err, "warning: a later error")
   assert(not err:find "the fault is")
-  t.contains(select(2, probe(0, "none", "--verbose")), "the fault is none")
+  t.contains(stderr(probe(0, "none", "--verbose")), "the fault is none")
 
-  t.contains(select(2, probe(1, "refuse")), "tiling refuses the call: x has the dtype DT_FLOAT, but should have DT_INT8")
-  t.contains(select(2, probe(1, "mute")), "logs no reason")
-  t.contains(select(2, probe(1, "throw")), "tiling throws an exception: no such thing")
-  t.contains(select(2, probe(1, "huge")), "but its buffer has")
+  t.contains(stderr(probe(1, "refuse")), "tiling refuses the call: x has the dtype DT_FLOAT, but should have DT_INT8")
+  t.contains(stderr(probe(1, "mute")), "logs no reason")
+  t.contains(stderr(probe(1, "throw")), "tiling throws an exception: no such thing")
+  t.contains(stderr(probe(1, "huge")), "but its buffer has")
 end)
 
 t.test("a key has its author's name and its own struct", function()
@@ -86,14 +89,17 @@ t.test("nothing is an error where the kernel's source leaves doubt", function()
   local folder = t.folder()
   t.shell(("cp -r %s/. %s"):format(PROBE, t.quote(folder)))
   local kernel = t.read(PROBE .. "/op_kernel/probe.cpp")
+  local function add_to_kernel(lines)
+    t.write(folder .. "/op_kernel/probe.cpp", (kernel:gsub("}\n$", lines .. "\n}\n")))
+  end
   local function plan(fault)
     return t.tilekey(0, "plan", folder, "--in", "x=float16:8", "--in", "parts=int8:5", "--attr", "fault=" .. fault)
   end
-  for _, more in ipairs { "#if ORIG_DTYPE_X == 1\nif (TILING_KEY_IS(12)) {}\n#endif\n", "if (TILING_KEY_IS(ELSEWHERE)) {}\n" } do
-    t.write(folder .. "/op_kernel/probe.cpp", (kernel:gsub("}\n$", more .. "}\n")))
+  for _, more in ipairs { "#if ORIG_DTYPE_X == 1\nif (TILING_KEY_IS(12)) {}\n#endif", "if (TILING_KEY_IS(K)) {}" } do
+    add_to_kernel(more)
     t.contains(plan "key", "first_axis = -100")
   end
-  t.write(folder .. "/op_kernel/probe.cpp", (kernel:gsub("}\n$", "if (rare) { GET_TILING_DATA_WITH_STRUCT(Other, d, tiling); }}\n")))
+  add_to_kernel "if (rare) { GET_TILING_DATA_WITH_STRUCT(Other, data, tiling); }"
   plan "short"
   os.remove(folder .. "/op_kernel/probe.cpp")
   t.contains(plan "key", "first_axis = -100")
@@ -112,17 +118,24 @@ t.test("a template's key is the vendor's, and is shown by its parameters", funct
 end)
 
 t.test("a template's key is held to its selections", function()
-  local function failure(...) return select(2, keyed(1, ...)) end
-  t.contains(failure("float32", "--attr", "tiles=32", "--attr", "writes_large=true", "-DWITH_THREE"), "the nearest key, 5121, has T = 1")
+  local function failure(...) return stderr(keyed(1, ...)) end
+  t.contains(failure("float32", "--attr", "tiles=32", "--attr", "writes_large=true", "-DWITH_THREE"),
+    "the nearest key, 5121, has T = 1")
   t.contains(failure("float16", "--attr", "tiles=5"), "TILES is 5, which its ASCENDC_TPL_UINT_DECL does not list")
-  t.contains(failure("float16", "--attr", "tiles=32"), "the TilingData has 4 bytes, but the kernel reads LargeData, which has 16")
-  t.contains(failure("float16", "--attr", "tiles=2", "--attr", "dtype_in_key=0"), "T is bound to input 'x', which is float16")
+  t.contains(failure("float16", "--attr", "tiles=32"),
+    "the TilingData has 4 bytes, but the kernel reads LargeData, which has 16")
+  t.contains(failure("float16", "--attr", "tiles=2", "--attr", "dtype_in_key=0"),
+    "T is bound to input 'x', which is float16")
   -- A selection that the reader skips may be there in the real build.
   t.contains(keyed(0, "float32", "--attr", "tiles=3"), "length = 100")
 end)
 
 t.test("no blocks are allowed only for empty outputs", function()
-  t.contains(select(2, t.tilekey(0, "plan", KEYED, "--in", "x=float16:0", "--out", "y=float16:0", "--attr", "tiles=2")), "nothing is launched")
+  local function plan(status, output)
+    return stderr(t.tilekey(status, "plan", KEYED, "--in", "x=float16:0", "--out", output, "--attr", "tiles=2"))
+  end
+  t.contains(plan(0, "y=float16:0"), "nothing is launched")
+  t.contains(plan(1, "y=float16:1"), "the block count is 0")
 end)
 
 if t.has "clang++" then

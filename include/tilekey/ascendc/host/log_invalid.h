@@ -61,9 +61,12 @@ void log_invalid(const char *file, int line, const char *aspect, LogText name, L
     D_OP_LOGE(op, "%s is refused: %s", TK_TEXT(name), TK_TEXT(reason))
 #define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason)                                                         \
     OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON("", node, reason)
-#define OP_LOGE_FOR_INVALID_CONFIG(op, file, item, given, expected) TK_LOG_EXPECTED("value", op, item, given, expected)
-#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(op, file, item, given, reason) TK_LOG_REASON("value", op, item, given, reason)
-#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(op, file, items, given, reason) TK_LOG_REASON("values", op, items, given, reason)
+#define OP_LOGE_FOR_INVALID_CONFIG(op, file, item, given, expected)                                          \
+    TK_LOG_EXPECTED("value", op, item, given, expected)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(op, file, item, given, reason)                                \
+    TK_LOG_REASON("value", op, item, given, reason)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(op, file, items, given, reason)                              \
+    TK_LOG_REASON("values", op, items, given, reason)
 #define OP_LOGE_FOR_FILE_PATH(...) OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(__VA_ARGS__)
 #define OP_LOGE_FOR_FILE_OPEN(op, file, reason)                                                              \
     D_OP_LOGE(op, "cannot open %s: %s", TK_TEXT(file), TK_TEXT(reason))

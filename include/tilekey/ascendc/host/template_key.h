@@ -47,7 +47,7 @@ struct KeyValue {
 };
 
 struct KeyParam {
-    KeyParam(const char *name, unsigned width, bool is_uint, std::initializer_list<KeyValue> list);
+    KeyParam(const char *param_name, unsigned bits, bool is_uint, std::initializer_list<KeyValue> list);
 
     const char *name;
     unsigned width;
