@@ -100,6 +100,9 @@ if with_cli
   if with_ascendc
     scripts += {'ascendc': ['headers', 'plans']}
     scripts += {'import': ['cache', 'failures', 'sources']}
+    if meson.get_compiler('cpp').has_header('gtest/gtest.h')
+      scripts += {'cli': scripts['cli'] + ['test']}
+    endif
   endif
   foreach folder, names : scripts
     foreach name : names

@@ -45,6 +45,23 @@ typedef struct tk_import_options {
 TK_API tk_status tk_import(const char *folder, const tk_import_options *options, tk_op **out,
                            tk_platform *platform, tk_error *error);
 
+/* One GoogleTest file of an operator's tiling or inference. It lasts only for the call that it is given to.
+ */
+typedef struct tk_test_file {
+    const char *name;            /* its path within the operator's folder */
+    const tk_platform *platform; /* the caller's, or else the chip that the file is for */
+    const char *program;         /* the path of a GoogleTest program, or NULL */
+    const char *cause;           /* why there is no program */
+    bool has_failed;             /* to build; otherwise a file with no program was left out */
+} tk_test_file;
+
+typedef void tk_test_file_fn(void *context, const tk_test_file *file);
+
+/* Builds each such file under the folder's tests/ut with the system's GoogleTest, and gives it to `take`. It
+ * runs none. A file that does not build is no failure of this call. */
+TK_API tk_status tk_import_tests(const char *folder, const tk_import_options *options, tk_test_file_fn *take,
+                                 void *context, tk_error *error);
+
 TK_END_DECLS
 
 #endif

@@ -15,6 +15,7 @@ ascendc_forwards = custom_target(
 libtilekey_ascendc = static_library(
   'tilekey-ascendc',
   'chip_figures.cpp',
+  'context_builders.cpp',
   'contexts.cpp',
   'entry.cpp',
   'infer_utils.cpp',

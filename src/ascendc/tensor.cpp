@@ -135,6 +135,51 @@ graphStatus Operator::UpdateOutputDesc(const std::string &name, const TensorDesc
     return update(outputs_, name, desc);
 }
 
+graphStatus Operator::UpdateInputDesc(uint32_t index, const TensorDesc &desc) {
+    return index < inputs_.size() ? (inputs_[index].second = desc, GRAPH_SUCCESS) : GRAPH_FAILED;
+}
+
+graphStatus Operator::UpdateOutputDesc(uint32_t index, const TensorDesc &desc) {
+    return index < outputs_.size() ? (outputs_[index].second = desc, GRAPH_SUCCESS) : GRAPH_FAILED;
+}
+
+size_t Operator::GetInputsSize() const {
+    size_t count = 0;
+    for (const auto &[name, desc] : inputs_)
+        count += desc.GetDataType() != DT_UNDEFINED || desc.GetFormat() != FORMAT_RESERVED;
+    return count;
+}
+
+Operator &Operator::SetInput(const std::string &name, const Operator &source) {
+    UpdateInputDesc(name, source.GetOutputDesc(0));
+    sources_[find(inputs_, name)] = std::make_shared<Operator>(source);
+    return *this;
+}
+
+const Operator *Operator::source_of(size_t index) const {
+    auto found = sources_.find(index);
+    return found == sources_.end() ? nullptr : found->second.get();
+}
+
+std::map<std::string, std::string> Operator::GetAllAttrNamesAndTypes() const {
+    static const std::pair<const std::type_info &, const char *> kinds[] = {
+        {typeid(int64_t), "VT_INT"},
+        {typeid(float), "VT_FLOAT"},
+        {typeid(bool), "VT_BOOL"},
+        {typeid(std::string), "VT_STRING"},
+        {typeid(DataType), "VT_DATA_TYPE"},
+        {typeid(std::vector<int64_t>), "VT_LIST_INT"},
+        {typeid(std::vector<float>), "VT_LIST_FLOAT"},
+        {typeid(std::vector<bool>), "VT_LIST_BOOL"},
+        {typeid(std::vector<std::vector<int64_t>>), "VT_LIST_LIST_INT"}};
+    std::map<std::string, std::string> all;
+    for (const auto &[name, value] : attrs_)
+        for (const auto &[type, kind] : kinds)
+            if (value.type() == type)
+                all[name] = kind;
+    return all;
+}
+
 // The members of a dynamic input x are named x0, x1 and so on.
 TensorDesc Operator::GetDynamicInputDesc(const std::string &name, uint32_t member) const {
     return GetInputDesc(name + std::to_string(member));

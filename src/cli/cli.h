@@ -52,7 +52,7 @@ typedef struct cli_command {
     int (*run)(const cli_args *args); /* returns the exit status */
 } cli_command;
 
-extern const cli_command cli_eval, cli_script, cli_build, cli_run, cli_plan, cli_sweep, cli_ops,
+extern const cli_command cli_eval, cli_script, cli_build, cli_run, cli_plan, cli_sweep, cli_test, cli_ops,
     cli_platforms, cli_keys, cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit, cli_check,
     cli_bench, cli_help;
 

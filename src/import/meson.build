@@ -7,4 +7,5 @@ library_sources += files(
   'module.c',
   'module_call.c',
   'module_keys.c',
+  'tests.c',
 )

@@ -41,33 +41,43 @@ static int read_platform(const cli_args *args, tk_platform *platform, tk_import_
     return CLI_OK;
 }
 
-int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform) {
-    tk_platform asked = {0};
-    bool has_shown_progress = false;
-    tk_import_options options = TK_IMPORT_OPTIONS_INIT;
+int cli_open_importer(const cli_args *args, cli_importer *importer) {
+    *importer = (cli_importer){.options = TK_IMPORT_OPTIONS_INIT};
+    tk_import_options *options = &importer->options;
     if (cli_has(args, "restricted"))
         return cli_usage_error(args, "importing a folder runs its code, which --restricted cannot confine");
-    CLI_TRY(read_platform(args, &asked, &options));
-    options.on_diagnostic = cli_print_warning;
-    options.name = cli_value(args, "name");
-    options.context = &has_shown_progress;
+    CLI_TRY(read_platform(args, &importer->asked, options));
+    options->on_diagnostic = cli_print_warning;
+    options->name = cli_value(args, "name");
+    options->context = &importer->shows_progress;
     if (cli_has(args, "verbose"))
-        options.on_command = show_command;
+        options->on_command = show_command;
     else if (isatty(STDERR_FILENO))
-        options.on_progress = show_progress;
-    const char **checkouts = cli_values(args, "with", &options.checkout_count);
-    const char **defines = cli_values(args, "define", &options.define_count);
-    const char **include_folders = cli_values(args, "include", &options.include_folder_count);
-    options.checkouts = checkouts;
-    options.defines = defines;
-    options.include_folders = include_folders;
+        options->on_progress = show_progress;
+    options->checkouts = cli_values(args, "with", &options->checkout_count);
+    options->defines = cli_values(args, "define", &options->define_count);
+    options->include_folders = cli_values(args, "include", &options->include_folder_count);
+    return CLI_OK;
+}
 
-    tk_error error;
-    tk_status status = tk_import(folder, &options, op, platform, &error);
-    if (has_shown_progress)
+void cli_clear_progress(cli_importer *importer) {
+    if (importer->shows_progress)
         fputs(CLI_CLEAR_LINE, stderr);
-    free(checkouts);
-    free(defines);
-    free(include_folders);
+    importer->shows_progress = false;
+}
+
+void cli_close_importer(cli_importer *importer) {
+    cli_clear_progress(importer);
+    free((void *)importer->options.checkouts);
+    free((void *)importer->options.defines);
+    free((void *)importer->options.include_folders);
+}
+
+int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform) {
+    cli_importer importer;
+    tk_error error;
+    CLI_TRY(cli_open_importer(args, &importer));
+    tk_status status = tk_import(folder, &importer.options, op, platform, &error);
+    cli_close_importer(&importer);
     return status == TK_OK ? CLI_OK : cli_fail_with(&error);
 }

@@ -17,6 +17,18 @@
     {"define", 'D', "NAME[=VALUE]", "for a folder: define a macro"},                                         \
         {"include", 'I', "DIR", "for a folder: seek includes in this folder too"}, CLI_CHECKOUT_FLAGS
 
+/* What those flags and --platform say. It points into itself, so it must stay where it was opened. */
+typedef struct cli_importer {
+    tk_import_options options;
+    tk_platform asked;
+    bool shows_progress;
+} cli_importer;
+
+/* Returns the exit status. Close it only if that is CLI_OK. */
+int cli_open_importer(const cli_args *args, cli_importer *importer);
+void cli_clear_progress(cli_importer *importer);
+void cli_close_importer(cli_importer *importer);
+
 /* Imports as those flags and --platform say, with progress on a terminal. Returns the exit status. */
 int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform);
 

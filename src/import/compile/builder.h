@@ -49,6 +49,10 @@ typedef struct tk_target {
     const char *suffix;     /* of the product's name */
     const char *folder;     /* the operator's, from which missing definitions are sought */
     tk_family family;       /* decides between definitions in `arch` folders */
+
+    /* For the sources under tests/ut: a header in place of the other, and more flags. */
+    const char *test_precompiled;
+    tk_paths test_flags;
 } tk_target;
 
 /* Compiles the sources, and any others that define what they lack, and links them. The product lies in the

@@ -62,6 +62,8 @@ static const char *advise_on_header(tk_builder *builder, const char *name) {
                 each->name);
     if (starts_with(name, "nlohmann/"))
         return "it is the JSON library that the vendor's builds download; on Debian, install nlohmann-json3-dev";
+    if (starts_with(name, "gtest/") || starts_with(name, "gmock/"))
+        return "it is GoogleTest's; on Debian, install libgtest-dev and libgmock-dev";
     if (starts_with_any(name, closed_starts))
         return "it belongs to the vendor's closed libraries, so this operator needs the vendor's toolkit; "
                "to import it, put the code that uses them behind an #if";

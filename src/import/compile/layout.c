@@ -62,6 +62,10 @@ const char *tk_layout_home(tk_scratchpad *scratch, const char *file) {
     return tk_scratch_copy(scratch, file, home_length(file));
 }
 
+bool tk_layout_is_test(const char *path) {
+    return strstr(path, "/tests/ut/");
+}
+
 /* ---- Chips ---- */
 
 static bool is_arch_of(long number, tk_family family) {

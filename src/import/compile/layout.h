@@ -22,6 +22,9 @@ const char *tk_layout_root(tk_stamps *stamps, const char *folder);
 /* The operator's folder, if `file` lies in an op_host, op_kernel or op_graph; else the file's own folder. */
 const char *tk_layout_home(tk_scratchpad *scratch, const char *file);
 
+/* Whether a file or folder lies under a tests/ut. */
+bool tk_layout_is_test(const char *path);
+
 typedef enum tk_fit { FIT_OTHER_CHIP, FIT_ANY_CHIP, FIT_THIS_CHIP } tk_fit;
 
 /* Whom a file is for, by a folder such as arch35 below its home, or a name such as add_tiling_arch35.cpp. */

@@ -28,6 +28,20 @@ static void add_folder(searcher *s, const char *flag, const char *folder) {
     TK_ADD(scratch, &s->result.flags, tk_scratch_format(scratch, "%s%s", flag, folder));
 }
 
+/* Helpers of tests are in tests/ut/common, or in the `common` of a framework there. */
+static void add_test_folders(searcher *s, const char *home) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    for (const char *above = home; *above && tk_path_is_within(above, s->root);
+         above = tk_path_parent(scratch, above)) {
+        tk_paths folders = {0};
+        const char *tests = tk_scratch_format(scratch, "%s/tests/ut", above);
+        add_folder(s, "-I", tk_scratch_format(scratch, "%s/common", tests));
+        tk_tree_list_folders(&scratch->arena, tests, &folders.items, &folders.count);
+        for (size_t i = 0; i < folders.count; i++)
+            add_folder(s, "-I", tk_scratch_format(scratch, "%s/common", folders.items[i]));
+    }
+}
+
 static void add_usual_folders(searcher *s, const char *home) {
     static const char *const sides[] = {"op_host", "op_kernel"};
     static const char *const commons[] = {
@@ -165,6 +179,8 @@ tk_include_path tk_search_includes(tk_builder *builder, const char *source) {
     const char *home = tk_layout_home(&builder->scratch, source);
     searcher s = {.builder = builder, .root = tk_layout_root(&builder->stamps, home)};
     add_usual_folders(&s, home);
+    if (tk_layout_is_test(source))
+        add_test_folders(&s, home);
     follow(&s, source);
     for (size_t i = 0; i < s.result.headers.count; i++)
         follow(&s, s.result.headers.items[i]);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "import/compile/definitions.h"
 #include "import/compile/failures.h"
+#include "import/compile/layout.h"
 #include "import/compile/search.h"
 
 typedef struct member {
@@ -16,7 +17,7 @@ typedef struct build {
     tk_builder *builder;
     const tk_target *target;
     tk_paths flags; /* of every compilation */
-    const char *precompiled;
+    const char *precompiled, *test_precompiled;
     TK_ARRAY(member) members, wrong_guesses;
     tk_definitions definitions;
 } build;
@@ -32,32 +33,38 @@ static void choose_flags(build *b) {
     tk_paths_add_all(scratch, &b->flags, b->builder->defines.items, b->builder->defines.count);
 }
 
-static tk_step step_for(build *b, const char *source, const char *suffix) {
+static tk_step step_for(build *b, const char *source, bool is_test, const char *suffix) {
     tk_step step = {.source = source, .suffix = suffix};
     tk_paths_add_all(&b->builder->scratch, &step.arguments, b->flags.items, b->flags.count);
+    if (is_test)
+        tk_paths_add_all(&b->builder->scratch, &step.arguments, b->target->test_flags.items,
+                         b->target->test_flags.count);
     return step;
 }
 
-static tk_status precompile(build *b) {
+static tk_status precompile(build *b, bool is_test) {
     tk_builder *builder = b->builder;
     tk_scratchpad *scratch = &builder->scratch;
+    const char *header = is_test ? b->target->test_precompiled : b->target->precompiled;
     tk_step step =
-        step_for(b, tk_scratch_format(scratch, "%s/%s", builder->headers, b->target->precompiled), ".h.gch");
+        step_for(b, tk_scratch_format(scratch, "%s/%s", builder->headers, header), is_test, ".h.gch");
     TK_ADD_WORDS(scratch, &step.arguments, "-I", builder->forwards, "-I", builder->headers, "-x",
                  "c++-header", step.source);
     TK_TRY(tk_steps_run(builder, &step, 1));
     if (!step.product)
         return tk_fail_compiling(builder, &step);
     /* Both compilers take X.h.gch when they are told to include X.h. */
-    b->precompiled = tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
+    *(is_test ? &b->test_precompiled : &b->precompiled) =
+        tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
     return TK_OK;
 }
 
 static tk_step compiling_step(build *b, const char *source) {
     tk_scratchpad *scratch = &b->builder->scratch;
-    tk_step step = step_for(b, source, ".o");
+    bool is_test = b->test_precompiled && tk_layout_is_test(source);
+    tk_step step = step_for(b, source, is_test, ".o");
     tk_include_path search = tk_search_includes(b->builder, source);
-    TK_ADD_WORDS(scratch, &step.arguments, "-include", b->precompiled);
+    TK_ADD_WORDS(scratch, &step.arguments, "-include", is_test ? b->test_precompiled : b->precompiled);
     tk_paths_add_all(scratch, &step.arguments, search.flags.items, search.flags.count);
     TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
     /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
@@ -135,7 +142,9 @@ static void borrow(build *b, const tk_paths *missing) {
 tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product) {
     build b = {builder, target, .definitions = {.builder = builder, .target = target}};
     choose_flags(&b);
-    TK_TRY(precompile(&b));
+    TK_TRY(precompile(&b, false));
+    if (target->test_precompiled)
+        TK_TRY(precompile(&b, true));
     for (size_t i = 0; i < target->sources.count; i++)
         TK_ADD(&builder->scratch, &b.members, (member){.source = target->sources.items[i]});
 

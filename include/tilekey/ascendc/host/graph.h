@@ -4,6 +4,7 @@
 
 #include <any>
 #include <map>
+#include <memory>
 
 #include <tilekey/ascendc/host/shape.h>
 #include <tilekey/ascendc/host/type_utils.h>
@@ -43,8 +44,16 @@ public:
     void SetFormat(Format format) { format_ = format; }
     void SetOriginFormat(Format format) { origin_format_ = format; }
     void SetDataType(DataType dtype) { dtype_ = dtype; }
+    void SetName(const std::string &name) { name_ = name; }
+    std::string GetName() const { return name_; }
+
+    using Ranges = std::vector<std::pair<int64_t, int64_t>>;
+    graphStatus SetShapeRange(const Ranges &ranges) { return ranges_ = ranges, GRAPH_SUCCESS; }
+    graphStatus GetShapeRange(Ranges &ranges) const { return ranges = ranges_, GRAPH_SUCCESS; }
 
 private:
+    std::string name_;
+    Ranges ranges_;
     Shape shape_, origin_shape_;
     Format format_ = FORMAT_ND, origin_format_ = FORMAT_ND;
     DataType dtype_ = DT_FLOAT;
@@ -57,8 +66,9 @@ public:
 
     graphStatus GetName(AscendString &name) const { return name = name_, GRAPH_SUCCESS; }
     graphStatus GetOpType(AscendString &type) const { return type = type_, GRAPH_SUCCESS; }
+    std::string GetOpType() const { return type_.GetString(); }
 
-    size_t GetInputsSize() const { return inputs_.size(); }
+    size_t GetInputsSize() const; // less the optional ones that have no dtype or format
     size_t GetOutputsSize() const { return outputs_.size(); }
     TensorDesc GetInputDesc(uint32_t index) const { return at(inputs_, index); }
     TensorDesc GetOutputDesc(uint32_t index) const { return at(outputs_, index); }
@@ -70,12 +80,30 @@ public:
     int32_t GetDynamicInputNum(const std::string &name) const;
     graphStatus UpdateInputDesc(const std::string &name, const TensorDesc &desc);
     graphStatus UpdateOutputDesc(const std::string &name, const TensorDesc &desc);
+    graphStatus UpdateInputDesc(uint32_t index, const TensorDesc &desc);
+    graphStatus UpdateOutputDesc(uint32_t index, const TensorDesc &desc);
 
-    // Reading fails unless the attribute was set with the same type.
+    // Keeps a copy of the operator that feeds an input.
+    Operator &SetInput(const std::string &name, const Operator &source);
+    const Operator *source_of(size_t index) const; // or null
+
+    // Integers are kept as int64_t, and texts as std::string. Reading fails unless it is of the kept type.
     template <typename T>
     Operator &SetAttr(const std::string &name, const T &value) {
-        return attrs_[name] = value, *this;
+        if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
+            attrs_[name] = static_cast<int64_t>(value);
+        else if constexpr (std::is_convertible_v<T, std::string>)
+            attrs_[name] = std::string(value);
+        else if constexpr (std::is_same_v<T, std::vector<int32_t>>)
+            attrs_[name] = std::vector<int64_t>(value.begin(), value.end());
+        else
+            attrs_[name] = value;
+        return *this;
     }
+    Operator &SetAttr(const std::string &name, std::initializer_list<int64_t> values) {
+        return SetAttr(name, std::vector<int64_t>(values));
+    }
+    std::map<std::string, std::string> GetAllAttrNamesAndTypes() const; // such as "VT_LIST_INT"
     template <typename T>
     graphStatus GetAttr(const std::string &name, T &value) const {
         const T *found = std::any_cast<T>(attr(name));
@@ -92,6 +120,7 @@ private:
     AscendString name_, type_;
     Descs inputs_, outputs_;
     std::map<std::string, std::any> attrs_;
+    std::map<size_t, std::shared_ptr<const Operator>> sources_;
 };
 
 } // namespace ge

@@ -39,12 +39,14 @@ public:
 class PlatformInfoManager {
 public:
     static PlatformInfoManager &Instance();
+    static PlatformInfoManager &GeInstance() { return Instance(); }
 
     // The chip of the call that is being planned. Outside one, the entry of `platform_info_map_` that
     // SetOptionalCompilationInfo named.
     uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo &platform, OptionalInfo &options);
     uint32_t GetPlatformInfoWithOutSocVersion(PlatFormInfos &platform, OptionalInfos &options);
     void SetOptionalCompilationInfo(const OptionalInfo &options) { options_ = options; }
+    void SetOptionalCompilationInfo(const OptionalInfos &options) { options_ = options.info; }
 
     std::map<std::string, PlatformInfo> platform_info_map_;
 

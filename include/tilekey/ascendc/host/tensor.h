@@ -68,6 +68,23 @@ enum TensorPlacement : int32_t { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p
 enum TensorVersion : uint8_t { kTensorV1, kTensorV2 };
 using TensorAddress = void *;
 
+// Where a tensor's data is. It owns nothing.
+class TensorData {
+public:
+    explicit TensorData(TensorAddress address = nullptr, void * = nullptr, size_t bytes = 0,
+                        TensorPlacement placement = kTensorPlacementEnd)
+        : address_(address), bytes_(bytes), placement_(placement) {}
+
+    TensorAddress GetAddr() const { return address_; }
+    size_t GetSize() const { return bytes_; }
+    TensorPlacement GetPlacement() const { return placement_; }
+
+private:
+    TensorAddress address_;
+    size_t bytes_;
+    TensorPlacement placement_;
+};
+
 // The shapes come first, because tests pass a StorageShape where a Tensor is wanted.
 class Tensor : public StorageShape, public CompileTimeTensorDesc {
 public:
@@ -95,7 +112,12 @@ public:
         return static_cast<T *>(GetAddr());
     }
 
-    const Tensor &GetTensorData() const { return *this; } // for its address, size and placement
+    TensorData GetTensorData() const {
+        return TensorData(const_cast<void *>(GetAddr()), nullptr, bytes_, placement_);
+    }
+    void SetData(const TensorData &data) {
+        data_ = data.GetAddr(), bytes_ = data.GetSize(), placement_ = data.GetPlacement();
+    }
 
     size_t GetSize() const { return bytes_; }
     void SetSize(size_t bytes) { bytes_ = bytes; }
