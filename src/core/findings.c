@@ -48,8 +48,8 @@ static void take_line(void *line, const tk_diagnostic *finding) {
 }
 
 uint32_t tk_source_line(const tk_grid *grid, uint32_t recorded) {
-    if (!grid->lines)
-        return recorded;
+    if (!grid->lines) /* then a kernel that acts as on the device has no lines */
+        return grid->checker && grid->checker->sees_pointers ? 0 : recorded;
     size_t slot = recorded % TK_KNOWN_LINES, tried = 0;
     while (grid->lines[slot].recorded != recorded && grid->lines[slot].recorded != 0 &&
            ++tried < TK_KNOWN_LINES)

@@ -55,11 +55,9 @@ tk_view tk_view_of_address(const tk_core *core, const void *address, tk_dtype dt
             nearest = &regions[i];
     if (!nearest)
         return (tk_view){.dtype = dtype};
-    tk_view view = tk_region_view(nearest, (uint32_t)(nearest - regions));
-    view.size -= TK_MIN(at - (uintptr_t)view.data, view.size);
-    view.data = (void *)address;
-    view.dtype = dtype;
-    return view;
+    tk_view whole = tk_region_view(nearest, (uint32_t)(nearest - regions));
+    size_t skipped = TK_MIN(at - (uintptr_t)whole.data, whole.size);
+    return (tk_view){(void *)address, whole.size - skipped, dtype, whole.space, whole.origin, 0};
 }
 
 /* An integer of which only some bits are garbage may be Compare's, whose reader looks at the others. */

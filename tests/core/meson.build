@@ -4,6 +4,7 @@ c_tests += {
     'buffers_test.c',
     'cache_findings_test.c',
     'copy_test.c',
+    'locator_test.c',
     'memory_findings_test.c',
     'operand_findings_test.c',
     'pipe_findings_test.c',

@@ -21,6 +21,18 @@ bool narrow_to(tk_view &view, const void *address) {
     return true;
 }
 
+// The core knows neither the TilingData nor the descriptions of lists.
+__attribute__((cold)) void find_in_arguments(const tk_args &args, const void *address, tk_view &found) {
+    tk_view other{const_cast<void *>(args.data), args.data_size, TK_UINT8, TK_SPACE_INPUT, UINT32_MAX, 0};
+    size_t inputs = tk_op_input_count(args.op), operands = inputs + tk_op_output_count(args.op);
+    for (size_t i = 0; !narrow_to(other, address); i++) {
+        if (i == operands)
+            return;
+        other = i < inputs ? args.inputs[i] : args.outputs[i - inputs];
+    }
+    found = tk_view_as(other, found.dtype);
+}
+
 } // namespace
 
 Block::Block(tk_core *its_core, const tk_args *its_args)
@@ -52,24 +64,11 @@ tk_core *core_at(const void *caller) {
 }
 
 tk_view view_of(const void *address, tk_dtype dtype) {
-    const tk_args *args = current->args;
-    tk_view found = tk_view_of_address(current->core, address, dtype);
-    if (found.size > 0)
-        return found;
-    // The core knows neither the TilingData nor the descriptions of lists.
-    tk_view other{const_cast<void *>(args->data), args->data_size, dtype, TK_SPACE_INPUT, UINT32_MAX, 0};
-    size_t inputs = tk_op_input_count(args->op), operands = inputs + tk_op_output_count(args->op);
-    for (size_t i = 0; !narrow_to(other, address); i++) {
-        if (i == operands)
-            return found;
-        other = i < inputs ? args->inputs[i] : args->outputs[i - inputs];
-    }
-    return tk_view_as(other, dtype);
-}
-
-void stop_if_failed(const tk_core *its_core) {
-    if (tk_core_status(its_core) != TK_OK)
-        throw Stopped{};
+    const Block *running = current;
+    tk_view found = tk_view_of_address(running->core, address, dtype);
+    if (found.size == 0)
+        find_in_arguments(*running->args, address, found);
+    return found;
 }
 
 void fail(const char *format, ...) {

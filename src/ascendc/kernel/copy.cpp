@@ -6,12 +6,16 @@ namespace tilekey {
 
 namespace {
 
+bool combines(const tk_view &dst) {
+    return dst.space != TK_SPACE_LOCAL && block().registers.atomic_dtype != TK_DTYPE_UNDEFINED;
+}
+
 // The two sides of a copy, in the dtype that it moves.
 struct Sides {
     tk_view dst, src;
 
     Sides(const tk_view &to, const tk_view &from) : dst(to), src(from) {
-        if (dst.space != TK_SPACE_LOCAL && block().registers.atomic_dtype != TK_DTYPE_UNDEFINED)
+        if (combines(dst))
             view_as(block().registers.atomic_dtype);
     }
 
@@ -27,9 +31,12 @@ int64_t gap_in_bytes(const tk_view &side, int64_t gap) {
 
 void copy_elements(const tk_view &dst, const tk_view &src, uint32_t count) {
     tk_core *core = TK_CALLERS_CORE();
-    Sides sides(dst, src);
-    size_t moved = sides.dst.dtype == dst.dtype ? count : sides.elements_in(count * tk_dtype_size(dst.dtype));
-    tk_data_copy(core, sides.dst, sides.src, moved);
+    if (combines(dst)) {
+        Sides sides(dst, src);
+        tk_data_copy(core, sides.dst, sides.src, sides.elements_in(count * tk_dtype_size(dst.dtype)));
+    } else {
+        tk_data_copy(core, dst, src, count);
+    }
     stop_if_failed(core);
 }
 

@@ -83,8 +83,10 @@ tk_status run_block(tk_core *its_core, const tk_args *args, Kernel &&kernel) {
 // The current core, whose next call is then said to stand at `caller`.
 tk_core *core_at(const void *caller);
 
-// Throws Stopped unless the block may go on.
-void stop_if_failed(const tk_core *its_core);
+inline void stop_if_failed(const tk_core *its_core) {
+    if (tk_core_status(its_core) != TK_OK)
+        throw Stopped{};
+}
 
 // Fails the block at the caller's line, and stops it.
 [[noreturn]] void fail(const char *format, ...) TK_PRINTF(1, 2);
@@ -103,14 +105,17 @@ template <typename Result, typename... Parameters>
 __attribute__((noinline)) Result call(Result (*function)(tk_core *, Parameters...),
                                       const Same<Parameters> &...arguments) {
     tk_core *current = core_at(__builtin_return_address(0));
-    if constexpr (std::is_void_v<Result>) {
-        function(current, arguments...);
-        stop_if_failed(current);
-    } else {
-        Result result = function(current, arguments...);
-        stop_if_failed(current);
-        return result;
-    }
+    Result result = function(current, arguments...);
+    stop_if_failed(current);
+    return result;
+}
+
+template <typename... Parameters>
+__attribute__((noinline)) void call(void (*function)(tk_core *, Parameters...),
+                                    const Same<Parameters> &...arguments) {
+    tk_core *current = core_at(__builtin_return_address(0));
+    function(current, arguments...);
+    stop_if_failed(current);
 }
 
 // For a function of ours that is too long to inline. While one lives, every call stands at `caller`:
