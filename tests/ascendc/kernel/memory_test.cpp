@@ -56,6 +56,20 @@ TEST(padded_copies_count_bytes_outside_and_blocks_inside) {
     ck_assert(rig.y[64] == 0.5 && rig.y[65] == -1.5); // 6.0F, with the last byte of -1.0F
 }
 
+TEST(the_950_loops_around_a_copy_and_lets_rows_overlap) {
+    Rig rig;
+    rig.platform = "950";
+    rig.passes([&] {
+        auto rows = filled<float>(48), overlapping = filled<float>(16);
+        SetLoopModePara({3, 2, 40, 32, 400, 96}, DataCopyMVType::OUT_TO_UB);
+        DataCopyPad(rows, rig.xGm, DataCopyParams{1, 32, 0, 0}, {});
+        ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
+        EXPECT_EACH(rows, 48, i / 24 * 100 + i % 24 / 8 * 10 + i % 8);
+        tilekey::copy_padded(overlapping.view(), rig.xGm.view(), {2, 32, -20, 0});
+        EXPECT_EACH(overlapping, 16, i / 8 * 3 + i % 8);
+    });
+}
+
 TEST(unchecked_the_unified_buffer_is_flat) {
     auto overrun = [] {
         TPipe pipe;

@@ -127,6 +127,33 @@ void SetPadValue(T value) {
     tilekey::block().registers.has_pad = true;
 }
 
+// ---- The 950's loops around a copy ----
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+struct LoopModeParams {
+    uint32_t loop1Size = 0, loop2Size = 0;
+    uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+
+    constexpr LoopModeParams() = default;
+    constexpr LoopModeParams(uint32_t inner, uint32_t outer, uint64_t inner_src, uint64_t inner_dst,
+                             uint64_t outer_src, uint64_t outer_dst)
+        : loop1Size(inner), loop2Size(outer), loop1SrcStride(inner_src), loop1DstStride(inner_dst),
+          loop2SrcStride(outer_src), loop2DstStride(outer_dst) {}
+};
+
+inline void SetLoopModePara(const LoopModeParams &loops, DataCopyMVType direction) {
+    tilekey::block().registers.copy_loops[direction == DataCopyMVType::OUT_TO_UB] = {
+        true,
+        {loops.loop1Size, loops.loop2Size},
+        {loops.loop1SrcStride, loops.loop2SrcStride},
+        {loops.loop1DstStride, loops.loop2DstStride}};
+}
+
+inline void ResetLoopModePara(DataCopyMVType direction) {
+    tilekey::block().registers.copy_loops[direction == DataCopyMVType::OUT_TO_UB].is_on = false;
+}
+
 // ---- Atomic copies ----
 
 #define TK_SET_ATOMIC(Name, mode)                                                                            \
