@@ -14,7 +14,7 @@
 enum { TRIES = 8 };
 
 static uint64_t below(tk_sweeper *sweeper, uint64_t bound) {
-    return tk_sweep_random(&sweeper->state) % bound;
+    return tk_sweep_random(&sweeper->state) % TK_MAX(bound, 1);
 }
 
 #define ANY_OF(sweeper, array) (array)[below(sweeper, TK_COUNT_OF(array))]
