@@ -10,6 +10,7 @@
 
 #include <tilekey/op.h>
 #include <tilekey/platform.h>
+#include <tilekey/watch.h>
 
 TK_BEGIN_DECLS
 
@@ -35,6 +36,9 @@ typedef struct tk_import_options {
     bool (*on_progress)(void *context, const char *file, size_t done, size_t count);
     void (*on_command)(void *context, const char *const *words); /* they end in NULL */
     void *context;
+
+    tk_watcher watcher;   /* may be zeroed */
+    bool checks_overflow; /* builds the host so that the watcher hears of signed overflow */
 } tk_import_options;
 
 #define TK_IMPORT_OPTIONS_INIT TK_SIZED_INIT(tk_import_options)
@@ -61,6 +65,13 @@ typedef void tk_test_file_fn(void *context, const tk_test_file *file);
  * runs none. A file that does not build is no failure of this call. */
 TK_API tk_status tk_import_tests(const char *folder, const tk_import_options *options, tk_test_file_fn *take,
                                  void *context, tk_error *error);
+
+/* Hands `finding` to the options' on_diagnostic, at the innermost of `frames` that lies in the author's own
+ * files, and with that line's callers in its note. `frames` start with the innermost, and may be from another
+ * process that imported `folder` with the same checkouts. It runs addr2line. */
+TK_API tk_status tk_import_report(const char *folder, const tk_import_options *options,
+                                  const tk_frame *frames, size_t count, const tk_diagnostic *finding,
+                                  tk_error *error);
 
 TK_END_DECLS
 

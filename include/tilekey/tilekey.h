@@ -30,5 +30,6 @@
 #include <tilekey/tiling.h>
 #include <tilekey/types.h>
 #include <tilekey/vector.h>
+#include <tilekey/watch.h>
 
 #endif

@@ -4,6 +4,7 @@
 #define TK_ASCENDC_BRIDGE_H
 
 #include <tilekey/op.h>
+#include <tilekey/watch.h>
 
 TK_BEGIN_DECLS
 
@@ -22,6 +23,8 @@ typedef struct tk_host_setting {
     tk_host_level least_level;
     void (*log)(void *context, tk_host_level level, tk_position position, const char *text);
     void *context;
+
+    tk_watcher watcher;
 } tk_host_setting;
 
 typedef enum tk_host_outcome {

@@ -1,5 +1,5 @@
 // A host module's entry: it turns the library's plain calls into contexts, and runs the operator's functions.
-// No exception gets past it.
+// No exception gets past it, unless a watcher is there to hear of it.
 #include <algorithm>
 #include <stdexcept>
 
@@ -8,6 +8,7 @@
 
 #include "ascendc/chip_figures.hpp"
 #include "ascendc/operator.hpp"
+#include "ascendc/watch.hpp"
 
 namespace tilekey {
 namespace {
@@ -40,11 +41,18 @@ private:
 // `work` takes the platform, and says whether the operator agreed.
 template <typename Work>
 tk_host_outcome run_guarded(const tk_host_setting &setting, Work work) {
+    auto run = [&] {
+        Surroundings surroundings(setting);
+        return work(surroundings.platform) ? TK_HOST_DONE : TK_HOST_REFUSED;
+    };
+    if (setting.watcher.tell) {
+        Watch watch(setting.watcher);
+        return run();
+    }
     const char *cause = "throws an exception";
     char text[1024];
     try {
-        Surroundings surroundings(setting);
-        return work(surroundings.platform) ? TK_HOST_DONE : TK_HOST_REFUSED;
+        return run();
     } catch (const std::exception &exception) {
         std::snprintf(text, sizeof text, "%s: %s", cause, exception.what());
         cause = text;

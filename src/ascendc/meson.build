@@ -41,6 +41,7 @@ libtilekey_ascendc = static_library(
   'tiling_def.cpp',
   'tiling_utils.cpp',
   'type_utils.cpp',
+  'watch.cpp',
   ascendc_forwards,
   include_directories: private_includes,
   gnu_symbol_visibility: 'inlineshidden',

@@ -28,9 +28,19 @@ bool add_tiling_class(const char *name, std::shared_ptr<optiling::TilingDef> (*m
     return registries().tiling_classes.emplace(name, make).second;
 }
 
+// A lone OpDef whose class is named otherwise than its functions were registered, such as AddDef beside Add,
+// can only mean those functions.
+static Implementation registered_for(const ops::OpDef &def) {
+    const auto &registered = registries().implementations;
+    auto found = registered.find(def.declared.type);
+    if (found == registered.end() && registered.size() == 1 && registries().defs.size() == 1 &&
+        !def.declared.ai_core.tiling)
+        found = registered.begin();
+    return found == registered.end() ? Implementation() : found->second;
+}
+
 Implementation functions_of(const ops::OpDef &def) {
-    auto found = registries().implementations.find(def.declared.type);
-    Implementation all = found == registries().implementations.end() ? Implementation() : found->second;
+    Implementation all = registered_for(def);
     auto fill = [](auto &function, auto other) { function = function ? function : other; };
     fill(all.infer_shape, def.declared.functions.infer_shape);
     fill(all.infer_shape_range, def.declared.functions.infer_shape_range);

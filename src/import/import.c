@@ -24,6 +24,11 @@ static tk_status build_host(tk_builder *builder, const char *folder, const char 
     tk_target target = tk_host_target(builder, folder, &host);
     target.suffix = ".so";
     TK_ADD_WORDS(scratch, &target.link_flags, "-shared", "-u", TK_MODULE_ENTRY);
+    /* Our archive has what the checks call, so the sanitizer's library is not linked. */
+    if (builder->options->checks_overflow) {
+        TK_ADD(scratch, &target.compile_flags, "-fsanitize=signed-integer-overflow");
+        TK_ADD(scratch, &target.link_flags, "-fno-sanitize=signed-integer-overflow");
+    }
     tk_status status = tk_build(builder, &target, &record->product);
     if (status == TK_SYNTAX || status == TK_NOT_FOUND)
         TK_TRY(tk_host_check_chip(&host, builder->error));
@@ -36,6 +41,7 @@ static tk_status find_or_build_host(tk_builder *builder, const char *folder, con
     tk_digest key = builder->settings;
     tk_digest_add_text(&key, folder);
     tk_digest_add_text(&key, builder->options->name);
+    tk_digest_add(&key, &builder->options->checks_overflow, sizeof(bool));
     tk_digest_add_text(&key, platform ? tk_family_name(platform->family) : NULL);
 
     /* What an old record watched must not pass into the new one. */
@@ -61,7 +67,10 @@ static tk_status import(tk_builder *builder, const char *shown, tk_op **out, tk_
     const char *const *notes = record.notes.items;
     tk_options plain = {sizeof plain, options->allocator, options->on_diagnostic,
                         options->diagnostic_context};
-    tk_module_request request = {.options = &plain, .hint = notes[NOTE_NAME], .platform = options->platform};
+    tk_module_request request = {.options = &plain,
+                                 .hint = notes[NOTE_NAME],
+                                 .platform = options->platform,
+                                 .watcher = options->watcher};
     if (!request.platform)
         TK_TRY(tk_platform_find(notes[NOTE_PLATFORM], &request.platform, builder->error));
     tk_outline *outline =

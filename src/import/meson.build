@@ -4,6 +4,7 @@ library_sources += files(
   'host.c',
   'import.c',
   'kernel.c',
+  'lines.c',
   'module.c',
   'module_call.c',
   'module_keys.c',

@@ -12,15 +12,19 @@
 static void release(void *context) {
     tk_module *module = context;
     tk_module_forget_keys(module);
+    tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, "a static destructor");
     if (module->host)
         module->entry->close(module->host);
     if (module->library)
         dlclose(module->library);
+    tk_watcher_tell(&module->watcher, TK_WATCH_LEAVE, NULL);
     tk_arena_free(&module->arena);
 }
 
 static tk_status open_library(tk_module *module, const char *path, tk_error *error) {
+    tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, "a static initialiser");
     module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    tk_watcher_tell(&module->watcher, TK_WATCH_LEAVE, NULL);
     if (!module->library)
         return TK_FAIL(error, TK_SYSTEM, "cannot load %s", dlerror());
     module->entry = dlsym(module->library, TK_MODULE_ENTRY);
@@ -51,8 +55,10 @@ static tk_status open_operator(tk_module *module, const tk_module_request *reque
     TK_TRY(choose_type(module->entry, request->hint, &index, error));
     const tk_platform *platform = request->platform;
     tk_module_log log = {.arena = tk_arena_new(&module->arena.allocator)};
-    tk_host_setting setting = tk_module_setting(platform ? platform : tk_platform_default(), &log);
+    tk_host_setting setting = tk_module_setting(module, platform ? platform : tk_platform_default(), &log);
+    tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, "the OpDef");
     module->host = module->entry->open(index, platform ? tk_platform_config_name(platform) : NULL, &setting);
+    tk_watcher_tell(&module->watcher, TK_WATCH_LEAVE, NULL);
     tk_status status = tk_module_judge(&log, module->host ? TK_HOST_DONE : TK_HOST_BROKE, "its OpDef", error);
     tk_arena_free(&log.arena);
     if (status == TK_OK && platform)
@@ -107,6 +113,7 @@ tk_status tk_module_load(const char *library_path, const tk_module_request *requ
     if (!module)
         return TK_FAIL_NO_MEMORY(error);
     module->arena = arena;
+    module->watcher = request->watcher;
 
     tk_error unwanted;
     tk_status status = build(module, library_path, request, &options, out, error ? error : &unwanted);

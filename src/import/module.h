@@ -8,6 +8,7 @@
 #define TK_IMPORT_MODULE_H
 
 #include <tilekey/outline.h>
+#include <tilekey/watch.h>
 
 /* The one symbol that a module exports. */
 #define TK_MODULE_ENTRY "tilekey_host_module"
@@ -26,6 +27,8 @@ typedef struct tk_module_request {
     /* Made from the kernel's source, or NULL. It gives the template, rules, keys and structs, and need only
      * last for the call. */
     const tk_outline *outline;
+
+    tk_watcher watcher;
 } tk_module_request;
 
 /* Loads the module, which runs its static initialisers, and makes an operator of it. The operator keeps the

@@ -40,7 +40,7 @@ static void take_line(void *context, tk_host_level level, tk_position position, 
     log->last = error;
 }
 
-tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *log) {
+tk_host_setting tk_module_setting(const tk_module *module, const tk_platform *platform, tk_module_log *log) {
     tk_log_detail detail = log->tiling ? ((const tk_plan *)log->tiling)->log_detail : TK_LOG_WARNINGS;
     return (tk_host_setting){.platform = platform,
                              .short_soc = tk_platform_short_soc(platform),
@@ -49,7 +49,8 @@ tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *lo
                                             : detail == TK_LOG_INFO ? TK_HOST_INFO
                                                                     : TK_HOST_WARNING,
                              .log = take_line,
-                             .context = log};
+                             .context = log,
+                             .watcher = module->watcher};
 }
 
 tk_status tk_module_judge(const tk_module_log *log, tk_host_outcome outcome, const char *stage,
@@ -98,8 +99,8 @@ static tk_status describe_call(module_run *run, const tk_tiling *tiling) {
     tk_attr *attrs = tk_arena_alloc(arena, prototype->attr_count, sizeof *attrs);
     if (!counts || !tensors || !attrs)
         return TK_FAIL_NO_MEMORY(run->error);
-    run->call = (tk_host_call){tk_module_setting(tiling->platform, &run->log), tiling->deterministic, counts,
-                               tensors, attrs};
+    run->call = (tk_host_call){tk_module_setting(run->module, tiling->platform, &run->log),
+                               tiling->deterministic, counts, tensors, attrs};
 
     for (size_t i = 0; i < prototype->input_count; i++, counts++) {
         *counts = tk_tiling_input_count(tiling, i);
@@ -117,7 +118,7 @@ static tk_status describe_call(module_run *run, const tk_tiling *tiling) {
     return TK_OK;
 }
 
-static tk_status run_stage(tk_tiling *tiling, tk_status (*stage)(module_run *, tk_tiling *),
+static tk_status run_stage(tk_tiling *tiling, const char *name, tk_status (*stage)(module_run *, tk_tiling *),
                            tk_error *error) {
     const tk_module *module = tiling->context;
     TK_TRY(tk_module_check_platform(module, tiling->platform, error));
@@ -125,8 +126,10 @@ static tk_status run_stage(tk_tiling *tiling, tk_status (*stage)(module_run *, t
                       .module = module,
                       .error = error};
     tk_status status = describe_call(&run, tiling);
+    tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, name);
     if (status == TK_OK)
         status = stage(&run, tiling);
+    tk_watcher_tell(&module->watcher, TK_WATCH_LEAVE, NULL);
     tk_arena_free(&run.log.arena);
     return status;
 }
@@ -172,7 +175,7 @@ static tk_status infer(module_run *run, tk_tiling *tiling) {
 }
 
 tk_status tk_module_infer(tk_tiling *tiling, tk_error *error) {
-    return run_stage(tiling, infer, error);
+    return run_stage(tiling, "inference", infer, error);
 }
 
 /* ---- Tiling ---- */
@@ -208,5 +211,5 @@ static tk_status tile(module_run *run, tk_tiling *tiling) {
 }
 
 tk_status tk_module_tile(tk_tiling *tiling, tk_error *error) {
-    return run_stage(tiling, tile, error);
+    return run_stage(tiling, "tiling", tile, error);
 }

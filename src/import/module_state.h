@@ -16,6 +16,7 @@ typedef struct tk_module {
     void *library;
     const tk_host_module *entry;
     tk_host_operator *host;
+    tk_watcher watcher;
 
     tk_outline *outline;   /* of the kernel, or NULL */
     const char *only_read; /* see find_only_read */
@@ -35,7 +36,7 @@ typedef struct tk_module_log {
     bool ran_out; /* of memory */
 } tk_module_log;
 
-tk_host_setting tk_module_setting(const tk_platform *platform, tk_module_log *log);
+tk_host_setting tk_module_setting(const tk_module *module, const tk_platform *platform, tk_module_log *log);
 
 /* Reports the errors that were logged, and fails unless the code was done. `stage` names it. */
 tk_status tk_module_judge(const tk_module_log *log, tk_host_outcome outcome, const char *stage,

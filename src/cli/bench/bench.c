@@ -261,6 +261,7 @@ static const cli_flag flags[] = {
     CLI_FLAG_JSON,
     CLI_SOURCE_FLAGS,
     CLI_CHECKOUT_FLAGS,
+    CLI_FLAG_TIMEOUT,
     {0},
 };
 

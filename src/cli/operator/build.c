@@ -25,6 +25,7 @@ static const cli_flag flags[] = {
     {"only", 0, "host|kernel", "build one half"},
     {"platform", 0, "NAME", "the chip (default: the first of 910B and 950 that the OpDef configures)"},
     CLI_IMPORT_FLAGS,
+    CLI_FLAG_TIMEOUT,
     {0},
 };
 

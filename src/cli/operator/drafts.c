@@ -14,12 +14,16 @@ static size_t draft_count;
 static atomic_bool changing;
 static atomic_int noted_signal;
 
+void cli_abandon_drafts(void) {
+    for (size_t i = 0; !changing && i < draft_count; i++)
+        tk_draft_abandon(drafts[i]);
+}
+
 static void end_by_signal(int number) {
     noted_signal = number;
     if (changing)
         return;
-    for (size_t i = 0; i < draft_count; i++)
-        tk_draft_abandon(drafts[i]);
+    cli_abandon_drafts();
     signal(number, SIG_DFL);
     raise(number);
 }

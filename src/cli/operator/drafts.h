@@ -13,4 +13,7 @@ tk_status cli_commit_drafts(tk_error *error);
 
 void cli_close_drafts(void);
 
+/* For a signal handler that is about to end the process. */
+void cli_abandon_drafts(void);
+
 #endif

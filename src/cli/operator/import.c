@@ -77,7 +77,9 @@ int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform
     cli_importer importer;
     tk_error error;
     CLI_TRY(cli_open_importer(args, &importer));
-    tk_status status = tk_import(folder, &importer.options, op, platform, &error);
+    importer.options.checks_overflow = args->command == &cli_sweep || cli_has(args, "checked");
+    int guarding = cli_guard(args, folder, &importer.options);
+    bool failed = guarding == CLI_OK && tk_import(folder, &importer.options, op, platform, &error) != TK_OK;
     cli_close_importer(&importer);
-    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+    return failed ? cli_fail_with(&error) : guarding;
 }

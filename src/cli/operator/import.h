@@ -4,7 +4,7 @@
 
 #include <tilekey/import.h>
 
-#include "cli.h"
+#include "guard.h"
 
 /* Those that a command has no other use for, and then all of them. */
 #define CLI_CHECKOUT_FLAGS                                                                                   \
@@ -29,7 +29,8 @@ int cli_open_importer(const cli_args *args, cli_importer *importer);
 void cli_clear_progress(cli_importer *importer);
 void cli_close_importer(cli_importer *importer);
 
-/* Imports as those flags and --platform say, with progress on a terminal. Returns the exit status. */
+/* Imports as those flags and --platform say, with progress on a terminal. From here on the command is
+ * guarded. Returns the exit status. */
 int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform);
 
 #endif

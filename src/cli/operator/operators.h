@@ -10,7 +10,7 @@
 
 #define CLI_LOAD_FLAGS                                                                                       \
     {"load", 0, "FILE.lua", "add the operators that a script registers or returns; may repeat"},             \
-        CLI_IMPORT_FLAGS, CLI_LUA_FLAGS
+        CLI_IMPORT_FLAGS, CLI_FLAG_TIMEOUT, CLI_LUA_FLAGS
 
 typedef struct cli_operators {
     const cli_args *args; /* for a folder, they name the platform even if the user did not */

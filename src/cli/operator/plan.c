@@ -209,6 +209,7 @@ static const cli_flag flags[] = {
     {"out", 0, "NAME=DTYPE:SHAPE",
      "describe an output, in place of inference; NAME repeats for a dynamic one"},
     CLI_CALL_FLAGS,
+    {"checked", 0, NULL, "for a folder: report signed overflow in its host code"},
     CLI_FLAG_JSON,
     CLI_LOAD_FLAGS,
     {0},

@@ -8,6 +8,7 @@
 
 #include "lua/analysis/reference.h"
 #include "meaning.h"
+#include "sweep_worker.h"
 
 /* ---- Reporting ---- */
 
@@ -112,6 +113,7 @@ typedef struct watcher {
     tk_lua_reference script; /* first, for tk_lua_run_reference */
     bool on_terminal;
     uint64_t shown;
+    cli_worker worker;
 } watcher;
 
 /* Each step of a script has the whole budget of instructions. */
@@ -124,6 +126,10 @@ static bool proceed(void *context, const tk_sweep_report *so_far) {
         fprintf(stderr, "\rcase %" PRIu64 ", %" PRIu64 " failed", number, so_far->failed);
     watching->shown = number;
     return true;
+}
+
+static tk_status isolate(void *context, const tk_sweep_job *job, tk_error *error) {
+    return cli_worker_run(&((watcher *)context)->worker, job, error);
 }
 
 static int open_reference(cli_operators *operators, const char *name, tk_sweep_options *options) {
@@ -144,14 +150,17 @@ static int run_cases(cli_operators *operators, cli_sweep_flags *flags) {
     const char *reference = cli_value(operators->args, "against");
     if (reference)
         CLI_TRY(open_reference(operators, reference, &flags->options));
-    watcher watching = {.script = {operators->lua, 1}, .on_terminal = isatty(STDERR_FILENO)};
+    watcher watching = {
+        .script = {operators->lua, 1}, .on_terminal = isatty(STDERR_FILENO), .worker = cli_worker_new()};
     tk_sweep_options options = flags->options;
     options.allocator = operators->lua ? tk_lua_library_options(operators->lua)->allocator : NULL;
     options.proceed = proceed;
+    options.isolate = operators->folder ? isolate : NULL;
     options.context = &watching;
     tk_sweep_report *report = NULL;
     tk_error error;
     tk_status swept = tk_sweep(flags->op, &options, &report, &error);
+    cli_worker_stop(&watching.worker);
     if (watching.on_terminal)
         fputs("\r\033[K", stderr);
     int status = swept == TK_OK ? conclude(flags, report) : cli_fail_with(&error);

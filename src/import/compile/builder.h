@@ -39,6 +39,9 @@ tk_status tk_builder_find_folder(tk_builder *builder, const char *given, const c
 /* Whether a file is one of our headers. */
 bool tk_builder_owns(const tk_builder *builder, const char *file);
 
+/* Whether a file is neither ours, nor the system's, nor in a checkout. One that holds `own` is the user's. */
+bool tk_builder_is_users(const tk_builder *builder, const char *own, const char *file);
+
 /* One shared library or program. */
 typedef struct tk_target {
     const char

@@ -98,15 +98,6 @@ static const char *read_position(tk_scratchpad *scratch, const char *at, tk_posi
     return NULL;
 }
 
-static bool is_users(const tk_builder *builder, const char *source, const char *file) {
-    bool is_others = tk_builder_owns(builder, file) || tk_path_is_within(file, "/usr/include") ||
-                     tk_path_is_within(file, "/usr/lib") || strstr(file, "/include/c++/");
-    for (size_t i = 0; i < builder->checkouts.count; i++)
-        is_others |= tk_path_is_within(file, builder->checkouts.items[i]) &&
-                     !tk_path_is_within(source, builder->checkouts.items[i]);
-    return !is_others;
-}
-
 /* Around an error, the log has the macros and templates that led to it, and then the includes. */
 static bool find_users_position(tk_builder *builder, const tk_step *step, tk_position *position) {
     for (int includes = 0; includes <= 1; includes++)
@@ -115,7 +106,7 @@ static bool find_users_position(tk_builder *builder, const tk_step *step, tk_pos
             at += starts_with(at, "In file included ") ? strlen("In file included ") : 0;
             at = !includes ? line : starts_with(at, "from ") ? at + strlen("from ") : "";
             if (read_position(&builder->scratch, at, position) &&
-                is_users(builder, step->source, position->file))
+                tk_builder_is_users(builder, step->source, position->file))
                 return true;
         }
     return false;
@@ -138,13 +129,17 @@ static const char *missing_header(tk_scratchpad *scratch, const char *message) {
     return end ? tk_scratch_copy(scratch, message, (size_t)(end - message)) : NULL;
 }
 
-static tk_status report(tk_builder *builder, tk_diagnostic *diagnostic, tk_status status) {
+void tk_quote_source(tk_scratchpad *scratch, tk_diagnostic *diagnostic) {
     const char *file = diagnostic->position.file;
-    const char *line = file ? tk_scratch_read(&builder->scratch, file, NULL) : NULL;
+    const char *line = file ? tk_scratch_read(scratch, file, NULL) : NULL;
     for (uint32_t i = 1; line && i < diagnostic->position.line; i++)
         line = next_line(line);
     diagnostic->source_line = line;
     diagnostic->source_length = line ? strcspn(line, "\n") : 0;
+}
+
+static tk_status report(tk_builder *builder, tk_diagnostic *diagnostic, tk_status status) {
+    tk_quote_source(&builder->scratch, diagnostic);
     tk_reporter reporter = TK_REPORTER(builder->options);
     return tk_report_failure(&reporter, diagnostic, status, builder->error);
 }
@@ -181,7 +176,7 @@ tk_status tk_fail_compiling(tk_builder *builder, const tk_step *step) {
          strstr(message, "member") || strstr(message, "namespace") || strstr(message, "unknown type")))
         diagnostic.note = advise_on_name(builder, step);
     diagnostic.position = met;
-    if (!is_users(builder, step->source, met.file)) {
+    if (!tk_builder_is_users(builder, step->source, met.file)) {
         const char *aside = tk_scratch_format(scratch, "the compiler was reading %s", step->source);
         if (find_users_position(builder, step, &users)) {
             diagnostic.position = users;

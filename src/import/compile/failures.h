@@ -12,4 +12,7 @@ tk_paths tk_undefined_symbols(tk_scratchpad *scratch, const char *log);
 
 tk_status tk_fail_linking(tk_builder *builder, const char *log);
 
+/* Gives a finding the text of the line that it names. */
+void tk_quote_source(tk_scratchpad *scratch, tk_diagnostic *diagnostic);
+
 #endif

@@ -5,6 +5,7 @@ library_sources += files(
   'failures.c',
   'glance.c',
   'layout.c',
+  'process.c',
   'scratch.c',
   'search.c',
   'stamps.c',

@@ -1,16 +1,15 @@
 #include "import/compile/steps.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "import/compile/layout.h"
+#include "import/compile/process.h"
 
 enum { MAX_PROCESSES = 32, MAX_LOG_BYTES = 1 << 20 };
 
@@ -48,42 +47,10 @@ static bool take_from_cache(tk_builder *builder, tk_step *step) {
 
 /* ---- Starting ---- */
 
-/* We read the compiler's messages, so they must not be translated. */
-static tk_paths make_environment(tk_scratchpad *scratch) {
-    tk_paths variables = {0};
-    for (char **variable = environ; variable && *variable; variable++)
-        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
-            TK_ADD(scratch, &variables, *variable);
-    TK_ADD_WORDS(scratch, &variables, "LC_ALL=C", NULL);
-    return variables;
-}
-
-/* Returns 0, or an errno. */
-static int spawn(process *p, const tk_paths *words, const tk_paths *environment) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int cause = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    cause = cause ? cause : posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    cause =
-        cause ? cause : posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    cause = cause ? cause
-                  : posix_spawn(&p->id, words->items[0], &actions, NULL, (char *const *)words->items,
-                                (char *const *)environment->items);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (cause)
-        close(ends[0]);
-    p->pipe = ends[0];
-    return cause;
-}
-
 static tk_status start(tk_builder *builder, process *p) {
     const tk_import_options *options = builder->options;
     tk_scratchpad *scratch = &builder->scratch;
-    tk_paths words = {0}, environment = make_environment(scratch);
+    tk_paths words = {0};
     p->product = tk_cache_temporary(&builder->cache, p->key, p->step->suffix);
     p->dependencies = tk_cache_temporary(&builder->cache, p->key, ".d");
     tk_paths_add_all(scratch, &words, builder->compiler.items, builder->compiler.count);
@@ -99,7 +66,7 @@ static tk_status start(tk_builder *builder, process *p) {
         return TK_FAIL(builder->error, TK_CANCELLED, "the build was cancelled");
     if (options->on_command)
         options->on_command(options->context, words.items);
-    errno = spawn(p, &words, &environment);
+    errno = tk_process_start(scratch, &words, &p->id, &p->pipe);
     return errno ? TK_FAIL(builder->error, TK_SYSTEM, "cannot run the compiler %s: %m", words.items[0])
                  : TK_OK;
 }
