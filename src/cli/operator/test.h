@@ -4,7 +4,7 @@
 
 #include "cli.h"
 
-typedef enum cli_verdict {
+typedef enum cli_case_verdict {
     CLI_CASE_PASSED,
     CLI_CASE_FAILED,
     CLI_CASE_CRASHED,
@@ -12,7 +12,7 @@ typedef enum cli_verdict {
     CLI_CASE_SKIPPED,
     CLI_CASE_NOT_BUILT,
     CLI_VERDICT_COUNT
-} cli_verdict;
+} cli_case_verdict;
 
 /* Where cases come from. */
 typedef struct cli_test_file {
@@ -24,7 +24,7 @@ typedef struct cli_test_file {
 typedef struct cli_test_case {
     const cli_test_file *file;
     const char *name; /* NULL for what befell the file as a whole */
-    cli_verdict verdict;
+    cli_case_verdict verdict;
     const char *cause;  /* unless it passed */
     const char *output; /* what it printed, or NULL */
     double seconds;

@@ -50,7 +50,7 @@ static void forget_text(session *s) {
     s->since = now();
 }
 
-static void conclude(session *s, const char *name, cli_verdict verdict) {
+static void conclude(session *s, const char *name, cli_case_verdict verdict) {
     cli_test_add(&s->run->report,
                  &(cli_test_case){s->file, name, verdict, s->messages, s->output, now() - s->since});
     forget_text(s);
