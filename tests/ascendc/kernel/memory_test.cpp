@@ -31,7 +31,8 @@ TEST(tiles_go_round_the_queues) {
             both.EnQue<TPosition::GM, TPosition::VECIN>(b);
             ck_assert(in.HasTensorInQue() && in.HasIdleBuffer() && !both.HasIdleBuffer() &&
                       a.GetSize() == 32);
-            Add(b, in.DeQue<float>(), both.DeQue<TPosition::GM, TPosition::VECIN, float>(), 32);
+            in.DeQue();
+            Add(b, a, both.DeQue<TPosition::GM, TPosition::VECIN, float>(), 32);
             in.FreeTensor(a);
             both.EnQue<TPosition::VECOUT, TPosition::GM>(b);
             DataCopy(rig.yGm[at], both.DeQue<TPosition::VECOUT, TPosition::GM, float>(), 32);

@@ -25,6 +25,8 @@ class Allotment;
 
 namespace AscendC {
 
+using TBufHandle = uint8_t *;
+
 struct TQueConfig {
     bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
     uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
@@ -59,6 +61,9 @@ public:
         tilekey::call(tk_queue_free, queue_, tensor.view());
         held_--;
     }
+
+    // For a kernel that still has the tensor.
+    TK_CALL TBufHandle DeQue() { return static_cast<TBufHandle>(DeQue<uint8_t>().view().data); }
 
     // A queue of depth 0 fills in the kernel's own tensor.
     template <typename T>
