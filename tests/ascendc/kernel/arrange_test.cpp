@@ -170,6 +170,6 @@ TEST(garbage_passes_through_a_merge_from_where_it_is_met) {
         MrgSort(dst, MrgSortSrcList<float>(sound, garbage, sound, sound), MrgSort4Info(lengths, false, 3, 1));
         dst.GetValue(read);
     };
-    ck_assert_str_eq(Rig().run(true, [&] { kernel(6); }).c_str(), "");
+    ck_assert(Rig().run(true, [&] { kernel(6); }).empty());
     EXPECT_PART(Rig().run(true, [&] { kernel(8); }), "which is garbage");
 }

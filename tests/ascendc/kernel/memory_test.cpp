@@ -48,7 +48,7 @@ TEST(padded_copies_count_bytes_outside_and_blocks_inside) {
     rig.passes([&] {
         auto rows = filled<float>(32);
         DataCopyPad(rows, rig.xGm[1], {2, 12, 8, 1, 0}, {true, 1, 4, 0.5F});
-        EXPECT_EACH(rows, 32, i % 16 >= 8 ? -7 : i % 8 >= 1 && i % 8 <= 3 ? i / 16 * 5 + i % 8 : 0.5);
+        EXPECT_EACH(rows, 32, i % 16 >= 8 ? -7 : i % 8 >= 1 && i % 8 <= 3 ? (i < 16 ? i : i - 11) : 0.5);
         order<HardEvent::MTE2_MTE3>();
         DataCopyPad(rig.yGm, rows, DataCopyExtParams{2, 8, 1, 4, 0});
         DataCopyPad(rig.yGm[64], rows[16], DataCopyParams{1, 7, 0, 0});
@@ -81,15 +81,14 @@ TEST(unchecked_the_unified_buffer_is_flat) {
         EXPECT_EACH(second.Get<float>(), 8, 4);
         EXPECT_EACH(second.Get<float>()[uint32_t(-8)], 8, 4);
     };
-    ck_assert_str_eq(Rig().run(false, overrun).c_str(), "");
+    ck_assert(Rig().run(false, overrun).empty());
     EXPECT_PART(Rig().run(true, overrun), "Duplicate: dst reaches element 15 of its buffer");
     EXPECT_PART(Rig().run(false, [] { Duplicate(filled<float>(8), 4, 192 * 256 + 1); }), "out-of-bounds");
 }
 
 TEST(unchecked_a_tensor_has_its_slack_and_no_more) {
     Rig rig;
-    ck_assert_str_eq(rig.run(false, [&] { DataCopy(rig.yGm[LENGTH - 8], filled<float>(16), 16); }).c_str(),
-                     "");
+    ck_assert(rig.run(false, [&] { DataCopy(rig.yGm[LENGTH - 8], filled<float>(16), 16); }).empty());
     ck_assert(rig.y.back() == -7);
     EXPECT_PART(rig.run(false, [&] { DataCopy(rig.yGm[LENGTH - 8], filled<float>(24), 24); }),
                 "element 271 of 'y'");
