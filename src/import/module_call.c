@@ -182,7 +182,7 @@ tk_status tk_module_infer(tk_tiling *tiling, tk_error *error) {
 
 static tk_status set_results(tk_tiling *tiling, const tk_host_tiling *result, tk_error *error) {
     if (result->data_size > result->data_capacity)
-        return TK_FAIL(error, TK_OUT_OF_RANGE,
+        return TK_FAIL(error, TK_INVALID,
                        "tiling sets the TilingData's size to %zu bytes, but its buffer has %zu",
                        result->data_size, result->data_capacity);
     tiling->key = result->key;

@@ -84,6 +84,13 @@ static void *import_operator(void *error) {
     return op;
 }
 
+/* The loader's own lock orders a module's static initialisers before another thread's use of it, and
+ * ThreadSanitizer cannot see that lock. */
+const char *__tsan_default_suppressions(void);  // NOLINT(bugprone-reserved-identifier)
+const char *__tsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "race:dlopen\nrace:open_library\nrace:dlclose\n";
+}
+
 TEST(threads_import_at_once) {
     write_operator(whole_operator);
     pthread_t threads[3];
