@@ -86,8 +86,8 @@ if with_cli
   # Folder: the names of its NAME_test.lua files.
   scripts = {
     'cli': [
-      'bench', 'builtins', 'check', 'diagnostics', 'diff', 'emit', 'eval', 'files', 'inspect', 'keys', 'main', 'ops',
-      'plan', 'prove', 'run', 'script', 'smt', 'sweep',
+      'bench', 'builtins', 'check', 'diagnostics', 'diff', 'emit', 'eval', 'files', 'gate', 'inspect', 'keys', 'main', 'ops',
+      'plan', 'prove', 'reading', 'run', 'script', 'smt', 'sweep',
     ],
     'docs': ['limits', 'manual'],
     'layers': ['layers'],

@@ -116,6 +116,7 @@ typedef struct tk_lint {
     X(INPUT_WRITTEN, "input-written", ERROR, "a kernel writes to an input")                                  \
     X(MISALIGNED, "misaligned", ERROR, "an operand does not start where the device needs it to")             \
     X(OPERATOR_LOG, "operator-log", NOTE, "a line that an imported operator's host code logs")               \
+    X(OTHER_CHIP, "other-chip", NOTE, "a source gives another answer for another chip")                      \
     X(OUT_OF_BOUNDS, "out-of-bounds", ERROR, "an access goes past its view")                                 \
     X(OVERLAP, "overlap", ERROR, "a destination overlaps a source as the call does not allow")               \
     X(PARAMETER_RANGE, "parameter-range", ERROR, "a number is past what the device takes")                   \

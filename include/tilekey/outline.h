@@ -42,6 +42,10 @@ typedef struct tk_outline {
     const char *default_struct;    /* or NULL */
     const tk_struct_info *structs; /* each after those that it is made of */
     size_t struct_count;
+
+    const char *const *used_structs; /* the names that keys select or kernels read, each once */
+    size_t used_struct_count;
+    const tk_platform *platform; /* that a source was read for, or NULL */
 } tk_outline;
 
 TK_API tk_status tk_outline_new(const tk_outline_desc *desc, const tk_options *options, tk_outline **out,
@@ -57,8 +61,8 @@ TK_API tk_status tk_outline_keys_known(const tk_outline *outline, tk_error *erro
 TK_API bool tk_outline_has_key(const tk_outline *outline, uint64_t key);
 
 /* The name of the struct that `key` is read as: by its selection or the rules, else by
- * REGISTER_TILING_DATA_CLASS, else as its branch reads it, else the default. It is NULL if nothing says.
- * Fails if the rules are wrong at this key. */
+ * REGISTER_TILING_DATA_CLASS, else as its branch or what that calls reads it, else the default. It is NULL if
+ * nothing says. Fails if the rules are wrong at this key. */
 TK_API tk_status tk_outline_struct_of(const tk_outline *outline, uint64_t key, const char **name,
                                       tk_error *error);
 
@@ -71,6 +75,12 @@ TK_API const tk_kernel_key *tk_outline_branch(const tk_outline *outline, uint64_
 
 /* The name of the key's own kernel type, else of the kernel's default, or NULL. */
 TK_API const char *tk_outline_kernel_type(const tk_outline *outline, uint64_t key);
+
+/* Reports what an answer about `*key`, or about all keys if that is NULL, must be read with: a conflict of
+ * rules, a key that the vendor's build would not find, a branch that reads another struct, keys that lie
+ * behind a -D, or a chip for which the answer differs. Each is a warning or a note. */
+TK_API tk_status tk_outline_review(const tk_outline *outline, const uint64_t *key, const tk_options *options,
+                                   tk_error *error);
 
 /* ---- Comparing two versions ---- */
 
@@ -89,13 +99,23 @@ typedef struct tk_change_list {
 
 /* Only the library makes one, and later releases may add fields. */
 typedef struct tk_changes {
-    bool breaks;                               /* binaries of the old version would not work with the new */
+    bool breaks;                               /* binaries of the old version may not work with the new */
     tk_change_list keys[TK_KEY_UNCHANGED + 1]; /* by tk_key_change; the unchanged are only counted */
     tk_change_list structs;                    /* that both versions use, with another layout */
+
+    /* The structs, or with no `struct_name` the keys, that matter and could not be compared. Any of these
+     * sets `breaks`, since nothing is known of them. */
+    tk_change_list uncompared;
+
+    /* Where chips give different results, there is one for each group of them, and `breaks` also covers those
+     * that follow. Otherwise both are NULL. */
+    const char *chips; /* such as "910B, 310P" */
+    const struct tk_changes *next;
 } tk_changes;
 
 /* Lists the lowest `most_listed` keys of each kind. Both outlines must know their keys, unless both have only
- * structs. A struct that cannot be laid out draws the warning "uncompared-struct". */
+ * structs. Sources that were loaded for no chip are compared on each that they tell apart. A struct that is
+ * not compared also draws the warning "uncompared-struct". */
 TK_API tk_status tk_outline_compare(const tk_outline *before, const tk_outline *after, size_t most_listed,
                                     const tk_options *options, tk_changes **out, tk_error *error);
 TK_API void tk_changes_free(tk_changes *changes);
@@ -119,6 +139,15 @@ typedef struct tk_headers {
 TK_API tk_status tk_outline_emit(const tk_outline *outline, bool separate, const tk_options *options,
                                  tk_headers **out, tk_error *error);
 TK_API void tk_headers_free(tk_headers *headers);
+
+typedef enum tk_header_state {
+    TK_HEADER_UNEDITED, /* as some emit wrote it, so that replacing it loses nothing */
+    TK_HEADER_EDITED,   /* by hand, since this very header was written */
+    TK_HEADER_FOREIGN   /* edited since another was, or never emitted */
+} tk_header_state;
+
+/* Judges the text of the file that `header` would replace. */
+TK_API tk_header_state tk_header_judge(const tk_header *header, const char *text, size_t length);
 
 TK_END_DECLS
 

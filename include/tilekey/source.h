@@ -7,6 +7,7 @@
 #define TILEKEY_SOURCE_H
 
 #include <tilekey/findings.h>
+#include <tilekey/platform.h>
 
 TK_BEGIN_DECLS
 
@@ -27,6 +28,13 @@ typedef struct tk_source_options {
     size_t define_count;
     const char *const *include_folders; /* as after -I */
     size_t include_folder_count;
+
+    /* The chip, which chooses among an operator's kernels and defines __NPU_ARCH__ and its kin. If it is
+     * NULL, a folder is read for the chip that importing would choose, and a file for none. The other chips
+     * are then read too, for outlines to compare, unless `defines` name one. */
+    const tk_platform *platform;
+    const char *const *checkouts; /* that have headers, such as opbase; TILEKEY_WITH lists more */
+    size_t checkout_count;
 } tk_source_options;
 
 #define TK_SOURCE_OPTIONS_INIT TK_SIZED_INIT(tk_source_options)
@@ -36,7 +44,8 @@ typedef struct tk_source_options {
 /* Everything that a source gives lives as long as the source; retain a handle to keep it longer. */
 typedef struct tk_source tk_source;
 
-/* Reads a header, a kernel file or an operator's folder.
+/* Reads a header, a kernel file, an operator's folder or a pipe. A kernel file in an op_kernel comes with its
+ * operator's host, and a header with whatever it needs from a file that includes it.
  *
  * Fails only if the source cannot be read at all: it is absent, binary or past a limit. Faults inside it go
  * to `on_diagnostic`, and each part that they do not touch is still there. */
@@ -69,7 +78,7 @@ typedef struct tk_kernel_rule {
     tk_position position;
 } tk_kernel_rule;
 
-/* One argument of TILING_KEY_IS or TILING_KEY_LIST. */
+/* One argument of TILING_KEY_IS or TILING_KEY_LIST, or the key 0 of an entry function that has neither. */
 typedef struct tk_kernel_key {
     uint64_t key;
     const char *name;        /* the macro or constant that it is written as, or NULL */
@@ -110,7 +119,8 @@ typedef struct tk_struct_info {
  * pointers, and others that cannot be TilingData, are left out. */
 TK_API const tk_struct_info *tk_source_struct(const tk_source *source, size_t index);
 
-/* Finds a struct by its name or an alias. Namespaces may be left out where that is not ambiguous. */
+/* Finds a struct by its name or an alias. A name that the source registers means what it does there.
+ * Otherwise namespaces may be left out where that is not ambiguous. */
 TK_API tk_status tk_source_find_struct(const tk_source *source, const char *name, const tk_struct **out,
                                        tk_error *error);
 
@@ -135,6 +145,8 @@ typedef struct tk_check_hooks {
     bool (*on_file)(void *context, const char *path, size_t index, size_t count);
     /* Called with each file that was read, for checks of the caller's own. May be NULL. */
     void (*on_source)(void *context, const tk_source *source);
+    /* Whether to leave out the file at this absolute path. It can still be included. May be NULL. */
+    bool (*leaves_out)(void *context, const char *path);
 } tk_check_hooks;
 
 #define TK_CHECK_HOOKS_INIT TK_SIZED_INIT(tk_check_hooks)
@@ -144,6 +156,10 @@ typedef struct tk_check_hooks {
  * that does not exist fails the call. `hooks` may be NULL. */
 TK_API tk_status tk_check(const char *const *paths, size_t count, const tk_source_options *options,
                           const tk_check_hooks *hooks, tk_error *error);
+
+/* Adds bytes to a fingerprint that starts as 0. Every release gives the same result, so it can be stored. It
+ * tells texts apart, but is no defence against forgery. */
+TK_API uint64_t tk_fingerprint(uint64_t so_far, const void *bytes, size_t length);
 
 TK_END_DECLS
 

@@ -47,21 +47,48 @@ static int kernel_type(lua_State *L) {
     return 1;
 }
 
+static int review(lua_State *L) {
+    const tk_outline *outline = check_outline(L, 1);
+    bool has_key = !lua_isnoneornil(L, 2);
+    uint64_t key = has_key ? tk_lua_check_key(L, 2) : 0;
+    tk_error error;
+    tk_lua_check(L, tk_outline_review(outline, has_key ? &key : NULL, tk_lua_library_options(L), &error),
+                 &error);
+    return 0;
+}
+
 /* ---- Comparing ---- */
 
-static void set_changes(lua_State *L, const char *field, const tk_change_list *list) {
+static void set_changes(lua_State *L, const char *field, const tk_change_list *list, bool has_keys) {
     lua_newtable(L);
     tk_lua_set_integer(L, "count", list->count);
     for (size_t i = 0; i < list->listed; i++) {
         const tk_change *change = &list->items[i];
         lua_newtable(L);
-        if (!change->struct_name)
+        if (has_keys)
             tk_lua_set_integer(L, "key", change->key);
         tk_lua_set_string(L, "struct", change->struct_name);
         tk_lua_set_string(L, "detail", change->detail);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, -2, field);
+}
+
+static void push_changes(lua_State *L, const tk_changes *changes) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_newtable(L);
+    tk_lua_set_boolean(L, "breaks", changes->breaks);
+    set_changes(L, "added", &changes->keys[TK_KEY_ADDED], true);
+    set_changes(L, "removed", &changes->keys[TK_KEY_REMOVED], true);
+    set_changes(L, "changed", &changes->keys[TK_KEY_CHANGED], true);
+    set_changes(L, "unchanged", &changes->keys[TK_KEY_UNCHANGED], true);
+    set_changes(L, "structs", &changes->structs, false);
+    set_changes(L, "uncompared", &changes->uncompared, false);
+    tk_lua_set_string(L, "chips", changes->chips);
+    if (changes->next) {
+        push_changes(L, changes->next);
+        lua_setfield(L, -2, "next");
+    }
 }
 
 static void release_changes(void *changes) {
@@ -78,13 +105,7 @@ static int diff(lua_State *L) {
     tk_lua_check(L,
                  tk_outline_compare(before, after, (size_t)most, tk_lua_library_options(L), changes, &error),
                  &error);
-    lua_newtable(L);
-    tk_lua_set_boolean(L, "breaks", (*changes)->breaks);
-    set_changes(L, "added", &(*changes)->keys[TK_KEY_ADDED]);
-    set_changes(L, "removed", &(*changes)->keys[TK_KEY_REMOVED]);
-    set_changes(L, "changed", &(*changes)->keys[TK_KEY_CHANGED]);
-    set_changes(L, "unchanged", &(*changes)->keys[TK_KEY_UNCHANGED]);
-    set_changes(L, "structs", &(*changes)->structs);
+    push_changes(L, *changes);
     return 1;
 }
 
@@ -155,9 +176,13 @@ static void release_outline(void *outline) {
     tk_outline_free(outline);
 }
 
-static const luaL_Reg methods[] = {
-    {"has_key", has_key}, {"struct_of", struct_of}, {"kernel_type", kernel_type},
-    {"diff", diff},       {"emit", emit},           {0}};
+static const luaL_Reg methods[] = {{"has_key", has_key},
+                                   {"struct_of", struct_of},
+                                   {"kernel_type", kernel_type},
+                                   {"diff", diff},
+                                   {"emit", emit},
+                                   {"review", review},
+                                   {0}};
 
 static const tk_lua_class outline_class = {
     .name = "tilekey.outline", .release = release_outline, .methods = methods, .user_values = 1};

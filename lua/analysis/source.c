@@ -2,6 +2,7 @@
 #include "lua/analysis/source.h"
 
 #include "lua/binding/fields.h"
+#include "lua/core/core.h"
 #include "lua/keys/rules.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
@@ -10,7 +11,7 @@ static void release_source(void *source) {
     tk_source_free(source);
 }
 
-/* Owns the source while its parts are pushed. No script ever sees one. */
+/* Owns the source for its table of structs. No script ever sees one. */
 static const tk_lua_class source_class = {.name = "tilekey.source", .release = release_source};
 
 /* ---- Options ---- */
@@ -61,7 +62,14 @@ const char *const *tk_lua_read_folders(const tk_lua_table *list, size_t *count) 
 
 static void read_options(lua_State *L, const char *function_name, tk_source_options *options) {
     tk_lua_table root = tk_lua_table_root(L, 2, function_name), child;
-    TK_LUA_TABLE_ALLOW(&root, "defines", "includes");
+    TK_LUA_TABLE_ALLOW(&root, "defines", "includes", "with", "platform");
+    if (tk_lua_table_child(&root, "with", &child))
+        options->checkouts = tk_lua_read_folders(&child, &options->checkout_count);
+    if (tk_lua_table_push(&root, "platform")) {
+        tk_platform *platform = tk_lua_table_scratch(&root, 1, sizeof *platform);
+        tk_lua_check_platform(L, -1, platform);
+        options->platform = platform;
+    }
     if (tk_lua_table_child(&root, "defines", &child))
         options->defines = tk_lua_read_defines(&child, &options->define_count);
     if (tk_lua_table_child(&root, "includes", &child))
@@ -115,7 +123,19 @@ static void push_classes(lua_State *L, const tk_source *source) {
     }
 }
 
+/* The __index of `structs`, so that a name finds its struct however the source spells it. */
+static int find_struct(lua_State *L) {
+    const tk_source *source = tk_lua_check_handle(L, lua_upvalueindex(1), &source_class);
+    const tk_struct *layout;
+    if (lua_type(L, 2) != LUA_TSTRING ||
+        tk_source_find_struct(source, lua_tostring(L, 2), &layout, NULL) != TK_OK)
+        return 0;
+    tk_lua_push_struct(L, layout);
+    return 1;
+}
+
 static void set_structs(lua_State *L, const tk_source *source) {
+    int handle = lua_absindex(L, -3);
     const tk_struct_info *info;
     lua_newtable(L);
     lua_newtable(L);
@@ -128,6 +148,11 @@ static void set_structs(lua_State *L, const tk_source *source) {
         }
     }
     lua_setfield(L, -4, "structs");
+    lua_newtable(L);
+    lua_pushvalue(L, handle);
+    lua_pushcclosure(L, find_struct, 1);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
     lua_setfield(L, -2, "structs");
 }
 

@@ -9,12 +9,15 @@ local tk = {}
 ---@field [integer] { key?: integer, struct?: string, detail: string }
 
 ---@class tilekey.Changes
----@field breaks boolean Whether binaries of the old version would not work with the new.
+---@field breaks boolean Whether binaries of the old version may not work with the new, on this chip or one that follows.
 ---@field added tilekey.ChangeList
 ---@field removed tilekey.ChangeList
 ---@field changed tilekey.ChangeList
 ---@field unchanged tilekey.ChangeList Only counted.
 ---@field structs tilekey.ChangeList
+---@field uncompared tilekey.ChangeList The structs, or with no `struct` the keys, that could not be compared.
+---@field chips? string Those that this result is for, where chips differ.
+---@field next? tilekey.Changes The result for other chips.
 
 ---Which keys an operator has, and what each selects.
 ---@class tilekey.Outline
@@ -39,6 +42,10 @@ function Outline:kernel_type(key) end
 ---@param most_listed? integer Keys of each kind; 20 by default.
 ---@return tilekey.Changes
 function Outline:diff(newer, most_listed) end
+
+---Warns of what an answer about the key, or about all keys, must be read with.
+---@param key? tilekey.Key
+function Outline:review(key) end
 
 ---Ascend C headers, which include one another.
 ---@return { name: string, text: string }[]

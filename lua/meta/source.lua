@@ -6,6 +6,8 @@ local tk = {}
 ---@class tilekey.LoadOptions
 ---@field defines? table<string|integer, string|integer|boolean> As `{ NAME = value }`, or listed as `"NAME=VALUE"`.
 ---@field includes? string[] Folders in which to seek headers.
+---@field with? string[] Checkouts that have headers, such as opbase. TILEKEY_WITH lists more.
+---@field platform? string|table The chip to read for.
 
 ---@class tilekey.KernelInfo
 ---@field default? string The struct of REGISTER_TILING_DEFAULT.

@@ -5,6 +5,7 @@
 
 #include "analysis/changes.h"
 #include "base/error.h"
+#include "source/read/reader.h"
 
 static void add_if_differs(tk_text *text, const char *what, const char *before, const char *after) {
     before = before ? before : "none";
@@ -90,6 +91,35 @@ static tk_status list_from_diff(tk_comparer *work, const tk_diff *diff, tk_key_c
     return TK_OK;
 }
 
+/* A template leaves the struct of some keys to REGISTER_TILING_DATA_CLASS, or to what the kernel reads. */
+static bool chooses_structs_by_key(const tk_outline *outline) {
+    const tk_source *source = outline->source;
+    bool chooses = source && source->read_steps.count;
+    for (size_t i = 0; source && i < source->classes.count; i++)
+        chooses |= source->classes.items[i].has_key;
+    return chooses && !outline->rules;
+}
+
+static tk_status compare_chosen_structs(tk_comparer *work, const tk_diff *diff, tk_error *error) {
+    enum { MOST_TRIED = 4096 };
+    tk_change_list *lists = work->changes.keys;
+    if (lists[TK_KEY_UNCHANGED].count > MOST_TRIED)
+        return tk_leave_uncompared(work, NULL, "too many keys have a struct that no selection names", error);
+    for (uint64_t key = 0; tk_diff_next(diff, TK_KEY_UNCHANGED, key, &key); key++) {
+        char detail[TK_DETAIL_SIZE];
+        tk_text text = tk_text_in(detail, sizeof detail);
+        const char *was = struct_of(work->before, key), *now = struct_of(work->after, key);
+        if (was && now)
+            add_if_differs(&text, "struct", was, now);
+        lists[TK_KEY_UNCHANGED].count -= text.length > 0;
+        lists[TK_KEY_CHANGED].count += text.length > 0;
+        if (text.length && lists[TK_KEY_CHANGED].listed < work->most_listed)
+            TK_TRY(tk_list_change(work, &lists[TK_KEY_CHANGED], (tk_change){.key = key, .detail = detail},
+                                  error));
+    }
+    return TK_OK;
+}
+
 static tk_status compare_templates(tk_comparer *work, tk_error *error) {
     /* A header alone does not say which struct is the default, and that is no change. */
     const char *old_default = work->before->default_struct, *new_default = work->after->default_struct;
@@ -103,34 +133,54 @@ static tk_status compare_templates(tk_comparer *work, tk_error *error) {
         work->changes.keys[kind].count = tk_diff_count(diff, kind);
         status = kind == TK_KEY_UNCHANGED ? TK_OK : list_from_diff(work, diff, kind, error);
     }
+    if (status == TK_OK && (chooses_structs_by_key(work->before) || chooses_structs_by_key(work->after)))
+        status = compare_chosen_structs(work, diff, error);
     tk_diff_free(diff);
     return status;
 }
 
 /* ---- Where a version lists its keys ---- */
 
-/* Whether the macro that `key` is written as in `outline` stands for another key in `other`. */
-static bool name_moved(const tk_outline *outline, const tk_outline *other, uint64_t key) {
-    const char *name = name_of(outline, key);
+/* A version, and its branches by the macros that they are written as. */
+typedef struct version {
+    const tk_outline *outline;
+    tk_names by_name;
+} version;
+
+/* A name with several keys keeps the mark, which no branch is. */
+static bool index_names(version *side, const tk_allocator *allocator) {
     const tk_kernel_key *branch;
-    for (size_t i = 0; name && other->source && (branch = tk_source_key(other->source, i)); i++)
-        if (branch->key != key && branch->name && strcmp(branch->name, name) == 0)
-            return true;
-    return false;
+    for (size_t i = 0; side->outline->source && (branch = tk_source_key(side->outline->source, i)); i++) {
+        if (!branch->name)
+            continue;
+        tk_name *entry = tk_names_enter(&side->by_name, allocator, branch->name, strlen(branch->name));
+        if (!entry)
+            return false;
+        entry->value = entry->value ? (void *)side : (void *)branch;
+    }
+    return true;
+}
+
+/* Whether the macro that `key` is written as on one side stands for another key on the other. */
+static bool name_moved(const version *side, const version *other, uint64_t key) {
+    const char *name = name_of(side->outline, key);
+    const void *there = name ? tk_names_get(&other->by_name, name, strlen(name)) : NULL;
+    return there && there != tk_outline_branch(other->outline, key);
 }
 
 /* Adds nothing if the key means the same, as far as its struct, its kernel type and its macro can tell. */
-static void add_listed_change(tk_text *text, const tk_outline *before, const tk_outline *after,
-                              uint64_t key) {
+static void add_listed_change(tk_text *text, const version *old, const version *new, uint64_t key) {
+    const tk_outline *before = old->outline, *after = new->outline;
     char room[TK_DETAIL_SIZE];
     if (before->key_template)
         add_if_differs(text, "meaning", meaning_of(before, key, room), "a listed key");
     else if (after->key_template)
         add_if_differs(text, "meaning", "a listed key", meaning_of(after, key, room));
-    else if (name_moved(before, after, key) || name_moved(after, before, key))
+    else if (name_moved(old, new, key) || name_moved(new, old, key))
         add_if_differs(text, "name", name_of(before, key), name_of(after, key));
-    if (struct_of(before, key) && struct_of(after, key))
-        add_if_differs(text, "struct", struct_of(before, key), struct_of(after, key));
+    const char *was = struct_of(before, key), *now = struct_of(after, key);
+    if (was && now)
+        add_if_differs(text, "struct", was, now);
     if (before->source && after->source)
         add_if_differs(text, "kernel type", tk_outline_kernel_type(before, key),
                        tk_outline_kernel_type(after, key));
@@ -160,7 +210,7 @@ static tk_status list_own_keys(tk_comparer *work, tk_change_list *list, const tk
     return status;
 }
 
-static tk_status compare_lists(tk_comparer *work, tk_error *error) {
+static tk_status compare_indexed(tk_comparer *work, const version *old, const version *new, tk_error *error) {
     const tk_outline *before = work->before, *after = work->after,
                      *listing = before->key_template ? after : before;
     tk_change_list *lists = work->changes.keys;
@@ -170,7 +220,7 @@ static tk_status compare_lists(tk_comparer *work, tk_error *error) {
             continue;
         char detail[TK_DETAIL_SIZE];
         tk_text text = tk_text_in(detail, sizeof detail);
-        add_listed_change(&text, before, after, key);
+        add_listed_change(&text, old, new, key);
         lists[text.length ? TK_KEY_CHANGED : TK_KEY_UNCHANGED].count++;
         if (text.length && lists[TK_KEY_CHANGED].listed < work->most_listed)
             TK_TRY(tk_list_change(work, &lists[TK_KEY_CHANGED], (tk_change){.key = key, .detail = detail},
@@ -178,6 +228,17 @@ static tk_status compare_lists(tk_comparer *work, tk_error *error) {
     }
     TK_TRY(list_own_keys(work, &lists[TK_KEY_ADDED], after, before, error));
     return list_own_keys(work, &lists[TK_KEY_REMOVED], before, after, error);
+}
+
+static tk_status compare_lists(tk_comparer *work, tk_error *error) {
+    const tk_allocator *allocator = &work->arena.allocator;
+    version old = {.outline = work->before}, new = {.outline = work->after};
+    tk_status status = index_names(&old, allocator) && index_names(&new, allocator)
+                           ? compare_indexed(work, &old, &new, error)
+                           : TK_FAIL_NO_MEMORY(error);
+    tk_names_free(&old.by_name, allocator);
+    tk_names_free(&new.by_name, allocator);
+    return status;
 }
 
 tk_status tk_compare_keys(tk_comparer *work, tk_error *error) {

@@ -4,7 +4,7 @@
 
 #include "analysis/changes.h"
 #include "base/error.h"
-#include "base/names.h"
+#include "source/read/reader.h"
 
 static bool add_layout_change(tk_text *text, const tk_struct *old, const tk_struct *new);
 
@@ -16,18 +16,21 @@ static const char *type_text(const tk_field *field, char out[64]) {
 
 static bool add_field_change(tk_text *text, const tk_field *old, const tk_field *new) {
     char old_type[64], new_type[64];
-    const char *was = type_text(old, old_type), *now = type_text(new, new_type);
     size_t start = text->length;
     if (old->offset != new->offset) {
         tk_text_add(text, "%s moves from offset %zu to %zu", old->name, old->offset, new->offset);
         return true;
     }
-    if (strcmp(was, now) != 0) {
-        tk_text_add(text, "%s changes from %s to %s", old->name, was, now);
+    if (old->type != new->type || old->is_array != new->is_array ||
+        (old->is_array && old->count != new->count)) {
+        tk_text_add(text, "%s changes from %s to %s", old->name, type_text(old, old_type),
+                    type_text(new, new_type));
         return true;
     }
+    if (!old->nested)
+        return false;
     tk_text_add(text, "in %s, ", old->name);
-    if (old->nested && add_layout_change(text, old->nested, new->nested))
+    if (add_layout_change(text, old->nested, new->nested))
         return true;
     text->length = start;
     return false;
@@ -43,9 +46,11 @@ static const tk_field *field_named(const tk_struct *layout, const char *name) {
 static bool add_layout_change(tk_text *text, const tk_struct *old, const tk_struct *new) {
     const tk_field *field;
     for (size_t i = 0; (field = tk_struct_field(old, i)); i++) {
-        const tk_field *in_place = tk_struct_field(new, i), *partner = field_named(new, field->name);
-        if (in_place &&
-            (strcmp(in_place->name, field->name) == 0 || (!partner && !field_named(old, in_place->name))))
+        const tk_field *in_place = tk_struct_field(new, i),
+                       *partner = in_place && strcmp(in_place->name, field->name) == 0
+                                      ? in_place
+                                      : field_named(new, field->name);
+        if (in_place && !partner && !field_named(old, in_place->name))
             partner = in_place;
         if (!partner)
             tk_text_add(text, "%s is gone", field->name);
@@ -58,64 +63,128 @@ static bool add_layout_change(tk_text *text, const tk_struct *old, const tk_stru
     return true;
 }
 
-/* An outline need not hold the structs that it names, but one that cannot be laid out draws a warning. */
-static const tk_struct *find_layout(const tk_comparer *work, const tk_outline *outline, const char *name) {
-    const tk_struct *layout;
-    tk_error error;
-    if (tk_outline_find_struct(outline, name, &layout, &error) == TK_OK)
-        return layout;
-    if (error.status != TK_NOT_FOUND) {
-        tk_error_set(&error, error.status, "struct %s was not compared: %s", name, error.message);
-        tk_diagnostic warning = tk_diagnostic_of(TK_FINDING(UNCOMPARED_STRUCT), error.message, NULL);
-        tk_report(&TK_REPORTER(&work->options), &warning);
-    }
-    return NULL;
+/* ---- Which structs ---- */
+
+typedef struct struct_comparer {
+    tk_comparer *work;
+    tk_names done;     /* the pairs of layouts that have had their turn */
+    tk_names new_uses; /* the names that the new version uses */
+    tk_error *error;
+} struct_comparer;
+
+static tk_status enter(struct_comparer *in, tk_names *names, const void *name, size_t length, bool *is_new) {
+    tk_name *entry = tk_names_enter(names, &in->work->arena.allocator, name, length);
+    if (!entry)
+        return TK_FAIL_NO_MEMORY(in->error);
+    *is_new = !entry->value;
+    entry->value = in;
+    return TK_OK;
 }
 
-/* Many keys and selections name one struct, so `seen` has the names that have had their turn. */
-static tk_status compare_named(tk_comparer *work, tk_names *seen, const char *name, tk_error *error) {
-    if (!name || tk_names_get(seen, name, strlen(name)))
-        return TK_OK;
-    tk_name *entry = tk_names_enter(seen, &work->arena.allocator, name, strlen(name));
-    if (!entry)
-        return TK_FAIL_NO_MEMORY(error);
-    entry->value = work;
-    const tk_struct *old = find_layout(work, work->before, name);
-    const tk_struct *new = old ? find_layout(work, work->after, name) : NULL;
+static tk_status compare_layouts(struct_comparer *in, const char *name, const tk_struct *old,
+                                 const tk_struct *new) {
+    const tk_struct **pair =
+        tk_arena_copy(&in->work->arena, (const tk_struct *[]){old, new}, 2, sizeof *pair);
+    bool is_new = false;
+    TK_TRY(pair ? enter(in, &in->done, pair, 2 * sizeof *pair, &is_new) : TK_FAIL_NO_MEMORY(in->error));
     char detail[TK_DETAIL_SIZE];
     tk_text text = tk_text_in(detail, sizeof detail);
-    if (!new || !add_layout_change(&text, old, new))
+    if (!is_new || !add_layout_change(&text, old, new))
         return TK_OK;
-    work->changes.structs.count++;
-    return tk_list_change(work, &work->changes.structs, (tk_change){.struct_name = name, .detail = detail},
-                          error);
+    in->work->changes.structs.count++;
+    return tk_list_change(in->work, &in->work->changes.structs,
+                          (tk_change){.struct_name = name, .detail = detail}, in->error);
 }
 
-/* Includes bring in structs that are no TilingData, so the registered ones are compared if there are any. */
-static tk_status compare_all(tk_comparer *work, tk_names *seen, tk_error *error) {
-    const tk_outline *outline = work->before;
-    TK_TRY(compare_named(work, seen, outline->default_struct, error));
-    const tk_selection *selection;
-    for (size_t i = 0; outline->key_template && (selection = tk_template_selection(outline->key_template, i));
-         i++)
-        TK_TRY(compare_named(work, seen, selection->struct_name, error));
-    for (size_t i = 0; outline->rules && i < tk_rules_struct_count(outline->rules); i++)
-        TK_TRY(compare_named(work, seen, tk_rules_struct_name(outline->rules, i), error));
-    const tk_data_class *class;
-    for (size_t i = 0; outline->source && (class = tk_source_data_class(outline->source, i)); i++)
-        TK_TRY(compare_named(work, seen, class->struct_name, error));
-    const tk_kernel_key *branch;
-    for (size_t i = 0; outline->source && (branch = tk_source_key(outline->source, i)); i++)
-        TK_TRY(compare_named(work, seen, branch->struct_read, error));
+/* A registration, or a header of keys, need not hold the structs that it names. A kernel must. */
+static bool should_have_structs(const tk_outline *outline) {
+    const tk_source *source = outline->source;
+    return source &&
+           (source->kernel_verdict.status == TK_OK || source->classes.count || source->no_struct_excuse);
+}
 
-    for (size_t i = 0; !outline->default_struct && i < outline->struct_count; i++)
-        TK_TRY(compare_named(work, seen, outline->structs[i].name, error));
+static tk_status compare_named(struct_comparer *in, const char *name, bool must_stay) {
+    const tk_outline *sides[] = {in->work->before, in->work->after};
+    const tk_struct *layouts[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        tk_error why;
+        tk_status status = tk_outline_find_struct(sides[i], name, &layouts[i], &why);
+        bool is_missed = must_stay && (should_have_structs(sides[i]) ||
+                                       (layouts[0] && sides[0]->source && sides[1]->source));
+        if (status != TK_OK && (status != TK_NOT_FOUND || is_missed))
+            return tk_leave_uncompared(in->work, name, why.message, in->error);
+        if (status != TK_OK)
+            return TK_OK;
+    }
+    return compare_layouts(in, name, layouts[0], layouts[1]);
+}
+
+/* The next struct that can be laid out, and has this name and style. */
+static const tk_namesake *next_like(const tk_namesake *next, const tk_struct_info *info) {
+    while (next &&
+           !(next->is_listed && next->info->layout && strcmp(next->info->name, info->name) == 0 &&
+             tk_struct_description(next->info->layout)->style == tk_struct_description(info->layout)->style))
+        next = next->next;
+    return next;
+}
+
+/* Host and kernel may each have a struct of the name, and a change to either counts. */
+static tk_status compare_namesakes(struct_comparer *in, const char *name) {
+    enum { MOST_NAMESAKES = 16 };
+    const tk_source *before = in->work->before->source, *after = in->work->after->source;
+    const tk_namesake *first = before && after ? tk_source_namesakes(before, name) : NULL, *old = first;
+    for (size_t count = 0; old && count < MOST_NAMESAKES; old = old->next, count++) {
+        if (!old->is_listed || !old->info->layout)
+            continue;
+        const tk_namesake *new = next_like(tk_source_namesakes(after, name), old->info);
+        for (const tk_namesake *twin = next_like(first, old->info); new &&twin != old;
+             twin = next_like(twin->next, old->info))
+            new = next_like(new->next, old->info);
+        if (new)
+            TK_TRY(compare_layouts(in, old->info->name, old->info->layout, new->info->layout));
+    }
+    return TK_OK;
+}
+
+static tk_status compare_used(struct_comparer *in) {
+    const tk_outline *before = in->work->before, *after = in->work->after;
+    bool is_new;
+    for (size_t i = 0; i < after->used_struct_count; i++)
+        TK_TRY(enter(in, &in->new_uses, after->used_structs[i], strlen(after->used_structs[i]), &is_new));
+    for (size_t i = 0; i < before->used_struct_count; i++) {
+        /* The keys tell of a struct that has gone out of use, unless none of them has a struct now. */
+        const char *name = before->used_structs[i];
+        TK_TRY(compare_named(in, name,
+                             tk_names_get(&in->new_uses, name, strlen(name)) || !after->used_struct_count));
+        TK_TRY(compare_namesakes(in, name));
+    }
+    return TK_OK;
+}
+
+/* Includes bring in structs that are no TilingData, so all count only where nothing says which are. */
+static tk_status compare_all(struct_comparer *in) {
+    const tk_outline *before = in->work->before;
+    const tk_source *source = before->source;
+    TK_TRY(compare_used(in));
+    bool is_unsure = !before->used_struct_count || (source ? source->is_partial : !before->default_struct);
+    for (size_t i = 0; is_unsure && i < before->struct_count; i++) {
+        const tk_struct_info *info = &before->structs[i];
+        if (!source || (!before->used_struct_count && !source->kernel.no_tiling))
+            TK_TRY(compare_named(in, info->name, tk_outline_keys_known(before, NULL) != TK_OK));
+        TK_TRY(compare_namesakes(in, info->name));
+    }
+    if (source && source->reads_registered && !before->default_struct && !source->kernel.no_tiling &&
+        !source->classes.count && (source->no_struct_excuse || !before->struct_count))
+        return tk_leave_uncompared(in->work, "of GET_TILING_DATA",
+                                   "nothing that was read registers one; name the operator's folder",
+                                   in->error);
     return TK_OK;
 }
 
 tk_status tk_compare_structs(tk_comparer *work, tk_error *error) {
-    tk_names seen = {0};
-    tk_status status = compare_all(work, &seen, error);
-    tk_names_free(&seen, &work->arena.allocator);
+    struct_comparer in = {.work = work, .error = error};
+    tk_status status = compare_all(&in);
+    tk_names_free(&in.done, &work->arena.allocator);
+    tk_names_free(&in.new_uses, &work->arena.allocator);
     return status;
 }

@@ -2,6 +2,8 @@
 #include "analysis/emit.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -47,6 +49,40 @@ static char *snake_case(tk_arena *arena, const char *name) {
     return snake;
 }
 
+/* ---- Telling our own text from a user's ---- */
+
+/* A header's first line is the stamp, and then the fingerprint of all that follows. Release 1.0 had none. */
+#define STAMP "// Written by tilekey emit, which replaces it only while it is unedited: "
+#define BARE_STAMP "// Written by tilekey emit."
+
+/* A checkout may change the ends of lines. */
+static uint64_t fingerprint_of(const char *text, size_t length) {
+    uint64_t fingerprint = 0;
+    for (size_t i = 0; i < length; i++)
+        fingerprint = tk_fingerprint(fingerprint, text + i, text[i] != '\r');
+    return fingerprint;
+}
+
+static bool is_line(const char *text, size_t length, const char *line, size_t line_length) {
+    return fingerprint_of(text, length) == fingerprint_of(line, line_length);
+}
+
+tk_header_state tk_header_judge(const tk_header *header, const char *text, size_t length) {
+    const char *end = length ? memchr(text, '\n', length) : NULL;
+    if (!end)
+        return length ? TK_HEADER_FOREIGN : TK_HEADER_UNEDITED;
+    size_t first = (size_t)(end - text), new_first = strcspn(header->text, "\n");
+    char stamp[sizeof STAMP + 16];
+    snprintf(stamp, sizeof stamp, STAMP "%016" PRIx64, fingerprint_of(end + 1, length - first - 1));
+    bool has_new_body = is_line(stamp, strlen(stamp), header->text, new_first);
+    if (is_line(text, first, stamp, strlen(stamp)) ||
+        (has_new_body && is_line(text, first, BARE_STAMP, strlen(BARE_STAMP))))
+        return TK_HEADER_UNEDITED;
+    return is_line(text, first, header->text, new_first) ? TK_HEADER_EDITED : TK_HEADER_FOREIGN;
+}
+
+/* ---- Composing ---- */
+
 static bool add_header(emission *work, const tk_outline *outline, const char *stem, part which,
                        bool separate) {
     char *guard = tk_arena_format(&work->arena, "%s_%s_H", stem, suffixes[which]);
@@ -55,7 +91,7 @@ static bool add_header(emission *work, const tk_outline *outline, const char *st
     for (char *letter = guard; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
     tk_string out = {.allocator = &work->arena.allocator};
-    tk_string_add(&out, "// Written by tilekey emit.\n#ifndef %s\n#define %s\n\n", guard, guard);
+    tk_string_add(&out, "#ifndef %s\n#define %s\n\n", guard, guard);
     for (size_t earlier = 0; separate && earlier < work->headers.count; earlier++)
         tk_string_add(&out, "#include \"%s\"\n", work->items[earlier].name);
     if (which == TILING_DATA)
@@ -67,7 +103,10 @@ static bool add_header(emission *work, const tk_outline *outline, const char *st
     tk_string_add(&out, "\n#endif\n");
 
     tk_header *header = &work->items[work->headers.count++];
-    header->text = tk_string_take(&out, &work->arena);
+    const char *body = tk_string_take(&out, &work->arena);
+    header->text = body ? tk_arena_format(&work->arena, STAMP "%016" PRIx64 "\n%s",
+                                          fingerprint_of(body, strlen(body)), body)
+                        : NULL;
     header->name = tk_arena_format(&work->arena, "%s_%s.h", stem, suffixes[which]);
     return header->text && header->name;
 }

@@ -10,6 +10,9 @@
 tk_status tk_emit_check_names(const tk_outline *outline, const char *op_name, const char *function_name,
                               tk_error *error);
 
+/* Whether the entry point has another use for a name: as a parameter, a variable or a struct. */
+bool tk_emit_takes_name(const tk_outline *outline, const char *name);
+
 /* ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL. */
 void tk_emit_template(tk_string *out, const tk_template *tpl);
 

@@ -41,6 +41,18 @@ static void write_expression(tk_string *out, const tk_rules *rules, const char *
     }
 }
 
+/* Operands go by position, so one whose name is taken can have another. */
+static void write_operand(tk_string *out, const tk_outline *outline, size_t index) {
+    const char *name = tk_op_operand(outline->op, NULL, index)->name;
+    bool is_taken = tk_emit_takes_name(outline, name);
+    for (size_t i = 0; i < index; i++)
+        is_taken |= strcmp(tk_op_operand(outline->op, NULL, i)->name, name) == 0;
+    tk_string_add(out, "GM_ADDR %s", name);
+    if (is_taken)
+        tk_string_add(out, "_operand%zu", index);
+    tk_string_add(out, ", ");
+}
+
 static void write_signature(tk_string *out, const tk_outline *outline, const char *function_name) {
     const tk_param *param;
     for (size_t i = 0; outline->key_template && (param = tk_template_param(outline->key_template, i)); i++)
@@ -52,7 +64,7 @@ static void write_signature(tk_string *out, const tk_outline *outline, const cha
     tk_string_add(out, "%s__global__ __aicore__ void %s(", outline->key_template ? ">\n" : "extern \"C\" ",
                   function_name);
     for (size_t i = 0; outline->op && tk_op_operand(outline->op, NULL, i); i++)
-        tk_string_add(out, "GM_ADDR %s, ", tk_op_operand(outline->op, NULL, i)->name);
+        write_operand(out, outline, i);
     tk_string_add(out, "GM_ADDR workspace, GM_ADDR tiling)\n");
 }
 

@@ -8,4 +8,5 @@ library_sources += files(
   'emit_structs.c',
   'emit_template.c',
   'outline.c',
+  'review.c',
 )

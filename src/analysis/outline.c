@@ -3,33 +3,39 @@
 
 #include <string.h>
 
+#include "analysis/changes.h"
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/keys.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "rules/choice.h"
+#include "source/read/reader.h"
 
 typedef struct owned_outline {
     tk_outline outline; /* first */
     tk_arena arena;
     TK_ARRAY(tk_struct_info) structs;
+    TK_ARRAY(const char *) used;
+    tk_names is_used, branches, classes; /* the last two by key */
 } owned_outline;
 
-/* ---- From C++ ---- */
-
-/* The vendor has nested structs registered too, under their own name and "Op". */
-static bool registers_nested_struct(const tk_data_class *class) {
-    size_t length = strlen(class->struct_name);
-    return strncmp(class->op, class->struct_name, length) == 0 && strcmp(class->op + length, "Op") == 0;
+/* The first item under a name stays. False when memory runs out. */
+static bool enter(owned_outline *own, tk_names *names, const void *name, size_t length, const void *item) {
+    tk_name *entry = tk_names_enter(names, &own->arena.allocator, name, length);
+    if (entry && !entry->value)
+        entry->value = (void *)item;
+    return entry != NULL;
 }
+
+/* ---- From C++ ---- */
 
 /* The struct that REGISTER_TILING_DATA_CLASS gives the operator, unless several operators disagree. */
 static const char *default_data_class(const tk_source *source) {
     const char *found = NULL;
     const tk_data_class *class;
     for (size_t i = 0; (class = tk_source_data_class(source, i)); i++) {
-        if (class->has_key || registers_nested_struct(class))
+        if (class->has_key || tk_class_is_nested(class))
             continue;
         if (found && strcmp(found, class->struct_name) != 0)
             return NULL;
@@ -41,6 +47,7 @@ static const char *default_data_class(const tk_source *source) {
 static bool take_source(owned_outline *own, const tk_source *source) {
     tk_outline *outline = &own->outline;
     outline->source = tk_source_retain(source);
+    outline->platform = source->chip;
     tk_source_template(source, &outline->key_template, &outline->template_error);
     tk_source_rules(source, &outline->rules, &outline->rules_error);
     tk_source_keys_known(source, &outline->keys_error);
@@ -56,8 +63,16 @@ static bool take_source(owned_outline *own, const tk_source *source) {
     uint64_t *keys = tk_arena_alloc(&own->arena, count, sizeof *keys);
     if (!keys)
         return false;
-    for (size_t i = 0; i < count; i++)
-        keys[i] = tk_source_key(source, i)->key;
+    for (size_t i = 0; i < count; i++) {
+        const tk_kernel_key *branch = tk_source_key(source, i);
+        keys[i] = branch->key;
+        if (!enter(own, &own->branches, &branch->key, sizeof branch->key, branch))
+            return false;
+    }
+    const tk_data_class *class;
+    for (size_t i = 0; (class = tk_source_data_class(source, i)); i++)
+        if (class->has_key && !enter(own, &own->classes, &class->key, sizeof class->key, class))
+            return false;
     outline->keys = keys;
     outline->key_count = tk_sort_keys(keys, count);
 
@@ -122,6 +137,35 @@ static bool take_registration(owned_outline *own, const tk_outline_desc *desc) {
 
 /* ---- From either ---- */
 
+static bool use(owned_outline *own, const char *name) {
+    if (!name || tk_names_get(&own->is_used, name, strlen(name)))
+        return true;
+    return enter(own, &own->is_used, name, strlen(name), name) &&
+           TK_PUSH(&own->arena.allocator, &own->used, name);
+}
+
+static bool find_used_structs(owned_outline *own) {
+    const tk_outline *outline = &own->outline;
+    const tk_source *source = outline->source;
+    bool ok = use(own, outline->default_struct);
+    const tk_selection *selection;
+    for (size_t i = 0; outline->key_template && (selection = tk_template_selection(outline->key_template, i));
+         i++)
+        ok = ok && use(own, selection->struct_name);
+    for (size_t i = 0; outline->rules && i < tk_rules_struct_count(outline->rules); i++)
+        ok = ok && use(own, tk_rules_struct_name(outline->rules, i));
+    for (size_t i = 0; source && i < source->classes.count; i++)
+        ok = ok && (tk_class_is_nested(&source->classes.items[i]) ||
+                    use(own, source->classes.items[i].struct_name));
+    for (size_t i = 0; source && i < source->keys.count; i++)
+        ok = ok && use(own, source->keys.items[i].struct_read);
+    for (size_t i = 0; source && i < source->read_steps.count; i++)
+        ok = ok && use(own, source->read_steps.items[i].struct_name);
+    own->outline.used_structs = own->used.items;
+    own->outline.used_struct_count = own->used.count;
+    return ok;
+}
+
 tk_status tk_outline_new(const tk_outline_desc *given, const tk_options *given_options, tk_outline **out,
                          tk_error *error) {
     tk_outline_desc desc;
@@ -140,7 +184,8 @@ tk_status tk_outline_new(const tk_outline_desc *given, const tk_options *given_o
     own->arena = arena;
     own->outline.name = tk_arena_string(&own->arena, desc.name);
     if (!own->outline.name ||
-        !(desc.source ? take_source(own, desc.source) : take_registration(own, &desc))) {
+        !(desc.source ? take_source(own, desc.source) : take_registration(own, &desc)) ||
+        !find_used_structs(own)) {
         tk_outline_free(&own->outline);
         return TK_FAIL_NO_MEMORY(error);
     }
@@ -163,6 +208,10 @@ void tk_outline_free(tk_outline *outline) {
     }
     tk_source_free((tk_source *)outline->source);
     tk_free(&own->arena.allocator, own->structs.items);
+    tk_free(&own->arena.allocator, own->used.items);
+    tk_names_free(&own->is_used, &own->arena.allocator);
+    tk_names_free(&own->branches, &own->arena.allocator);
+    tk_names_free(&own->classes, &own->arena.allocator);
     tk_arena_free(&own->arena);
 }
 
@@ -175,10 +224,16 @@ static tk_status pass_on(const tk_error *cause, tk_error *error) {
 tk_status tk_outline_keys_known(const tk_outline *outline, tk_error *error) {
     if (outline->template_error.status != TK_NOT_FOUND)
         return pass_on(&outline->template_error, error);
-    if (outline->keys_error.status == TK_NOT_FOUND)
-        return TK_FAIL(error, TK_NOT_FOUND, "%s\n%s", outline->template_error.message,
-                       outline->keys_error.message);
-    return pass_on(&outline->keys_error, error);
+    if (outline->keys_error.status != TK_NOT_FOUND)
+        return pass_on(&outline->keys_error, error);
+    /* Each says "NAME has no ...", and often ends in the same reason. */
+    const char *first = outline->template_error.message, *second = outline->keys_error.message;
+    const char *first_reason = strchrnul(first, ';'), *second_reason = strchrnul(second, ';');
+    if (strcmp(first, second) == 0)
+        return pass_on(&outline->keys_error, error);
+    bool repeats = strcmp(first_reason, second_reason) == 0;
+    return TK_FAIL(error, TK_NOT_FOUND, "%.*s\n%s",
+                   repeats ? (int)(first_reason - first) : (int)strlen(first), first, second);
 }
 
 bool tk_outline_has_key(const tk_outline *outline, uint64_t key) {
@@ -187,11 +242,7 @@ bool tk_outline_has_key(const tk_outline *outline, uint64_t key) {
 }
 
 const tk_kernel_key *tk_outline_branch(const tk_outline *outline, uint64_t key) {
-    const tk_kernel_key *branch;
-    for (size_t i = 0; outline->source && (branch = tk_source_key(outline->source, i)); i++)
-        if (branch->key == key)
-            return branch;
-    return NULL;
+    return tk_names_get(&((const owned_outline *)outline)->branches, (const char *)&key, sizeof key);
 }
 
 const char *tk_outline_kernel_type(const tk_outline *outline, uint64_t key) {
@@ -207,23 +258,31 @@ const char *tk_outline_kernel_type(const tk_outline *outline, uint64_t key) {
     return NULL;
 }
 
-static const char *data_class_of_key(const tk_outline *outline, uint64_t key) {
-    const tk_data_class *class;
-    for (size_t i = 0; outline->source && (class = tk_source_data_class(outline->source, i)); i++)
-        if (class->has_key && class->key == key)
-            return class->struct_name;
-    return NULL;
+const tk_data_class *tk_outline_class(const tk_outline *outline, uint64_t key) {
+    return tk_names_get(&((const owned_outline *)outline)->classes, (const char *)&key, sizeof key);
+}
+
+tk_status tk_outline_for_chip(const tk_outline *outline, const tk_platform *chip,
+                              const tk_allocator *allocator, tk_outline **out, tk_error *error) {
+    const tk_source *source = outline->source ? tk_source_for_chip(outline->source, chip) : NULL;
+    tk_outline_desc desc = {.name = outline->name, .source = source};
+    *out = NULL;
+    return source && source != outline->source
+               ? tk_outline_new(&desc, &(tk_options){.allocator = allocator}, out, error)
+               : TK_OK;
 }
 
 tk_status tk_outline_struct_of(const tk_outline *outline, uint64_t key, const char **name, tk_error *error) {
     TK_TRY(tk_choose_struct(outline->key_template, outline->rules, key, name, error));
     if (!outline->key_template && outline->rules_error.status != TK_NOT_FOUND)
         TK_TRY(pass_on(&outline->rules_error, error));
-    if (!*name)
-        *name = data_class_of_key(outline, key);
+    if (!*name && tk_outline_class(outline, key))
+        *name = tk_outline_class(outline, key)->struct_name;
     const tk_kernel_key *branch = *name ? NULL : tk_outline_branch(outline, key);
     if (branch)
         *name = branch->struct_read;
+    if (!*name && outline->source)
+        *name = tk_source_struct_read(outline->source, key);
     if (!*name)
         *name = outline->default_struct;
     return TK_OK;

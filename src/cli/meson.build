@@ -28,6 +28,7 @@ cli_sources = files(
   'operator/test_program.c',
   'operator/test_report.c',
   'operator/trap.c',
+  'source/baseline.c',
   'source/check.c',
   'source/diff.c',
   'source/emit.c',
@@ -44,5 +45,7 @@ cli_sources = files(
   'source/parts_struct.c',
   'source/parts_template.c',
   'source/prove.c',
+  'source/revision.c',
   'source/sarif.c',
+  'source/settings.c',
 )

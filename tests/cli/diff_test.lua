@@ -71,8 +71,7 @@ t.test("a struct with another layout", function()
   } do
     t.contains(diff(1, scale, table.unpack(edit)), want)
   end
-  local _, err = t.tilekey(0, "diff", scale, edited(scale, "%[2%]", "[RANK]"))
-  t.contains(err, "struct StridedData was not compared")
+  t.contains(diff(1, scale, "%[2%]", "[RANK]"), "struct StridedData was not compared")
 
   local header = scale .. "/op_kernel/scale_tiling_data.h"
   local changed = t.write(folder .. "/data.h", (t.read(header):gsub("float", "double")))
@@ -100,7 +99,7 @@ t.test("as JSON", function()
     '{"breaks":true,"added":{"count":1,"keys":[{"key":"8","detail":""}]},'
     .. '"removed":{"count":1,"keys":[{"key":"7","detail":""}]},'
     .. '"changed":{"count":0,"keys":[]},"unchanged":{"count":2},'
-    .. '"structs":[{"struct":"LargeData","detail":"lengthchangesfromuint64_ttoint64_t"}]}')
+    .. '"structs":[{"struct":"LargeData","detail":"lengthchangesfromuint64_ttoint64_t"}],"uncompared":[]}')
 end)
 
 t.test("a version that cannot be read is no verdict", function()

@@ -160,7 +160,7 @@ t.test("explains a listed key", function()
   local clash = t.write(folder .. "/clash.cpp",
     (t.read(pad):gsub("REGISTER_TILING_DEFAULT.-;",
       '%0 REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 20", PadData);')))
-  t.contains(refusal(0, "explain", clash, "20"), "struct is not known")
+  t.contains(refusal(0, "explain", clash, "20"), "[rule-conflict]")
 end)
 
 t.test("finds the key in a log line", function()
@@ -177,7 +177,7 @@ t.test("finds the key in a log line", function()
   end
   t.contains(t.tilekey(0, "explain", scale, "task", "3:", "funcEntry=257", "is", "invalid"), "key 257 (0x101)")
   t.contains(t.tilekey(1, "explain", scale, "tilingKey=-2"), "key 18446744073709551614 ")
-  t.contains(refusal(1, "explain", scale, "block 8 failed at 257"), "could be 8 or 257")
+  t.contains(refusal(1, "explain", scale, "block 8 failed at 257"), "there is no key")
   t.contains(refusal(1, "explain", scale, "tilingKey=1 tilingKey=0"), "could be 1 or 0")
   for _, wrong in ipairs { "25x7", "1.5", "0x", "" } do
     t.contains(refusal(1, "explain", scale, wrong), "there is no key")

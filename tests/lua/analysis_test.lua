@@ -39,6 +39,7 @@ t.test("two versions are compared", function()
     added = { count = 2, { key = 2, detail = "N = 64" } },
     changed = { count = 1, { key = 1, detail = "N 16 -> 32" } },
     removed = { count = 0 },
+    uncompared = { count = 0 },
     unchanged = { count = 1 },
     structs = { count = 0 },
   })

@@ -88,7 +88,7 @@ static const struct {
     {"c->SetTilingKey(2);",
      "TILING_KEY_IS(1);\n#if X\n#define Y\n#endif\n#ifdef Y\n#elif Z\nTILING_KEY_IS(2);\n#endif", NULL},
     {"c->SetTilingKey(2);", "TILING_KEY_IS(1);\n#if 0\nTILING_KEY_IS(2);\n#endif", "no kernel has the key 2"},
-    {"c->SetTilingKey(2);", "__global__ void op() {}", NULL},
+    {"c->SetTilingKey(2);", "__global__ void op() {}", "no kernel has the key 2"},
     {"c->SetBlockDim(n); // c->SetScheduleMode(1);", SYNCS, "never asks for batch mode"},
     {"c->SetBlockDim(8); c->SetScheduleMode(0);", SYNCS, "never asks for batch mode"},
     {"c->SetBlockDim(8); c->SetScheduleMode(mode);", SYNCS, NULL},

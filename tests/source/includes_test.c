@@ -67,7 +67,8 @@ TEST(guards_and_pragma_once_end_a_cycle) {
     ck_assert_str_eq(keys_of(source), "1 ");
 
     tk_error error;
-    ASSERT_FAILS(tk_source_load("pipe.h", NULL, &source, &error), TK_IO, "not a regular file");
+    ASSERT_FAILS(tk_source_load("pipe.h", NULL, &source, &error), TK_IO,
+                 "is a pipe, and nothing was written");
     ASSERT_FAILS(tk_source_load("absent.h", NULL, &source, &error), TK_IO, "absent.h");
 }
 
@@ -104,16 +105,23 @@ TEST(an_operators_folder_is_one_source) {
     ASSERT_FAILS(tk_source_load(".", NULL, &source, &error), TK_NOT_FOUND, "is not an operator");
 }
 
-TEST(neither_of_two_kernels_is_chosen) {
+TEST(neither_of_two_kernels_for_one_chip_is_chosen) {
     write_operator();
-    write_text("add/op_kernel/add_apt.cpp", "#include \"key.h\"\n__global__ void add() {}");
+    write_text("add/op_kernel/new/add.cpp", "#include \"key.h\"\n__global__ void add() {}");
     ck_assert_str_eq(keys_of(load("add", NULL)), "1 ");
-    write_text("add/op_kernel/add_apt.cpp", "__global__ void add() { TILING_KEY_IS(7); }");
+    write_text("add/op_kernel/new/add.cpp", "__global__ void add() { TILING_KEY_IS(7); }");
     tk_source *source = load("add", NULL);
     tk_error error;
     ASSERT_FAILS(tk_source_keys_known(source, &error), TK_CONFLICT,
-                 "name one of them:\n  add/op_kernel/add.cpp\n  add/op_kernel/add_apt.cpp");
+                 "name one of them:\n  add/op_kernel/add.cpp\n  add/op_kernel/new/add.cpp");
     ck_assert_str_eq(keys_of(source), "");
+}
+
+TEST(the_chip_chooses_among_kernels) {
+    write_operator();
+    write_text("add/op_kernel/add_apt.cpp", "__global__ void add() { TILING_KEY_IS(7); }");
+    ck_assert_str_eq(keys_of(load("add", NULL)), "1 ");
+    ck_assert_str_eq(keys_of(load("add", "__NPU_ARCH__=3510")), "7 ");
 }
 
 TEST(a_template_that_the_kernel_hides_is_taken_from_its_header) {

@@ -53,7 +53,7 @@ TEST(each_part_survives_faults_in_the_others) {
     ck_assert_uint_eq(tk_struct_size(tk_source_struct(source, 0)->layout), 4);
     ASSERT_FAILS(tk_source_rules(source, &rules, &error), TK_INVALID, "unknown constant 'NOPE'");
     ASSERT_FAILS(tk_source_keys_known(source, &error), TK_INVALID, "TILING_KEY_IS takes one key");
-    ASSERT_CONTAINS(findings.text, "op.cpp:3:51: error: '=' is not an operator here");
+    ASSERT_CONTAINS(findings.text, "op.cpp:3:51: warning: '=' is not an operator here");
     ASSERT_CONTAINS(findings.text, "note: unknown name 'B'");
     ASSERT_CONTAINS(findings.text, "13 is not a kernel type");
     ck_assert_str_eq(keys_of(source), "4 ");

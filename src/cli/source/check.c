@@ -6,15 +6,19 @@
 
 #include "findings.h"
 #include "loader.h"
+#include "operator/call.h"
 #include "prove.h"
 
 enum { PROVE_SECONDS = 10, FILES_PER_UPDATE = 64 };
 
 typedef struct check_run {
     const cli_args *args;
+    cli_settings settings;
     cli_findings findings;
+    size_t left_out;
     bool shows_progress, progress_is_shown;
     bool proves;
+    const char *script; /* the Lua file that is running, or NULL */
     uint64_t prove_seconds;
     json_t *proved; /* the set of pairs that have been put to z3 */
 } check_run;
@@ -39,7 +43,17 @@ static bool on_file(void *context, const char *path, size_t index, size_t count)
     return true;
 }
 
-static void add_finding(check_run *run, const tk_diagnostic *diagnostic) {
+static bool leaves_out(void *context, const char *path) {
+    check_run *run = context;
+    bool is_excluded = cli_settings_exclude(&run->settings, path);
+    run->left_out += is_excluded;
+    return is_excluded;
+}
+
+static void add_finding(check_run *run, const tk_diagnostic *given) {
+    tk_diagnostic placed = *given, *diagnostic = &placed;
+    if (!placed.position.file && run->script)
+        placed.position = (tk_position){.file = run->script};
     clear_progress(run);
     cli_findings_add(&run->findings, diagnostic);
 }
@@ -117,69 +131,129 @@ static void on_source(void *context, const tk_source *source) {
 
 /* ---- Checking ---- */
 
+/* Lua's messages start with "FILE:LINE: ", where a long FILE is cut at its start. */
+static void add_script_failure(check_run *run, const char *path, const char *message) {
+    const char *slash = strrchr(path, '/');
+    char *place = cli_format("%s:", slash ? slash + 1 : path), *rest = NULL;
+    const char *found = strstr(message, place);
+    tk_position position = {path, found ? (uint32_t)strtoul(found + strlen(place), &rest, 10) : 0, 0};
+    if (position.line && *rest == ':' && !memchr(message, '\n', (size_t)(found - message)))
+        message = rest + 1 + (rest[1] == ' ');
+    const char *rest_lines = strchrnul(message, '\n');
+    char *first_line = cli_format("%.*s", (int)(rest_lines - message), message);
+    add_at(run, position,
+           tk_diagnostic_of(TK_FINDING(SCRIPT_FAILED), first_line, *rest_lines ? rest_lines + 1 : NULL));
+    free(first_line);
+    free(place);
+}
+
 /* A script's objects check themselves as it makes them. */
 static void check_script(check_run *run, const char *path) {
     cli_args args = *run->args;
     args.on_diagnostic = on_diagnostic;
     args.diagnostic_context = run;
-    cli_source source;
+    tk_error error = {.message = "the script offers nothing that can be checked"};
+    cli_source source = {.path = run->script = path, .script_error = &error};
     run->findings.files++;
-    if (cli_source_open(&args, path, &source) == CLI_OK)
+    if (cli_source_load_lua(&args, &source) == CLI_OK)
         prove_rules(run, source.outline->rules, path);
     else
-        add_at(run, (tk_position){.file = path},
-               tk_diagnostic_of(TK_FINDING(SCRIPT_FAILED), "the script does not run to its end", NULL));
+        add_script_failure(run, path, error.message);
     cli_source_close(&source);
+    run->script = NULL;
 }
 
 static int check_sources(check_run *run, const char *const *paths, size_t count) {
-    tk_source_options options = TK_SOURCE_OPTIONS_INIT;
-    const char **defines = cli_values(run->args, "define", &options.define_count);
-    const char **folders = cli_values(run->args, "include", &options.include_folder_count);
-    options.defines = defines;
-    options.include_folders = folders;
+    tk_source_options options = run->settings.options;
     options.on_diagnostic = on_diagnostic;
     options.diagnostic_context = run;
-    tk_check_hooks hooks = {.context = run, .on_file = on_file, .on_source = on_source};
+    tk_check_hooks hooks = {sizeof hooks, run, on_file, run->proves ? on_source : NULL, leaves_out};
     tk_error error;
     tk_status status = tk_check(paths, count, &options, &hooks, &error);
     clear_progress(run);
-    free(defines);
-    free(folders);
     return status == TK_OK ? CLI_OK : cli_fail_with(&error);
 }
 
 static int check_operands(check_run *run) {
     const cli_args *args = run->args;
+    for (size_t i = 1; i < args->operand_count; i++)
+        CLI_TRY(cli_settings_cover(args, &run->settings, args->operands[i]));
     const char **sources = cli_alloc(args->operand_count, sizeof *sources);
     size_t count = 0;
     for (size_t i = 0; i < args->operand_count; i++) {
-        if (cli_has_extension(args->operands[i], ".lua"))
+        if (!cli_has_extension(args->operands[i], ".lua"))
+            sources[count++] = cli_source_path(args->operands[i]);
+        else if (!leaves_out(run, args->operands[i]))
             check_script(run, args->operands[i]);
-        else
-            sources[count++] = args->operands[i];
     }
     int status = check_sources(run, sources, count);
     free(sources);
-    if (status == CLI_OK && run->findings.files == 0)
+    if (status == CLI_OK && run->findings.files + run->left_out == 0)
         return cli_fail("no C++ files were found; Lua files are checked only when named");
     return status;
 }
 
+/* A baseline that is being written takes the place of any other. */
+static int check_against_baseline(check_run *run) {
+    const char *given = cli_value(run->args, "baseline"), *written = cli_value(run->args, "write-baseline");
+    const char *configured = json_string_value(json_object_get(run->settings.config, "baseline"));
+    cli_baseline *baseline = &run->findings.baseline;
+    int status = CLI_OK;
+    if (written) {
+        baseline->record = json_object();
+    } else if (given || configured) {
+        char *path = given || configured[0] == '/' ? cli_format("%s", given ? given : configured)
+                                                   : cli_format("%s/%s", run->settings.root, configured);
+        status = cli_baseline_read(baseline, path);
+        free(path);
+    }
+    CLI_TRY(status);
+    CLI_TRY(check_operands(run));
+    return written ? cli_baseline_write(baseline, written) : CLI_OK;
+}
+
 /* ---- The command ---- */
 
-static int disable(check_run *run, const char *name) {
+/* NULL, with the reason in `why`, for a name that no finding has. */
+static cli_lint_state *find_lint(check_run *run, const char *name, tk_error *why) {
     size_t index = cli_findings_lint(&run->findings, name);
-    if (index < run->findings.lint_count) {
-        run->findings.disabled[index] = true;
-        return CLI_OK;
-    }
+    if (index < run->findings.lint_count)
+        return &run->findings.lints[index];
     const char *nearest = NULL;
     for (size_t i = 0; i < run->findings.lint_count; i++)
         nearest = tk_nearer_name(name, nearest, tk_lint_at(i)->name);
-    return nearest
-               ? cli_usage_error(run->args, "no diagnostic is named '%s'; did you mean %s?", name, nearest)
-               : cli_usage_error(run->args, "no diagnostic is named '%s'; --list shows them all", name);
+    if (nearest)
+        tk_error_set(why, TK_NOT_FOUND, "no diagnostic is named '%s'; did you mean %s?", name, nearest);
+    else
+        tk_error_set(why, TK_NOT_FOUND, "no diagnostic is named '%s'; --list shows them all", name);
+    return NULL;
+}
+
+static int read_severities(check_run *run) {
+    const char *name;
+    json_t *value, *severities = json_object_get(run->settings.config, "severities");
+    json_object_foreach(severities, name, value) {
+        tk_error why;
+        cli_lint_state *lint = find_lint(run, name, &why);
+        if (!lint)
+            return cli_fail("%s: %s", run->settings.path, why.message);
+        lint->is_off = strcmp(json_string_value(value), "off") == 0;
+        for (tk_severity severity = TK_NOTE; severity <= TK_ERROR; severity++)
+            if (strcmp(json_string_value(value), cli_severity_name(severity)) == 0)
+                *lint = (cli_lint_state){.has_severity = true, .severity = severity};
+        if (!lint->is_off && !lint->has_severity)
+            return cli_fail("%s: the severity of %s must be off, note, warning or error", run->settings.path,
+                            name);
+    }
+    return CLI_OK;
+}
+
+static int disable(check_run *run, const char *name) {
+    tk_error why;
+    cli_lint_state *lint = find_lint(run, name, &why);
+    if (lint)
+        lint->is_off = true;
+    return lint ? CLI_OK : cli_usage_error(run->args, "%s", why.message);
 }
 
 static int read_disabled(check_run *run) {
@@ -224,19 +298,26 @@ static int run_check(const cli_args *args) {
     if (!cli_number(args, "prove-seconds", 1, UINT16_MAX, &run.prove_seconds))
         return CLI_USAGE;
     run.proved = json_object();
-    cli_findings_open(&run.findings, cli_has(args, "json")    ? CLI_REPORT_JSON
-                                     : cli_has(args, "sarif") ? CLI_REPORT_SARIF
-                                                              : CLI_REPORT_TEXT);
+    cli_findings_open(&run.findings,
+                      cli_has(args, "json")    ? CLI_REPORT_JSON
+                      : cli_has(args, "sarif") ? CLI_REPORT_SARIF
+                                               : CLI_REPORT_TEXT,
+                      &run.settings);
 
-    int status = read_disabled(&run);
+    int status = cli_settings_open(args, args->operands[0], &run.settings);
     if (status == CLI_OK)
-        status = check_operands(&run);
+        status = read_severities(&run);
+    if (status == CLI_OK)
+        status = read_disabled(&run);
+    if (status == CLI_OK)
+        status = check_against_baseline(&run);
     if (status == CLI_OK)
         status = cli_findings_print(&run.findings);
     const size_t *counts = run.findings.by_severity;
     if (status == CLI_OK && (counts[TK_ERROR] || (counts[TK_WARNING] && cli_has(args, "strict"))))
         status = CLI_FAILED;
     cli_findings_close(&run.findings);
+    cli_settings_close(&run.settings);
     json_decref(run.proved);
     return status;
 }
@@ -244,6 +325,8 @@ static int run_check(const cli_args *args) {
 static const cli_flag flags[] = {
     {"strict", 0, NULL, "exit with 1 on warnings too"},
     {"disable", 0, "NAME[,NAME]", "switch diagnostics off"},
+    {"baseline", 0, "FILE", "leave out the findings that this file lists"},
+    {"write-baseline", 0, "FILE", "list all errors and warnings in this file, and accept them"},
     {"list", 0, NULL, "list the diagnostics, and check nothing"},
     CLI_FLAG_JSON,
     {"sarif", 0, NULL, "print the report as SARIF 2.1.0"},
@@ -260,7 +343,8 @@ const cli_command cli_check = {
     .details =
         "Diagnostics go to stderr, and the summary to stdout. The exit status is 1 if there are errors.\n"
         "In a tree only C++ files are read; a Lua file is run only if it is named.\n"
-        "Without -D, a kernel that tests __CCE_AICORE__ or __NPU_ARCH__ is read once for each chip.",
+        "Without --platform, a kernel that tells chips apart is read once for each.\n"
+        "The comment \"// tilekey: ignore NAME\" silences a finding on its line, or alone, on the next.",
     .examples = "tilekey check ops-math\n"
                 "tilekey check --strict --disable misread-key add_custom/\n"
                 "tilekey check --sarif . > tilekey.sarif",

@@ -17,18 +17,43 @@ static tk_status draft_header(const char *folder, const tk_header *file, tk_erro
     return status;
 }
 
+/* Sets `*is_kept` for a file that a user has added to, and to which there is nothing new to say. */
+static int judge(const char *folder, const tk_header *header, bool *is_kept) {
+    char *path = cli_format("%s/%s", folder, header->name);
+    size_t length;
+    char *text = cli_read_file(path, &length);
+    int status = text || errno == ENOENT || errno == EISDIR || errno == ENOTDIR
+                     ? CLI_OK
+                     : cli_fail("cannot read %s, so it is not replaced: %s", path, strerror(errno));
+    tk_header_state state = text ? tk_header_judge(header, text, length) : TK_HEADER_UNEDITED;
+    if (state == TK_HEADER_FOREIGN)
+        status = cli_fail("%s holds text that emit did not write, so no header was written\n"
+                          "note: move it away, or emit into another folder and merge the two",
+                          path);
+    if ((*is_kept = state == TK_HEADER_EDITED))
+        cli_print(stderr, "note: %s keeps its edits, since its part of the registration is unchanged\n",
+                  path);
+    free(text);
+    free(path);
+    return status;
+}
+
 /* No header is replaced until all are written. */
 static int save(const tk_headers *headers, const char *folder) {
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return cli_fail("cannot create %s: %s", folder, strerror(errno));
     tk_error error;
-    tk_status status = TK_OK;
-    for (size_t i = 0; status == TK_OK && i < headers->count; i++)
-        status = draft_header(folder, &headers->items[i], &error);
-    if (status == TK_OK)
-        status = cli_commit_drafts(&error);
+    int status = CLI_OK;
+    for (size_t i = 0; status == CLI_OK && i < headers->count; i++) {
+        bool is_kept;
+        status = judge(folder, &headers->items[i], &is_kept);
+        if (status == CLI_OK && !is_kept && draft_header(folder, &headers->items[i], &error) != TK_OK)
+            status = cli_fail_with(&error);
+    }
+    if (status == CLI_OK && cli_commit_drafts(&error) != TK_OK)
+        status = cli_fail_with(&error);
     cli_close_drafts();
-    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+    return status;
 }
 
 static int print_headers(const cli_args *args, const tk_headers *headers) {
@@ -77,7 +102,8 @@ const cli_command cli_emit = {
     .summary = "write a Lua registration as Ascend C headers",
     .details =
         "There is a header for the structs, one for the template, and one for the kernel's entry point, which\n"
-        "holds the rules and a branch for each listed key. Without --out they are printed as one text.",
+        "holds the rules and a branch for each listed key. Without --out they are printed as one text.\n"
+        "A file that was edited, or that emit did not write, is never replaced.",
     .examples = "tilekey emit add_custom.lua --out op_kernel\n"
                 "tilekey emit add_custom.lua > add_custom.h",
     .flags = flags,

@@ -58,7 +58,7 @@ static int require_all(const arguments *read) {
     return status;
 }
 
-static int report(const cli_args *args, const tk_outline *outline) {
+static int encode_and_print(const cli_args *args, const tk_outline *outline) {
     if (!outline->key_template)
         return cli_fail_with(&outline->template_error);
     arguments read = {.tpl = outline->key_template};
@@ -80,6 +80,12 @@ static int report(const cli_args *args, const tk_outline *outline) {
                                         cli_json_key_meaning(outline->key_template, key)));
     printf("%" PRIu64 "\n", key);
     return CLI_OK;
+}
+
+static int report(const cli_args *args, const tk_outline *outline) {
+    int status = encode_and_print(args, outline);
+    cli_review(outline, NULL);
+    return status;
 }
 
 static int run(const cli_args *args) {

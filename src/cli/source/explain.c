@@ -6,6 +6,7 @@
 #include "loader.h"
 #include "log_line.h"
 #include "meaning.h"
+#include "operator/call.h"
 
 enum { MOST_NEAREST = 5 };
 
@@ -19,7 +20,6 @@ typedef struct explanation {
     size_t selection_index;
     const tk_kernel_key *branch;
     const char *struct_name, *kernel_type;
-    tk_error struct_error;
 
     /* Of one that does not. */
     tk_error reason;
@@ -59,7 +59,7 @@ static void work_out(explanation *about) {
         }
     }
     if (about->exists) {
-        tk_outline_struct_of(outline, about->key, &about->struct_name, &about->struct_error);
+        tk_outline_struct_of(outline, about->key, &about->struct_name, NULL);
         about->kernel_type = tk_outline_kernel_type(outline, about->key);
     }
 }
@@ -189,37 +189,36 @@ static json_t *explanation_json(const explanation *about) {
 
 /* ---- The command ---- */
 
-/* A pasted line that was not quoted arrives as several words. */
-static int read_key(const cli_args *args, uint64_t *key) {
-    char *line = NULL;
-    for (size_t i = 1; i < args->operand_count; i++)
-        cli_append(&line, " ", "%s", args->operands[i]);
-    tk_error error;
-    tk_status status = cli_find_key(line, key, &error);
-    free(line);
-    return status == TK_OK ? CLI_OK : cli_fail_with(&error);
+static int explain(const cli_args *args, explanation *about) {
+    const tk_outline *outline = about->outline;
+    /* A key that is listed can be explained even if others could not be worked out. */
+    if (!(outline->template_error.status == TK_NOT_FOUND && tk_outline_has_key(outline, about->key)))
+        CLI_TRY(cli_require_keys(outline));
+    work_out(about);
+    int status = CLI_OK;
+    if (cli_has(args, "json"))
+        status = cli_print_json(explanation_json(about));
+    else
+        print_text(about);
+    fflush(stdout);
+    /* Of a listed key, the report has said all that there is. */
+    if (!about->exists && (outline->key_template || cli_has(args, "json")))
+        cli_fail("%.*s", (int)strcspn(about->reason.message, "\n"), about->reason.message);
+    return about->exists ? status : CLI_FAILED;
 }
 
 static int report(const cli_args *args, const tk_outline *outline) {
+    /* A pasted line that was not quoted arrives as several words. */
+    char *line = NULL;
+    for (size_t i = 1; i < args->operand_count; i++)
+        cli_append(&line, " ", "%s", args->operands[i]);
     explanation about = {.outline = outline};
-    int status = read_key(args, &about.key);
-    /* A key that is listed can be explained even if others could not be worked out. */
-    if (status == CLI_OK &&
-        !(outline->template_error.status == TK_NOT_FOUND && tk_outline_has_key(outline, about.key)))
-        status = cli_require_keys(outline);
+    int status = cli_read_key(line, outline, &about.key);
+    free(line);
     if (status != CLI_OK)
         return status;
-
-    work_out(&about);
-    if (cli_has(args, "json"))
-        status = cli_print_json(explanation_json(&about));
-    else
-        print_text(&about);
-    if (!about.exists)
-        return cli_fail("%.*s", (int)strcspn(about.reason.message, "\n"), about.reason.message);
-    if (about.struct_error.status != TK_OK)
-        cli_print(stderr, "tilekey: warning: the key's struct is not known: %s\n",
-                  about.struct_error.message);
+    status = explain(args, &about);
+    cli_review(outline, &about.key);
     return status;
 }
 

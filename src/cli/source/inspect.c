@@ -46,14 +46,7 @@ static json_t *find_problems(const tk_outline *outline) {
     add_problem(problems, &outline->template_error);
     add_problem(problems, &outline->rules_error);
     add_problem(problems, &outline->keys_error);
-    for (size_t i = 0; i < outline->struct_count; i++) {
-        const tk_struct_info *info = &outline->structs[i];
-        tk_error error;
-        if (!info->layout) {
-            tk_error_set(&error, TK_INVALID, "struct %s cannot be laid out: %s", info->name, info->cause);
-            add_problem(problems, &error);
-        }
-    }
+    cli_add_struct_problems(problems, outline);
     return problems;
 }
 
@@ -176,6 +169,7 @@ static int report(const cli_args *args, const tk_outline *outline) {
         status = json_array_size(problems) > 0 ? CLI_FAILED
                                                : cli_fail("there is no struct or kernel to inspect, and %s",
                                                           outline->template_error.message);
+    cli_review(outline, NULL);
     json_decref(problems);
     free(kernel.rules);
     return status;

@@ -32,6 +32,12 @@ static const char *struct_of(const tk_outline *outline, uint64_t key) {
     return tk_outline_struct_of(outline, key, &name, NULL) == TK_OK ? name : NULL;
 }
 
+static const char *struct_cell(const tk_outline *outline, uint64_t key) {
+    const char *name;
+    tk_status status = tk_outline_struct_of(outline, key, &name, NULL);
+    return status == TK_CONFLICT ? "(conflict)" : status != TK_OK ? "(unknown)" : name ? name : "-";
+}
+
 static const char *name_of(const tk_outline *outline, uint64_t key) {
     const tk_kernel_key *branch = tk_outline_branch(outline, key);
     return branch ? branch->name : NULL;
@@ -84,8 +90,7 @@ static void print_template_table(listing *keys) {
             cli_print(stdout, "  %-*s", widths[i], value);
             free(value);
         }
-        const char *name = struct_of(keys->outline, key);
-        cli_print(stdout, "  %s\n", name ? name : "-");
+        cli_print(stdout, "  %s\n", struct_cell(keys->outline, key));
     }
 }
 
@@ -97,9 +102,9 @@ static void print_list_table(listing *keys) {
         name_width = wider(name_width, name_of(outline, outline->keys[i]));
     printf("%*s  %-*s  struct\n", key_width, "key", name_width, "name");
     for (uint64_t key; next_key(keys, &key);) {
-        const char *name = name_of(outline, key), *struct_name = struct_of(outline, key);
+        const char *name = name_of(outline, key);
         cli_print(stdout, "%*" PRIu64 "  %-*s  %s\n", key_width, key, name_width, name ? name : "-",
-                  struct_name ? struct_name : "-");
+                  struct_cell(outline, key));
     }
 }
 
@@ -148,7 +153,7 @@ static int print_keys(const cli_args *args, listing *keys) {
     return CLI_OK;
 }
 
-static int report(const cli_args *args, const tk_outline *outline) {
+static int list_keys(const cli_args *args, const tk_outline *outline) {
     int status = cli_require_keys(outline);
     if (status != CLI_OK)
         return status;
@@ -166,6 +171,12 @@ static int report(const cli_args *args, const tk_outline *outline) {
     if (status == CLI_OK)
         status = print_keys(args, &keys);
     tk_keys_free(keys.cursor);
+    return status;
+}
+
+static int report(const cli_args *args, const tk_outline *outline) {
+    int status = list_keys(args, outline);
+    cli_review(outline, NULL);
     return status;
 }
 

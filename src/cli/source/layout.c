@@ -6,6 +6,7 @@
 
 #include "loader.h"
 #include "log_line.h"
+#include "operator/call.h"
 #include "parts.h"
 
 /* The longest way to write a byte, "0x00, ", takes six. */
@@ -116,16 +117,18 @@ static int decode(const cli_args *args, const tk_struct *layout) {
 
 /* ---- Choosing the struct ---- */
 
-static int name_by_key(const tk_outline *outline, const char *text, const char **name) {
-    uint64_t key;
+static int name_by_key(const tk_outline *outline, uint64_t key, const char **name) {
     tk_error error;
     if (!outline->key_template && outline->template_error.status != TK_NOT_FOUND)
         return cli_fail_with(&outline->template_error);
-    if (cli_find_key(text, &key, &error) != TK_OK ||
-        (outline->key_template &&
-         tk_template_decode(outline->key_template, key, NULL, NULL, &error) != TK_OK) ||
-        tk_outline_struct_of(outline, key, name, &error) != TK_OK)
+    if (outline->key_template && tk_template_decode(outline->key_template, key, NULL, NULL, &error) != TK_OK)
         return cli_fail_with(&error);
+    bool is_listed = tk_outline_has_key(outline, key);
+    /* The review tells of a fault at a listed key. */
+    if (tk_outline_struct_of(outline, key, name, &error) != TK_OK)
+        return is_listed ? cli_fail("key %" PRIu64 " has no one struct", key) : cli_fail_with(&error);
+    if (!is_listed && tk_outline_keys_known(outline, NULL) == TK_OK)
+        cli_print(stderr, "tilekey: warning: %s has no kernel for key %" PRIu64 "\n", outline->name, key);
     return *name ? CLI_OK
                  : cli_fail("%s registers no struct for key %" PRIu64 "; name one", outline->name, key);
 }
@@ -165,48 +168,129 @@ static int name_for_dump(const tk_outline *outline, const char **name) {
 
 /* ---- The command ---- */
 
-static int print_layouts(const cli_args *args, const tk_struct_info *structs, size_t count) {
-    json_t *list = json_array();
-    size_t shown = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!structs[i].layout) {
-            cli_print(stderr, "tilekey: warning: struct %s cannot be laid out: %s\n", structs[i].name,
-                      structs[i].cause);
-        } else if (cli_has(args, "json")) {
-            json_array_append_new(list, cli_json_struct(structs[i].layout));
-        } else {
-            printf("%s", shown ? "\n" : "");
-            cli_print_struct(structs[i].layout);
-        }
-        shown += structs[i].layout != NULL;
+/* The structs to print, each once. */
+typedef struct showing {
+    const cli_args *args;
+    json_t *list, *seen;
+    size_t count, failures;
+} showing;
+
+static bool is_shown(const showing *shown, const tk_struct *layout) {
+    return json_object_getn(shown->seen, (const char *)&layout, sizeof(void *)) != NULL;
+}
+
+static void show(showing *shown, const tk_struct *layout) {
+    if (is_shown(shown, layout))
+        return;
+    json_object_setn_new_nocheck(shown->seen, (const char *)&layout, sizeof(void *), json_true());
+    if (cli_has(shown->args, "json")) {
+        json_array_append_new(shown->list, cli_json_struct(layout));
+    } else {
+        printf("%s", shown->count ? "\n" : "");
+        cli_print_struct(layout);
     }
-    if (shown > 0 && cli_has(args, "json"))
-        return cli_print_json(json_pack("{so}", "structs", list));
-    json_decref(list);
-    return shown > 0 ? CLI_OK : cli_fail("%s has no struct that can be laid out", args->operands[0]);
+    shown->count++;
+}
+
+static void show_with_parts(showing *shown, const tk_struct *layout) {
+    if (is_shown(shown, layout))
+        return;
+    show(shown, layout);
+    const tk_field *field;
+    for (size_t i = 0; (field = tk_struct_field(layout, i)); i++)
+        if (field->nested)
+            show_with_parts(shown, field->nested);
+}
+
+/* The structs that keys use come first. As text, the others are only counted, unless they are asked for. */
+static void show_all(showing *shown, const tk_outline *outline) {
+    for (size_t i = 0; i < outline->used_struct_count; i++) {
+        const tk_struct *layout;
+        if (tk_outline_find_struct(outline, outline->used_structs[i], &layout, NULL) == TK_OK)
+            show_with_parts(shown, layout);
+    }
+    bool shows_others = !shown->count || cli_has(shown->args, "all") || cli_has(shown->args, "json");
+    size_t others = 0;
+    for (size_t i = 0; i < outline->struct_count; i++) {
+        const tk_struct *layout = outline->structs[i].layout;
+        if (layout && shows_others)
+            show(shown, layout);
+        others += layout && !is_shown(shown, layout);
+    }
+    fflush(stdout);
+    json_t *problems = json_array(), *problem;
+    size_t index;
+    cli_add_struct_problems(problems, outline);
+    json_array_foreach(problems, index, problem) cli_print(
+        stderr, "tilekey: %s: %s\n", shown->count ? "warning" : "error", json_string_value(problem));
+    shown->failures = json_array_size(problems);
+    json_decref(problems);
+    if (others)
+        fprintf(stderr, "note: --all shows %zu more struct%s\n", others, cli_plural(others));
+}
+
+/* All of them, if `chosen` is NULL. */
+static int print_layouts(const cli_args *args, const tk_outline *outline, const tk_struct *chosen) {
+    showing shown = {.args = args, .list = json_array(), .seen = json_object()};
+    if (chosen)
+        show(&shown, chosen);
+    else
+        show_all(&shown, outline);
+    json_decref(shown.seen);
+    if (shown.count > 0 && cli_has(args, "json"))
+        return cli_print_json(json_pack("{so}", "structs", shown.list));
+    json_decref(shown.list);
+    return shown.count      ? CLI_OK
+           : shown.failures ? CLI_FAILED
+                            : cli_fail("%s has no struct that can be laid out", args->operands[0]);
+}
+
+/* A name with no namespace may be meant for another struct than the one that it finds. */
+static void mention_namesakes(const tk_outline *outline, const char *name, const tk_struct *chosen) {
+    for (size_t i = 0; i < outline->struct_count; i++) {
+        const tk_struct_info *info = &outline->structs[i];
+        const char *colon = strrchr(info->name, ':');
+        if (info->layout == chosen || strcmp(colon ? colon + 1 : info->name, name) != 0)
+            continue;
+        cli_print(stderr, "note: there is also %s%s", colon ? "" : "::", info->name);
+        if (info->position.file)
+            cli_print(stderr, ", at %s:%" PRIu32, info->position.file, info->position.line);
+        fputc('\n', stderr);
+    }
 }
 
 static int dump_count(const cli_args *args) {
     return cli_has(args, "file") + cli_has(args, "hex") + cli_has(args, "words");
 }
 
-static int report(const cli_args *args, const tk_outline *outline) {
+static int lay_out(const cli_args *args, const tk_outline *outline, const uint64_t *key) {
     const char *name = args->operand_count > 1 ? args->operands[1] : NULL;
-    int status = CLI_OK;
-    if (cli_has(args, "key"))
-        status = name_by_key(outline, cli_value(args, "key"), &name);
+    if (key)
+        CLI_TRY(name_by_key(outline, *key, &name));
     else if (!name && dump_count(args) > 0)
-        status = name_for_dump(outline, &name);
+        CLI_TRY(name_for_dump(outline, &name));
     else if (!name)
-        return print_layouts(args, outline->structs, outline->struct_count);
-    if (status != CLI_OK)
-        return status;
+        return print_layouts(args, outline, NULL);
 
-    tk_struct_info chosen = {0};
+    const tk_struct *chosen;
     tk_error error;
-    if (tk_outline_find_struct(outline, name, &chosen.layout, &error) != TK_OK)
+    if (tk_outline_find_struct(outline, name, &chosen, &error) != TK_OK)
         return cli_fail_with(&error);
-    return dump_count(args) > 0 ? decode(args, chosen.layout) : print_layouts(args, &chosen, 1);
+    int status = dump_count(args) > 0 ? decode(args, chosen) : print_layouts(args, outline, chosen);
+    fflush(stdout);
+    if (args->operand_count > 1)
+        mention_namesakes(outline, name, chosen);
+    return status;
+}
+
+static int report(const cli_args *args, const tk_outline *outline) {
+    uint64_t key;
+    bool has_key = cli_has(args, "key");
+    if (has_key)
+        CLI_TRY(cli_read_key(cli_value(args, "key"), outline, &key));
+    int status = lay_out(args, outline, has_key ? &key : NULL);
+    cli_review(outline, has_key ? &key : NULL);
+    return status;
 }
 
 static int run(const cli_args *args) {
@@ -219,6 +303,7 @@ static int run(const cli_args *args) {
 
 static const cli_flag flags[] = {
     {"key", 0, "KEY", "take the struct that this key selects"},
+    {"all", 0, NULL, "show the structs that no key uses too"},
     {"file", 0, "FILE", "decode a file of raw bytes"},
     {"hex", 0, "TEXT", "decode bytes in hex, in memory order"},
     {"words", 0, "TEXT", "decode int64 words, as the vendor's unit tests print them"},
@@ -232,7 +317,8 @@ const cli_command cli_layout = {
     .operands = "SOURCE [STRUCT]",
     .summary = "show TilingData offsets and padding, or decode a dump",
     .details =
-        "With no STRUCT, --key or dump, it shows every struct. A FILE or TEXT of - is standard input.\n\n" CLI_SOURCE_HELP,
+        "With no STRUCT, --key or dump, it shows the structs that keys use, or all if none is registered.\n"
+        "A FILE or TEXT of - is standard input.\n\n" CLI_SOURCE_HELP,
     .examples = "tilekey layout op_kernel/add_tiling_data.h\n"
                 "tilekey layout add_custom --key 1537 --words '2048 32 10912'",
     .flags = flags,

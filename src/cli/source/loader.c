@@ -7,12 +7,6 @@
 
 #include <tilekey/lua.h>
 
-/* The other findings are for `check`, but a list of keys that depends on a -D must never pass for whole. */
-static void print_skipped_branch(void *context, const tk_diagnostic *diagnostic) {
-    if (tk_diagnostic_is(diagnostic, TK_FINDING(SKIPPED_BRANCH)))
-        cli_print_diagnostic(context, diagnostic);
-}
-
 int cli_source_take(cli_source *source, tk_outline_desc parts) {
     tk_error error;
     parts.name = source->path;
@@ -20,32 +14,38 @@ int cli_source_take(cli_source *source, tk_outline_desc parts) {
                                                                                    : cli_fail_with(&error);
 }
 
-static int load_cpp(const cli_args *args, cli_source *source) {
-    tk_source_options options = TK_SOURCE_OPTIONS_INIT;
-    const char **defines = cli_values(args, "define", &options.define_count);
-    const char **folders = cli_values(args, "include", &options.include_folder_count);
-    options.on_diagnostic = print_skipped_branch;
-    options.defines = defines;
-    options.include_folders = folders;
+const char *cli_source_path(const char *operand) {
+    return strcmp(operand, "-") == 0 ? "/dev/stdin" : operand;
+}
+
+static int load_cpp(const cli_settings *settings, cli_source *source) {
     tk_error error;
     tk_source *cpp;
-    tk_status status = tk_source_load(source->path, &options, &cpp, &error);
-    free(defines);
-    free(folders);
-    if (status != TK_OK)
+    if (tk_source_load(source->path, &settings->options, &cpp, &error) != TK_OK)
         return cli_fail_with(&error);
     int taken = cli_source_take(source, (tk_outline_desc){.source = cpp});
     tk_source_free(cpp);
     return taken;
 }
 
-int cli_source_open(const cli_args *args, const char *path, cli_source *source) {
-    *source = (cli_source){.path = path};
+int cli_source_open_with(const cli_args *args, const cli_settings *settings, const char *path,
+                         cli_source *source) {
+    *source = (cli_source){.path = path = cli_source_path(path)};
     if (cli_has_extension(path, ".lua"))
         return cli_source_load_lua(args, source);
     if (access(path, F_OK) != 0 && !strpbrk(path, "./"))
         return cli_source_load_builtin(source);
-    return load_cpp(args, source);
+    return load_cpp(settings, source);
+}
+
+int cli_source_open(const cli_args *args, const char *path, cli_source *source) {
+    cli_settings settings;
+    *source = (cli_source){0};
+    int status = cli_settings_open(args, path, &settings);
+    if (status == CLI_OK)
+        status = cli_source_open_with(args, &settings, path, source);
+    cli_settings_close(&settings);
+    return status;
 }
 
 void cli_source_close(cli_source *source) {
@@ -74,4 +74,12 @@ int cli_with_source(const cli_args *args, int (*report)(const cli_args *args, co
 int cli_require_keys(const tk_outline *outline) {
     tk_error error;
     return tk_outline_keys_known(outline, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
+}
+
+void cli_review(const tk_outline *outline, const uint64_t *key) {
+    fflush(stdout);
+    tk_error error;
+    if (tk_outline_review(outline, key, &(tk_options){.on_diagnostic = cli_print_diagnostic}, &error) !=
+        TK_OK)
+        cli_fail_with(&error);
 }

@@ -4,14 +4,17 @@
  * offers what it adds to the registry. The state or the registry keeps all of these alive. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <tilekey/builtins.h>
+#include <tilekey/lua.h>
 
 #include "loader.h"
 #include "lua/keys/rules.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
 #include "lua/op/op.h"
+#include "operator/call.h"
 #include "operator/operators.h"
 
 /* An operator, with its template if it has one, or a template alone. */
@@ -181,13 +184,22 @@ static int take_findings(const cli_args *args, const offers *builtins, cli_sourc
     return status;
 }
 
+/* Running an empty script first leaves a state in which the real one can fail without a word. */
+static int run_script(cli_operators *host, const cli_source *source) {
+    if (!source->script_error)
+        return cli_run_script(host, source->path);
+    CLI_TRY(cli_run_script(host, "/dev/null"));
+    return tk_lua_run_file(host->lua, source->path, NULL, 0, source->script_error) == TK_OK ? CLI_OK
+                                                                                            : CLI_FAILED;
+}
+
 int cli_source_load_lua(const cli_args *args, cli_source *source) {
     int status = open_registry(source);
     if (status != CLI_OK)
         return status;
     offers builtins = list_registry(source->registry);
     cli_operators host = {.args = args, .registry = source->registry};
-    status = cli_run_script(&host, source->path);
+    status = run_script(&host, source);
     source->lua = host.lua;
     if (status == CLI_OK)
         status = take_findings(args, &builtins, source);
@@ -206,4 +218,15 @@ int cli_source_load_builtin(cli_source *source) {
     status = cli_source_take(source, (tk_outline_desc){.op = op});
     tk_op_free(op);
     return status;
+}
+
+bool cli_source_exists(const char *operand) {
+    cli_source source = {0};
+    tk_op *op = NULL;
+    bool exists = access(cli_source_path(operand), F_OK) == 0 ||
+                  (open_registry(&source) == CLI_OK &&
+                   tk_registry_get_op(source.registry, operand, &op, NULL) == TK_OK);
+    tk_op_free(op);
+    cli_source_close(&source);
+    return exists;
 }

@@ -1,14 +1,21 @@
 #include "log_line.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <regex.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli.h"
 
-#define START "(^|[^[:alnum:]_.])"
-#define NUMBER "(-?0x[[:xdigit:]]+|-?[0-9]+)u?l?l?($|[^[:alnum:]_.]|\\.$|\\.[^0-9])"
-#define JOINT "([]['\"=:( \t]|is|value)*"
+/* A number is whole only if no letter, fraction, group of thousands or ellipsis follows. Bytes past ASCII are
+ * the spaces and colons of pasted text. */
+#define START "(^|[^[:alnum:]_.-])"
+#define END "($|[^[:alnum:]_.,']|[.,']$|[,'][^0-9]|\\.[^0-9.])"
+#define NUMBER "(-?0x[[:xdigit:]]+|-?[0-9]+)u?l?l?" END
+#define JOINT "([]['\"=:( \t\x80-\xFF]|is|value)*"
+#define KEY_END "_([0-9]+)(_mix_ai[cv])?(_+kernel[0-9]+|\\.o|\\.json)?"
+#define SPACE "[[:space:]\x80-\xFF'\"]*"
 
 /* The surest first. `group` is that of the number. */
 static const struct {
@@ -16,12 +23,20 @@ static const struct {
     size_t group;
 } forms[] = {
     {"(func(tion)?[ _]?entry|til+ing[ _]?key)_?" JOINT NUMBER, 4},
-    {"_[[:xdigit:]]{32}(_[a-z]+)*_([0-9]+)($|[^[:alnum:]])", 2},
-    {START "key" JOINT NUMBER, 3},
-    {START NUMBER, 2},
+    {"value " NUMBER "for parameter (funcEntry|til+ing_?key)", 1},
+    {"_[[:xdigit:]]{32}(_[a-z]+)*" KEY_END END, 2},
+    {"kernel[ _]?name" JOINT "[a-z][[:alnum:]_]*" KEY_END END, 2},
+    {START "(key|kernel for)" JOINT NUMBER, 4},
+    {"^" SPACE "[a-z][[:alnum:]_]*" KEY_END SPACE "$", 1},
+    {"^" SPACE "(-?0x[[:xdigit:]]+|-?[0-9]+)u?l?l?[.,]?" SPACE "$", 1},
 };
 
-enum { MOST_GROUPS = 6 };
+/* What the device says when a kernel has gone wrong. */
+static const char device_error[] =
+    "(^|[^[:alnum:]_.])(5070(11|14|15|34|35))($|[^[:alnum:]_])|"
+    "(address|addr|ub|mte)[^.]* out of (range|bounds)|(aicore|aivec|vector core) (error|exception)";
+
+enum { MOST_GROUPS = 8 };
 
 /* A log that prints keys with %ld shows the large ones as negative. */
 static tk_status read_number(const char *line, regmatch_t span, uint64_t *key, tk_error *error) {
@@ -56,7 +71,7 @@ static tk_status find_form(const char *line, const regex_t *form, size_t group, 
     return status;
 }
 
-tk_status cli_find_key(const char *line, uint64_t *key, tk_error *error) {
+static tk_status find_key(const char *line, uint64_t *key, tk_error *error) {
     tk_status status = TK_NOT_FOUND;
     for (size_t i = 0; status == TK_NOT_FOUND && i < sizeof forms / sizeof *forms; i++) {
         regex_t form;
@@ -65,8 +80,52 @@ tk_status cli_find_key(const char *line, uint64_t *key, tk_error *error) {
         status = find_form(line, &form, forms[i].group, key, error);
         regfree(&form);
     }
-    if (status == TK_NOT_FOUND)
-        tk_error_set(error, status,
-                     "there is no key in '%.200s': give a decimal number, hex after 0x, or a log line", line);
     return status;
+}
+
+static bool tells_of_device_error(const char *line) {
+    regex_t form;
+    if (regcomp(&form, device_error, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        return false;
+    bool tells = regexec(&form, line, 0, NULL, 0) == 0;
+    regfree(&form);
+    return tells;
+}
+
+static void advise_checked_run(const tk_outline *outline) {
+    const char *name = outline->name, *side = strstr(name, "op_kernel/");
+    side = side ? side : strstr(name, "op_host/");
+    char *folder =
+        side == name ? cli_format(".") : cli_format("%.*s", side ? (int)(side - name) - 1 : INT_MAX, name);
+    char *command = NULL;
+    cli_append_word(&command, outline->op ? tk_op_name(outline->op) : folder);
+    if (cli_has_extension(name, ".lua")) {
+        cli_append_word(&command, "--load");
+        cli_append_word(&command, name);
+    }
+    cli_print(stderr,
+              "note: to find the kernel's faulty line, run it on the inputs that failed:\n"
+              "  tilekey run --checked %s --in NAME=FILE... --out NAME=FILE...\n",
+              command);
+    free(command);
+    free(folder);
+}
+
+int cli_read_key(const char *line, const tk_outline *outline, uint64_t *key) {
+    tk_error error;
+    uint64_t alone;
+    tk_status status = find_key(line, key, &error);
+    bool is_alone = tk_key_parse(line, &alone, NULL) == TK_OK;
+    if (tells_of_device_error(line) && !(is_alone && tk_outline_has_key(outline, alone))) {
+        status = is_alone ? TK_NOT_FOUND : status;
+        if (status == TK_NOT_FOUND)
+            cli_fail("this is no key, but an error of the device: a kernel was found, and failed as it ran");
+        advise_checked_run(outline);
+    } else if (status == TK_NOT_FOUND) {
+        cli_fail(
+            "there is no key in '%.200s': give a decimal number, hex after 0x, a kernel's name, or a log "
+            "line that has one of them",
+            line);
+    }
+    return status == TK_OK ? CLI_OK : status == TK_NOT_FOUND ? CLI_FAILED : cli_fail_with(&error);
 }

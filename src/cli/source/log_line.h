@@ -2,10 +2,11 @@
 #ifndef TK_CLI_LOG_LINE_H
 #define TK_CLI_LOG_LINE_H
 
-#include <tilekey/base.h>
+#include <tilekey/outline.h>
 
-/* Reads a key that is alone, follows a label such as "funcEntry=" or "tiling key:", ends a kernel's name, or
- * is the line's only number. Fails if there is none, or if two could be meant. */
-tk_status cli_find_key(const char *line, uint64_t *key, tk_error *error);
+/* Reads a key that is alone, has a label such as "funcEntry=" or "tiling key:", or ends a kernel's name. No
+ * other number is taken for one. Returns the exit status, having said why there is none, or that two could be
+ * meant. */
+int cli_read_key(const char *line, const tk_outline *outline, uint64_t *key);
 
 #endif

@@ -1,4 +1,6 @@
 #include "parts.h"
+#include <stdlib.h>
+#include <string.h>
 
 static size_t padding_of(const tk_struct *layout) {
     size_t padding = tk_struct_size(layout);
@@ -51,4 +53,39 @@ json_t *cli_json_struct(const tk_struct *layout) {
                      "align", desc->align ? json_integer(desc->align) : NULL, "size",
                      cli_json_number(tk_struct_size(layout)), "padding", cli_json_number(padding_of(layout)),
                      "fields", fields, "position", cli_json_position(desc->position));
+}
+
+/* A struct spoils those that hold it, so a cause that has been given is not given again. */
+static void add_problem(json_t *problems, json_t *causes, const char *name, const char *cause) {
+    const char *earlier = json_string_value(json_object_get(causes, cause));
+    char *text = earlier ? cli_format("struct %s cannot be laid out, for the same cause as %s", name, earlier)
+                         : cli_format("struct %s cannot be laid out: %s", name, cause);
+    json_array_append_new(problems, cli_json_text(text));
+    if (!earlier)
+        json_object_set_new_nocheck(causes, cause, json_string_nocheck(name));
+    free(text);
+}
+
+void cli_add_struct_problems(json_t *problems, const tk_outline *outline) {
+    json_t *causes = json_object(), *failed = json_object();
+    for (size_t i = 0; i < outline->struct_count; i++) {
+        const tk_struct_info *info = &outline->structs[i];
+        const char *colon = strrchr(info->name, ':');
+        if (info->layout)
+            continue;
+        add_problem(problems, causes, info->name, info->cause);
+        json_object_set_new_nocheck(failed, colon ? colon + 1 : info->name, json_true());
+    }
+    const tk_kernel_info *kernel;
+    bool is_kernel = outline->source && tk_source_kernel(outline->source, &kernel, NULL) == TK_OK;
+    for (size_t i = 0; is_kernel && i < outline->used_struct_count; i++) {
+        const char *name = outline->used_structs[i], *colon = strrchr(name, ':');
+        const tk_struct *layout;
+        tk_error why;
+        if (!json_object_get(failed, colon ? colon + 1 : name) &&
+            tk_outline_find_struct(outline, name, &layout, &why) != TK_OK)
+            json_array_append_new(problems, cli_json_text(why.message));
+    }
+    json_decref(causes);
+    json_decref(failed);
 }

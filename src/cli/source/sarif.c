@@ -28,10 +28,10 @@ static json_int_t column_of(const tk_diagnostic *diagnostic) {
 static json_t *location_of(const tk_diagnostic *diagnostic) {
     tk_position at = diagnostic->position;
     json_t *place = json_pack("{s{so}}", "artifactLocation", "uri", uri_of(at.file));
-    if (at.line)
-        json_object_set_new(place, "region",
-                            json_pack("{sI so*}", "startLine", (json_int_t)at.line, "startColumn",
-                                      at.column ? json_integer(column_of(diagnostic)) : NULL));
+    /* Code scanning needs a line even of a finding about a whole file. */
+    json_object_set_new(place, "region",
+                        json_pack("{sI so*}", "startLine", (json_int_t)(at.line ? at.line : 1), "startColumn",
+                                  at.column ? json_integer(column_of(diagnostic)) : NULL));
     return json_pack("[{so}]", "physicalLocation", place);
 }
 
@@ -49,10 +49,11 @@ static json_t *message_of(const tk_diagnostic *diagnostic) {
     return message;
 }
 
-json_t *cli_sarif_result(const tk_diagnostic *diagnostic) {
-    return json_pack("{so ss so so*}", "ruleId", cli_json_text(diagnostic->name), "level",
+json_t *cli_sarif_result(const tk_diagnostic *diagnostic, const char *fingerprint) {
+    return json_pack("{so ss so so* s{ss}}", "ruleId", cli_json_text(diagnostic->name), "level",
                      cli_severity_name(diagnostic->severity), "message", message_of(diagnostic), "locations",
-                     diagnostic->position.file ? location_of(diagnostic) : NULL);
+                     diagnostic->position.file ? location_of(diagnostic) : NULL, "partialFingerprints",
+                     "tilekey/v1", fingerprint);
 }
 
 json_t *cli_sarif_log(json_t *results) {

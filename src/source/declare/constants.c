@@ -138,6 +138,8 @@ static tk_value take_named(reader *in) {
     int builtin = name && !entity ? name->symbol->builtin : BUILTIN_NONE;
     if (builtin == BUILTIN_MACRO || builtin == BUILTIN_CONSTANT || builtin == BUILTIN_ENUMERATOR)
         return typed(name->symbol->builtin_value, TK_FIELD_INT32);
+    if (name && !entity && name != first && in->unit->instances)
+        return failure("only a compiler can work out the template argument's", name);
     if (name && !entity && builtin == BUILTIN_NONE)
         return tk_phrase_word(*in->span, 0) == '('
                    ? (tk_value){.cause = {"unknown macro or function", name, true}}
@@ -263,21 +265,39 @@ static tk_value apply_binary(const tk_token *sign, tk_value left, tk_value right
     }
 }
 
+/* Whether the left operand of && or || gives the result. */
+static bool decides(const tk_token *sign, tk_value left) {
+    return sign->symbol->word == (left.bits ? W_OR : W_AND);
+}
+
 static tk_value take_binary(reader *in, int lowest) {
     tk_value left = take_unary(in);
     for (int level; !left.cause.what && (level = precedence(tk_phrase_word(*in->span, 0))) >= lowest;) {
         const tk_token *sign = in->span->at++;
+        bool is_skipped = decides(sign, left);
+        in->unit->unevaluated += is_skipped;
         tk_value right = take_binary(in, level + 1);
-        left = right.cause.what ? right : apply_binary(sign, left, right);
+        in->unit->unevaluated -= is_skipped;
+        tk_value result = right.cause.what ? right : apply_binary(sign, left, right);
+        /* An operand that is skipped cannot fault, but still has a type. */
+        bool is_forgiven = result.cause.what && !right.cause.what && in->unit->unevaluated;
+        left = is_forgiven ? apply_binary(sign, left, typed(1, right.type)) : result;
     }
     return left;
 }
 
+static tk_value take_side(reader *in, bool is_chosen) {
+    in->unit->unevaluated += !is_chosen;
+    tk_value value = tk_take_constant(in->unit, in->scope, in->span);
+    in->unit->unevaluated -= !is_chosen;
+    return value;
+}
+
 static tk_value take_choice(reader *in, bool condition) {
-    tk_value first = tk_take_constant(in->unit, in->scope, in->span);
+    tk_value first = take_side(in, condition);
     if (first.cause.what || !tk_phrase_accept(in->span, ':'))
         return first.cause.what ? first : unexpected(in);
-    tk_value second = tk_take_constant(in->unit, in->scope, in->span);
+    tk_value second = take_side(in, !condition);
     return second.cause.what ? second
                              : typed(condition ? first.bits : second.bits, common_type(first, second));
 }

@@ -92,17 +92,23 @@ static void take_using(tk_unit *unit, tk_scope *scope, tk_phrase *span) {
 
 /* A C++ template gets a name with a cause, and its body is read as a block. */
 static void take_template_head(tk_unit *unit, tk_scope *scope, tk_phrase *span) {
-    span->at++;
+    const tk_token *opening = ++span->at;
     if (tk_phrase_word(*span, 0) != '<' || !tk_phrase_take_angles(unit, span))
         return;
+    tk_struct_template pattern = {.scope = scope, .params = {opening + 1, span->at - 1}, .definition = *span};
     int word = tk_phrase_word(*span, 0);
     if (word != W_STRUCT && word != W_CLASS && word != W_UNION && word != W_USING)
         return;
     span->at++;
     tk_take_attributes(unit, scope, span, &(tk_attributes){0});
-    if (tk_word_is_plain_name(tk_phrase_word(*span, 0)))
-        tk_scope_declare_type(unit, scope, span->at,
-                              (tk_type){.cause = {"cannot lay out the C++ template", span->at, false}});
+    if (!tk_word_is_plain_name(tk_phrase_word(*span, 0)))
+        return;
+    pattern.name = span->at;
+    tk_type type = {.cause = {"cannot lay out the C++ template", span->at, false}};
+    /* A specialisation takes the name over, so that no use is given the wrong body. */
+    if (scope->prefix && (tk_phrase_word(*span, 1) == '{' || tk_phrase_word(*span, 1) == ':'))
+        type.pattern = tk_unit_copy(unit, &pattern, 1, sizeof pattern);
+    tk_scope_declare_type(unit, scope, span->at, type);
 }
 
 /* ---- Constants ---- */
@@ -213,7 +219,7 @@ void tk_take_statement(tk_unit *unit, tk_scope *scope, tk_phrase *span) {
                 return;
             continue;
         }
-        if (word >= W_SET_KEY || word == W_GLOBAL)
+        if ((word >= W_SET_KEY || word == W_GLOBAL) && !unit->instances)
             TK_APPEND(unit->workspace, &unit->sites, (tk_site){span->at, statement, scope});
         depth += (word == '(') - (word == ')');
         if (depth <= 0)

@@ -12,6 +12,7 @@ struct tk_scope {
     const char *prefix; /* of qualified names, such as "optiling::"; NULL in a block or a C++ template */
     struct tk_used_scope *used;
     uint32_t last_search;
+    const char *instance_name; /* in the scope of a template's arguments, what the struct is called */
 };
 
 typedef struct tk_type {
@@ -21,7 +22,8 @@ typedef struct tk_type {
     size_t count;
     tk_scope *members; /* what may follow "::" */
     tk_cause cause;
-    bool is_not_data; /* has pointers or the like, and so is surely not TilingData */
+    struct tk_struct_template *pattern; /* of a C++ template that can be given arguments */
+    bool is_not_data;                   /* has pointers or the like, and so is surely not TilingData */
 } tk_type;
 
 /* An integer. The bits of a signed one are sign-extended. */
@@ -88,6 +90,25 @@ const tk_token *tk_take_declarator(tk_unit *unit, tk_scope *scope, tk_phrase *sp
 bool tk_type_is_integer(const tk_type *type);
 size_t tk_type_size(const tk_type *type);
 size_t tk_type_alignment(const tk_type *type);
+
+/* ---- templates.c ---- */
+
+/* A C++ template of a struct, which is read again for each list of arguments. */
+typedef struct tk_struct_template {
+    tk_scope *scope;
+    tk_phrase params, definition;
+    const tk_token *name;
+    bool is_in_use;
+} tk_struct_template;
+
+/* Takes one item of a list between angle brackets, with its comma. */
+tk_phrase tk_take_template_item(tk_unit *unit, tk_phrase *list);
+
+/* The name that such an item declares, or NULL. */
+const tk_token *tk_template_item_name(tk_unit *unit, tk_phrase param);
+
+/* The struct that `arguments`, which are read in `scope`, make of a pattern. */
+tk_type tk_instantiate(tk_unit *unit, tk_scope *scope, tk_struct_template *pattern, tk_phrase arguments);
 
 /* ---- constants.c ---- */
 

@@ -52,14 +52,15 @@ static void keep_message(void *context, const tk_diagnostic *diagnostic) {
 
     spoil(body, (tk_cause){tk_unit_format(body->unit, "%s, in", diagnostic->message), body->name, false},
           false);
-    if (is_meant_for_tiling(body))
+    if (is_meant_for_tiling(body) && !body->unit->instances)
         tk_unit_pass_on(body->unit, diagnostic);
 }
 
 static tk_struct *lay_out(record *body, const tk_scope *outer) {
     tk_unit *unit = body->unit;
-    body->desc.name =
-        tk_unit_format(unit, "%s%s", outer->prefix ? outer->prefix : "", body->name->symbol->text);
+    body->desc.name = outer->instance_name ? outer->instance_name
+                                           : tk_unit_format(unit, "%s%s", outer->prefix ? outer->prefix : "",
+                                                            body->name->symbol->text);
     body->desc.fields = body->fields.items;
     body->desc.field_count = body->fields.count;
     body->desc.bases = body->bases.items;
@@ -84,8 +85,11 @@ static tk_struct *lay_out(record *body, const tk_scope *outer) {
 }
 
 static bool may_be_tiling_data(const record *body) {
+    /* A class of the kernel's has methods or private members, and members of types that we do not know. */
     if (body->type.cause.what)
-        return is_meant_for_tiling(body);
+        return is_meant_for_tiling(body) ||
+               (!body->type.is_not_data && (!(body->has_methods || body->desc.non_pod) ||
+                                            strcmp(body->type.cause.what, "unknown constant") == 0));
     return body->fields.count || body->bases.count || !body->has_methods;
 }
 

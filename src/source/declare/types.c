@@ -89,8 +89,15 @@ bool tk_take_type(tk_unit *unit, tk_scope *scope, tk_phrase *span, tk_struct_sty
     if (!name || (entity && entity->kind != ENTITY_TYPE))
         return false;
     *type = entity ? entity->type : builtin_type(unit, name, style);
+    const tk_token *opening = span->at;
     if (type->cause.what && tk_phrase_word(*span, 0) == '<' && tk_phrase_take_angles(unit, span)) {
-        *type = (tk_type){.cause = {"cannot lay out the C++ template", name, false}, .is_not_data = !entity};
+        /* Kernels are full of templates, and reading each again would take long. */
+        bool is_wanted = type->pattern && span->at[-1].symbol->word == '>' &&
+                         tk_phrase_word(*span, 0) != W_SCOPE &&
+                         (unit->wants_instances || strcasestr(name->symbol->text, "tilingdata"));
+        *type = is_wanted ? tk_instantiate(unit, scope, type->pattern, (tk_phrase){opening + 1, span->at - 1})
+                          : (tk_type){.cause = {"cannot lay out the C++ template", name, false},
+                                      .is_not_data = !entity};
         tk_scope_take_name(unit, scope, span, &name);
     }
     skip_qualifiers(span);

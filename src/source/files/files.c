@@ -117,7 +117,8 @@ tk_file *tk_file_open_named(tk_workspace *workspace, const char *path) {
     return NULL;
 }
 
-tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char *text, size_t length) {
+static tk_file *add_text(tk_workspace *workspace, const char *path, const char *shown, const char *text,
+                         size_t length) {
     const char *slash = strrchr(path, '/');
     const char *folder =
         slash ? tk_arena_substring(&workspace->arena, path, (size_t)(slash - path) + 1) : ".";
@@ -127,10 +128,37 @@ tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char
     const char *absolute = tk_arena_format(
         &workspace->arena, "%s/%s", realpath(folder, real) ? real : "/nowhere", slash ? slash + 1 : path);
     tk_file *file =
-        tk_workspace_got(workspace, absolute) ? add_file(workspace, absolute, path, length) : NULL;
+        tk_workspace_got(workspace, absolute) ? add_file(workspace, absolute, shown, length) : NULL;
     if (file && length)
         memcpy(file->text, text, length);
     return file && finish_file(workspace, file) ? file : NULL;
+}
+
+tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char *text, size_t length) {
+    return add_text(workspace, path, path, text, length);
+}
+
+tk_file *tk_file_from_pipe(tk_workspace *workspace, const char *path) {
+    /* Opening must not wait for a writer, but reading must wait for its text. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ok = descriptor >= 0 && fcntl(descriptor, F_SETFL, 0) == 0;
+    char *text = tk_alloc(&workspace->arena.allocator, TK_SOURCE_MAX_FILE_BYTES + 1, 1);
+    size_t length = 0;
+    for (ssize_t count = 1; ok && text && count > 0 && length <= TK_SOURCE_MAX_FILE_BYTES;) {
+        ok = (count = read(descriptor, text + length, TK_SOURCE_MAX_FILE_BYTES + 1 - length)) >= 0;
+        length += ok ? (size_t)count : 0;
+    }
+    tk_file *file = NULL;
+    if (!ok)
+        fail_errno(workspace, path);
+    else if (tk_workspace_got(workspace, text) && length == 0)
+        tk_workspace_fail(workspace, TK_IO, "%s is a pipe, and nothing was written to it", path);
+    else if (text)
+        file = add_text(workspace, tk_path_last(path), path, text, length);
+    if (descriptor >= 0)
+        close(descriptor);
+    tk_free(&workspace->arena.allocator, text);
+    return file;
 }
 
 /* ---- Positions ---- */
@@ -176,4 +204,13 @@ void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic) {
     uint32_t end = position.line < file->lines.count ? file->lines.items[position.line] - 1 : file->length;
     diagnostic->source_line = file->text + start;
     diagnostic->source_length = end - start;
+}
+
+/* 64-bit FNV-1a, less its starting value. */
+uint64_t tk_fingerprint(uint64_t so_far, const void *bytes, size_t length) {
+    const uint64_t start = 0xCBF29CE484222325, prime = 0x100000001B3;
+    uint64_t hash = so_far ^ start;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * prime;
+    return hash ^ start;
 }

@@ -17,7 +17,8 @@ typedef struct lexer {
     const char *text;
     TK_ARRAY(splice) splices;
     size_t splices_passed;
-    uint32_t bytes_removed; /* by the splices passed */
+    uint32_t bytes_removed;  /* by the splices passed */
+    const char *plain_until; /* the end of the last line whose marks were made plain */
 } lexer;
 
 static bool is_digit(char c) {
@@ -122,6 +123,47 @@ tk_symbol *tk_lex_symbol(tk_workspace *workspace, const char *text, size_t lengt
     return symbol && symbol->length == length ? symbol : NULL;
 }
 
+/* ---- Pasted text ---- */
+
+/* What a character stands for; 0 for one of no width, and -1 if it is no such mark. */
+static int plain_mark(unsigned code) {
+    static const struct {
+        unsigned first, last;
+        char plain;
+    } marks[] = {{0xA0, 0xA0, ' '},     {0x2000, 0x200A, ' '}, {0x200B, 0x200D, 0},   {0x201C, 0x201D, '"'},
+                 {0x202F, 0x202F, ' '}, {0x205F, 0x205F, ' '}, {0x2060, 0x2060, 0},   {0x3000, 0x3000, ' '},
+                 {0x3008, 0x3008, '<'}, {0x3009, 0x3009, '>'}, {0x300A, 0x300A, '<'}, {0x300B, 0x300B, '>'},
+                 {0x3010, 0x3010, '['}, {0x3011, 0x3011, ']'}, {0xFEFF, 0xFEFF, 0}};
+    enum { FULL_WIDTH_OFFSET = 0xFEE0 };
+    if (code >= FULL_WIDTH_OFFSET + '!' && code <= FULL_WIDTH_OFFSET + '~')
+        return (int)(code - FULL_WIDTH_OFFSET);
+    for (size_t i = 0; i < TK_COUNT_OF(marks); i++)
+        if (code >= marks[i].first && code <= marks[i].last)
+            return marks[i].plain;
+    return -1;
+}
+
+char *tk_lex_plain_marks(char *text, const char *end) {
+    for (const char *at = text; at < end;) {
+        unsigned lead = (unsigned char)*at, code = lead & 0x0F;
+        ptrdiff_t length = lead == 0xC2 ? 2 : (lead & 0xF0) == 0xE0 ? 3 : 0;
+        for (ptrdiff_t i = 1; i < length; i++)
+            code = i < end - at && (at[i] & 0xC0) == 0x80 ? code << 6 | (at[i] & 0x3F) : 0;
+        int plain = length ? plain_mark(code) : -1;
+        if (plain != 0)
+            *text++ = (char)(plain < 0 ? *at : plain);
+        at += plain < 0 ? 1 : length;
+    }
+    return text;
+}
+
+/* Comments and strings are full of such marks, so only a line that has one in its code is rewritten. */
+static void make_line_plain(lexer *lex, const char *at) {
+    lex->plain_until = strchrnul(at, '\n');
+    char *end = tk_lex_plain_marks((char *)at, lex->plain_until);
+    memset(end, ' ', (size_t)(lex->plain_until - end));
+}
+
 /* ---- Files ---- */
 
 /* The length of the line continuation at a backslash, or 0. Like gcc, allows blanks before the newline. */
@@ -185,13 +227,20 @@ static const char *skip_space(lexer *lex, const char *at, unsigned *flags) {
 static bool scan_tokens(lexer *lex) {
     tk_tokens *tokens = &lex->file->tokens;
     unsigned flags = TOKEN_STARTS_LINE;
-    for (const char *at = lex->text; *(at = skip_space(lex, at, &flags)); flags = 0) {
+    lex->plain_until = lex->text;
+    for (const char *at = lex->text; *(at = skip_space(lex, at, &flags));) {
         if (tokens->count == TK_SOURCE_MAX_TOKENS)
             return tk_workspace_fail(lex->workspace, TK_LIMIT, "%s has more than %d tokens", lex->file->shown,
                                      TK_SOURCE_MAX_TOKENS);
         tk_token token = {scan_token(lex->workspace, at), locate(lex, at), .flags = flags};
+        if (token.symbol && token.symbol->is_past_ascii && at >= lex->plain_until) {
+            make_line_plain(lex, at);
+            continue;
+        }
         if (!token.symbol || !TK_APPEND(lex->workspace, tokens, token))
             return false;
+        lex->file->mentions_chip |= token.symbol->is_chip_macro;
+        flags = 0;
         at += token.symbol->length;
     }
     return true;

@@ -19,6 +19,7 @@
     X(FLOAT, "float") X(FRIEND, "friend") X(GLOBAL, "__global__") X(IF, "if") X(INLINE, "inline")            \
     X(INT, "int") X(LONG, "long") X(MUTABLE, "mutable") X(NAMESPACE, "namespace") X(OPERATOR, "operator")    \
     X(PRIVATE, "private") X(PROTECTED, "protected") X(PUBLIC, "public") X(SHORT, "short")                    \
+    X(RETURN, "return")                                                                                      \
     X(SIGNED, "signed") X(SIZEOF, "sizeof") X(ALIGNOF, "alignof") X(STATIC, "static")                        \
     X(STATIC_ASSERT, "static_assert") X(STATIC_CAST, "static_cast") X(STRUCT, "struct")                      \
     X(TEMPLATE, "template") X(TRUE, "true") X(TYPEDEF, "typedef") X(TYPENAME, "typename") X(UNION, "union")  \
@@ -47,6 +48,7 @@
     X(REGISTER_NONE, "REGISTER_NONE_TILING") X(KEY_IS, "TILING_KEY_IS") X(KEY_LIST, "TILING_KEY_LIST")       \
     X(TASK_TYPE, "KERNEL_TASK_TYPE") X(TASK_TYPE_DEFAULT, "KERNEL_TASK_TYPE_DEFAULT")                        \
     X(GET_DATA, "GET_TILING_DATA") X(GET_DATA_WITH_STRUCT, "GET_TILING_DATA_WITH_STRUCT")                    \
+    X(GET_POINTER_WITH_STRUCT, "GET_TILING_DATA_PTR_WITH_STRUCT")                                            \
     X(BEGIN_DEF, "BEGIN_TILING_DATA_DEF") X(END_DEF, "END_TILING_DATA_DEF")                                  \
     X(FIELD, "TILING_DATA_FIELD_DEF") X(FIELD_ARRAY, "TILING_DATA_FIELD_DEF_ARR")                            \
     X(FIELD_STRUCT, "TILING_DATA_FIELD_DEF_STRUCT") X(DATA_CLASS, "REGISTER_TILING_DATA_CLASS")              \
@@ -79,6 +81,10 @@ static inline bool tk_word_is_vendor_macro(int word) {
     return word >= W_UINT_DECL;
 }
 
+static inline bool tk_word_reads_struct(int word) {
+    return word == W_GET_DATA_WITH_STRUCT || word == W_GET_POINTER_WITH_STRUCT;
+}
+
 /* True for a name that a declaration may use. */
 static inline bool tk_word_is_plain_name(int word) {
     return word == W_NAME || (word >= W_DEFINE && !tk_word_is_vendor_macro(word));
@@ -102,6 +108,8 @@ typedef struct tk_symbol {
     uint8_t builtin;
     uint8_t word;
     bool is_name;
+    bool is_chip_macro : 1;
+    bool is_past_ascii : 1;
 
     /* The rest belongs to the unit that is being read, which clears it. */
     bool expanding;

@@ -20,6 +20,16 @@ bool tk_path_is_header(const char *path) {
     return has_extension(path, (const char *const[]){"h", "hh", "hpp", "hxx", NULL});
 }
 
+const char *tk_path_last(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool tk_path_is_pipe(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISSOCK(about.st_mode));
+}
+
 static bool is_source(const char *path) {
     return tk_path_is_header(path) ||
            has_extension(path, (const char *const[]){"cpp", "cc", "cxx", "asc", "cce", NULL});

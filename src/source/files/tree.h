@@ -18,6 +18,12 @@ bool tk_tree_list_folders(tk_arena *arena, const char *folder, const char ***pat
 
 bool tk_path_is_header(const char *path);
 
+/* What follows the last slash. */
+const char *tk_path_last(const char *path);
+
+/* Whether a path leads to a pipe or a socket, which can be read only once. */
+bool tk_path_is_pipe(const char *path);
+
 /* Whether a folder has an op_kernel or an op_host. */
 bool tk_path_is_operator(const char *folder);
 

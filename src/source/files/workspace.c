@@ -49,7 +49,10 @@ tk_symbol *tk_workspace_intern(tk_workspace *workspace, const char *text, size_t
                           .length = entry->length,
                           .id = (uint32_t)workspace->symbols.count,
                           .word = (uint8_t)word,
-                          .is_name = word == W_NAME || word > W_OR};
+                          .is_name = word == W_NAME || word > W_OR,
+                          .is_chip_macro = text[0] == '_' && tk_is_chip_macro(entry->text)};
+    for (size_t i = 0; i < length && (word == W_NAME || word == W_NUMBER); i++)
+        symbol->is_past_ascii |= (text[i] & 0x80) != 0;
     return entry->value = symbol;
 }
 
@@ -64,13 +67,13 @@ static void intern_words(tk_workspace *workspace) {
             tk_workspace_intern(workspace, spellings[word], strlen(spellings[word]), word);
 }
 
-tk_status tk_workspace_new(const tk_allocator *allocator, bool relative, tk_workspace **out,
-                           tk_error *error) {
-    tk_arena arena = tk_arena_new(allocator);
+tk_status tk_workspace_new(tk_header_index *headers, bool relative, tk_workspace **out, tk_error *error) {
+    tk_arena arena = tk_arena_new(&headers->arena.allocator);
     tk_workspace *workspace = tk_arena_alloc(&arena, 1, sizeof *workspace);
     if (!workspace)
         return TK_FAIL_NO_MEMORY(error);
     workspace->arena = arena;
+    workspace->headers = headers;
 
     char here[PATH_MAX];
     if (relative && getcwd(here, sizeof here)) {

@@ -8,6 +8,8 @@
 
 #include "base/arena.h"
 #include "base/names.h"
+#include "source/files/chips.h"
+#include "source/files/headers.h"
 #include "source/files/token.h"
 
 typedef struct tk_folder tk_folder;
@@ -19,7 +21,7 @@ typedef struct tk_file {
     char *text; /* terminated */
     uint32_t length;
     tk_location start;
-    bool is_lexed;
+    bool is_lexed, mentions_chip;
     tk_tokens tokens;
     tk_location open_comment; /* of one that never ends, or 0 */
     const tk_symbol *guard;   /* while it is defined, including the file does nothing */
@@ -45,12 +47,15 @@ typedef struct tk_workspace {
     tk_names files_by_path, files_by_shown;
     tk_names folders;
     tk_names real_paths; /* of every place where a header was sought; "" if it was not there */
+    tk_header_index *headers;
+    tk_file *chip_files[TK_CHIP_COUNT]; /* their directives, by family; made on demand */
 
     tk_struct *vendor_structs[TK_VENDOR_STRUCT_SLOTS][2]; /* by style; made on demand */
 } tk_workspace;
 
-/* With `relative`, files under the working directory are shown relative to it. */
-tk_status tk_workspace_new(const tk_allocator *allocator, bool relative, tk_workspace **out, tk_error *error);
+/* With `relative`, files under the working directory are shown relative to it. `headers` must outlive the
+ * workspace, and lends its allocator. */
+tk_status tk_workspace_new(tk_header_index *headers, bool relative, tk_workspace **out, tk_error *error);
 void tk_workspace_free(tk_workspace *workspace);
 
 static inline bool tk_workspace_ok(const tk_workspace *workspace) {
@@ -61,6 +66,12 @@ static inline bool tk_workspace_ok(const tk_workspace *workspace) {
 bool tk_workspace_fail(tk_workspace *workspace, tk_status status, const char *format, ...) TK_PRINTF(3, 4);
 
 void tk_workspace_fail_no_memory(tk_workspace *workspace);
+
+/* Drops a failure of something that nobody asked about, unless memory ran out. */
+static inline void tk_workspace_forgive(tk_workspace *workspace) {
+    if (workspace->error.status != TK_NO_MEMORY)
+        workspace->error.status = TK_OK;
+}
 
 /* Wraps the result of an allocation: false fails the workspace. */
 static inline bool tk_workspace_got(tk_workspace *workspace, bool allocated) {
@@ -92,6 +103,9 @@ tk_file *tk_file_open(tk_workspace *workspace, const char *path);
 /* The same for a path as a user gives it. */
 tk_file *tk_file_open_named(tk_workspace *workspace, const char *path);
 
+/* All that a pipe gives, as if it were a file in the working directory. */
+tk_file *tk_file_from_pipe(tk_workspace *workspace, const char *path);
+
 /* A copy of `text`, as if it were the file `path`. */
 tk_file *tk_file_from_text(tk_workspace *workspace, const char *path, const char *text, size_t length);
 
@@ -106,6 +120,10 @@ void tk_file_quote(tk_workspace *workspace, tk_diagnostic *diagnostic);
 /* Fills in the tokens of `file`, or finds that done. */
 bool tk_lex_file(tk_workspace *workspace, tk_file *file);
 
+/* Turns the spaces, brackets and quotes of web pages and Chinese keyboards into ASCII's. Returns the new end.
+ */
+char *tk_lex_plain_marks(char *text, const char *end);
+
 /* The symbol of a terminated text that is exactly one token. Otherwise NULL, with no failure. */
 tk_symbol *tk_lex_symbol(tk_workspace *workspace, const char *text, size_t length);
 
@@ -113,6 +131,9 @@ tk_symbol *tk_lex_symbol(tk_workspace *workspace, const char *text, size_t lengt
 
 /* `path` is absolute and without links. */
 tk_folder *tk_folder_get(tk_workspace *workspace, const char *path, size_t length);
+
+/* Whether a folder lies in a repository, or in something else that is marked as one project. */
+bool tk_folder_is_in_project(tk_workspace *workspace, const char *path);
 
 typedef struct tk_include {
     const char *name;

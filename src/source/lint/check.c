@@ -21,6 +21,7 @@ typedef struct job {
     size_t folder_length; /* of its operator, or else of its own folder */
     tk_side side;
     bool is_named; /* by the caller, and so read even if something includes it */
+    bool is_pipe;
 } job;
 
 typedef struct checker {
@@ -28,12 +29,14 @@ typedef struct checker {
     tk_reporter reporter;
     tk_check_hooks hooks;
     bool relative;
+    tk_header_index headers;
     tk_workspace *workspace;
     tk_arena arena;
     TK_ARRAY(job) jobs;
     tk_text_set reached, reported;
     bool out_of_memory;
     tk_operator_files files;
+    unsigned chips; /* that their operator is built for, once that has been asked; else 0 */
 } checker;
 
 static void report_once(void *context, const tk_diagnostic *diagnostic) {
@@ -51,6 +54,8 @@ static void report_once(void *context, const tk_diagnostic *diagnostic) {
 /* ---- The list of files ---- */
 
 static bool add_job(checker *check, const char *path, bool is_named) {
+    if (check->hooks.leaves_out && check->hooks.leaves_out(check->hooks.context, path))
+        return true;
     job added = {.path = path, .is_named = is_named};
     added.side = tk_path_side(path, &added.folder_length);
     return TK_PUSH(&check->arena.allocator, &check->jobs, added);
@@ -61,6 +66,11 @@ static tk_status add_path(checker *check, const char *path, tk_error *error) {
     struct stat about;
     if (!path)
         return TK_FAIL(error, TK_INVALID, "a path is NULL");
+    if (tk_path_is_pipe(path))
+        return TK_PUSH(&check->arena.allocator, &check->jobs,
+                       (job){path, strlen(path), .is_named = true, .is_pipe = true})
+                   ? TK_OK
+                   : TK_FAIL_NO_MEMORY(error);
     if (!realpath(path, buffer) || stat(buffer, &about) != 0)
         return tk_fail_errno(error, "read", path);
     check->relative |= path[0] != '/';
@@ -110,13 +120,18 @@ static const tk_source *read_with(checker *check, const job *next, tk_file *file
                           .is_fragment = !next->is_named && tk_path_is_header(next->path),
                           .lints = true,
                           .reached = &check->reached};
-    tk_member member = {next->path, next->side, tk_source_read(check->workspace, file, &reading)};
+    bool seeks_includer = next->is_named && !next->is_pipe && tk_path_is_header(next->path);
+    tk_member member = {
+        next->path, next->side,
+        (seeks_includer ? tk_source_read_header : tk_source_read)(check->workspace, file, &reading)};
     if (!member.source || !TK_APPEND(check->workspace, &check->files.members, member)) {
         tk_source_free(member.source);
         return NULL;
     }
-    if (check->hooks.on_source)
+    if (check->hooks.on_source) {
+        tk_index_types(check->workspace, member.source);
         check->hooks.on_source(check->hooks.context, member.source);
+    }
     return member.source;
 }
 
@@ -136,18 +151,28 @@ static void report_for_chip(void *context, const tk_diagnostic *diagnostic) {
         report_once(context, diagnostic);
 }
 
+static unsigned operators_chips(checker *check, const job *next) {
+    const char *folder = next->side && !check->chips
+                             ? tk_arena_substring(&check->arena, next->path, next->folder_length)
+                             : NULL;
+    if (folder) {
+        tk_operator_folder found = tk_glance_at_operator(check->workspace, folder);
+        TK_DISCARD(check->workspace, &found.files);
+        check->chips = found.chips;
+    }
+    return check->chips = check->chips ? check->chips : TK_ALL_CHIPS;
+}
+
 /* Much of a kernel can lie behind a test of the chip. */
 static void try_chips(checker *check, const job *next, tk_file *file) {
-    static const char *const chips[][2] = {{"__CCE_AICORE__=200", "__NPU_ARCH__=2002"},
-                                           {"__CCE_AICORE__=220", "__NPU_ARCH__=2201"},
-                                           {"__CCE_AICORE__=310", "__NPU_ARCH__=3510"}};
-    for (size_t i = 0; i < TK_COUNT_OF(chips) && tk_workspace_ok(check->workspace); i++) {
-        tk_source_options options = check->options;
-        options.on_diagnostic = report_for_chip;
-        options.defines = chips[i];
-        options.define_count = TK_COUNT_OF(chips[i]);
-        read_with(check, next, file, &options);
-    }
+    tk_source_options options = check->options;
+    options.on_diagnostic = report_for_chip;
+    unsigned chips = tk_path_chips(next->path);
+    if (chips == TK_ALL_CHIPS)
+        chips = operators_chips(check, next);
+    for (size_t i = 0; (options.platform = tk_chip_at(i)) && tk_workspace_ok(check->workspace); i++)
+        if (chips & tk_chip_bit(options.platform))
+            read_with(check, next, file, &options);
 }
 
 /* These are faults in a rule's or a key's own text, whichever build has it. */
@@ -166,8 +191,7 @@ static void try_every_branch(checker *check, tk_file *file) {
     tk_source_free(tk_source_read(check->workspace, file,
                                   &(tk_reading){.options = &options, .every_branch = true, .lints = true}));
     /* No build takes every branch, so the file is not to blame if that is too much. */
-    if (check->workspace->error.status != TK_NO_MEMORY)
-        check->workspace->error.status = TK_OK;
+    tk_workspace_forgive(check->workspace);
 }
 
 /* Many kernels of any tree have branches for other builds, and nobody asked about these. */
@@ -177,13 +201,17 @@ static void report_for_tree(void *context, const tk_diagnostic *diagnostic) {
 }
 
 static void read_job(checker *check, const job *next) {
-    tk_file *file = tk_file_open_named(check->workspace, next->path);
     tk_source_options options = check->options;
+    if (options.platform && !next->is_named && !(tk_path_chips(next->path) & tk_chip_bit(options.platform)))
+        return;
+    tk_file *file = (next->is_pipe ? tk_file_from_pipe : tk_file_open_named)(check->workspace, next->path);
+    options.platform = next->side == SIDE_HOST ? NULL : options.platform;
     options.on_diagnostic = next->is_named ? report_once : report_for_tree;
     const tk_source *source = file ? read_with(check, next, file, &options) : NULL;
     if (source && source->hides_kernel)
         try_every_branch(check, file);
-    if (source && source->depends_on_chip && check->options.define_count == 0)
+    if (source && source->depends_on_chip && !check->options.platform &&
+        !tk_defines_give_chip(&check->options, NULL))
         try_chips(check, next, file);
 }
 
@@ -192,7 +220,7 @@ static tk_status renew_workspace(checker *check, tk_error *error) {
         return TK_OK;
     tk_workspace_free(check->workspace);
     check->workspace = NULL;
-    return tk_workspace_new(check->options.allocator, check->relative, &check->workspace, error);
+    return tk_workspace_new(&check->headers, check->relative, &check->workspace, error);
 }
 
 static void forget_members(checker *check) {
@@ -202,11 +230,12 @@ static void forget_members(checker *check) {
 
 static tk_status finish_operator(checker *check, const job *last, tk_error *error) {
     check->files.folder = tk_arena_substring(&check->arena, last->path, last->folder_length);
-    if (tk_workspace_got(check->workspace, check->files.folder)) {
+    if (tk_workspace_got(check->workspace, check->files.folder) && !last->is_pipe) {
         check->files.is_operator = last->side != SIDE_NEITHER;
         tk_lint_operator(check->workspace, &check->options, &check->files);
     }
     forget_members(check);
+    check->chips = 0;
     return recover(check, NULL, error);
 }
 
@@ -238,7 +267,7 @@ tk_status tk_check(const char *const *paths, size_t count, const tk_source_optio
     check.options.diagnostic_context = &check;
     check.arena = check.reached.arena = check.reported.arena = tk_arena_new(check.options.allocator);
 
-    tk_status status = TK_OK;
+    tk_status status = tk_header_index_open(&check.headers, &check.options, error);
     for (size_t i = 0; i < count && status == TK_OK; i++)
         status = add_path(&check, paths[i], error);
     if (status == TK_OK && check.jobs.count) {
@@ -247,6 +276,7 @@ tk_status tk_check(const char *const *paths, size_t count, const tk_source_optio
     }
     forget_members(&check);
     tk_workspace_free(check.workspace);
+    tk_header_index_close(&check.headers);
     tk_free(&check.arena.allocator, check.files.members.items);
     tk_free(&check.arena.allocator, check.jobs.items);
     tk_text_set_free(&check.reached);

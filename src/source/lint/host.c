@@ -109,7 +109,7 @@ static void note_host_key(tk_reader *reader, const tk_site *site) {
         return;
     tk_value key = tk_whole_constant(reader->unit, site->scope, argument);
     /* All ones is the vendor's own mark for "no key". */
-    if (!key.cause.what && key.bits != UINT64_MAX)
+    if (!key.cause.what && key.bits != UINT64_MAX && !tk_site_is_ruled_out(reader->unit, site))
         TK_APPEND(reader->unit->workspace, &reader->source->host_keys,
                   (tk_host_key){key.bits, tk_keep_position(reader, argument.at)});
 }
@@ -121,7 +121,8 @@ void tk_lint_host(tk_reader *reader) {
         int word = tk_site_word(site);
         if (word == W_SET_KEY)
             note_host_key(reader, site);
-        else if (has_params && (word == W_GET_TPL_KEY || word == W_SEL_PARAM))
+        else if (has_params && (word == W_GET_TPL_KEY || word == W_SEL_PARAM) &&
+                 !tk_site_is_ruled_out(reader->unit, site))
             lint_encoding(reader, site);
     }
 }

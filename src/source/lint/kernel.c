@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "rules/choice.h"
 #include "source/read/reader.h"
@@ -93,7 +92,6 @@ bool tk_struct_starts_with(const tk_struct *whole, const tk_struct *part) {
 
 static const tk_struct *registered_layout(tk_reader *reader, const char *name) {
     const tk_struct *layout;
-    tk_unit_step(reader->unit, 64 * (reader->source->structs.count + reader->source->other_types.count));
     return tk_source_find_struct(reader->source, name, &layout, NULL) == TK_OK ? layout : NULL;
 }
 
@@ -116,11 +114,10 @@ static void lint_read(tk_reader *reader, const tk_key_use *use) {
             return;
         read = layout_of(unit, site, written);
         expected = registered_layout(reader, registered);
-        if (read && tk_struct_starts_with(expected, read))
+        if ((read && tk_struct_starts_with(expected, read)) || tk_site_is_ruled_out(unit, site))
             return;
     }
-    if (!tk_unit_is_news(unit, tk_unit_format(unit, "%s as %s", registered, name)))
-        return;
+    reader->is_repeat = !tk_unit_is_news(unit, tk_unit_format(unit, "%s as %s", registered, name));
     const char *sizes = read && expected ? tk_unit_format(unit, " (%zu and %zu bytes)", tk_struct_size(read),
                                                           tk_struct_size(expected))
                                          : "";
@@ -132,6 +129,7 @@ static void lint_read(tk_reader *reader, const tk_key_use *use) {
         (tk_finding){.lint = TK_FINDING(STRUCT_MISMATCH), first->token->location, is_default ? note : NULL},
         "the key %" PRIu64 " reads %s, but %s %s%s", use->key, name,
         is_default ? "has the default" : "registers", registered, sizes);
+    reader->is_repeat = false;
 }
 
 static void lint_kernel_type(tk_reader *reader, const tk_site *site) {
@@ -140,7 +138,7 @@ static void lint_kernel_type(tk_reader *reader, const tk_site *site) {
         tk_site_arguments(reader->unit, site, parts, 2) != 2)
         return;
     tk_value key = tk_whole_constant(reader->unit, site->scope, parts[0]);
-    if (!key.cause.what && !tk_last_use(reader, key.bits))
+    if (!key.cause.what && !tk_last_use(reader, key.bits) && key.bits != reader->source->keys.items[0].key)
         tk_unit_report(reader->unit,
                        (tk_finding){.lint = TK_FINDING(UNUSED_KERNEL_TYPE), parts[0].at->location},
                        "no TILING_KEY_IS has the key %" PRIu64, key.bits);
@@ -168,7 +166,7 @@ static void lint_defaults(tk_reader *reader) {
         tk_unit_excuse_macro(unit, W_REGISTER_DEFAULT) || !tk_template_selection(source->tpl, 0)->struct_name)
         return;
     TK_EACH_SITE(site, unit)
-    if (tk_site_word(site) == W_GET_DATA_WITH_STRUCT || tk_site_word(site) == W_GET_DATA) {
+    if (tk_word_reads_struct(tk_site_word(site)) || tk_site_word(site) == W_GET_DATA) {
         tk_unit_report(unit,
                        (tk_finding){.lint = TK_FINDING(NO_DEFAULT),
                                     site->token->location,
@@ -180,24 +178,14 @@ static void lint_defaults(tk_reader *reader) {
 
 /* ---- The kernel's template parameters ---- */
 
-/* Authors write one name as HAS_BIAS, hasBias and hasBias_. */
-static bool are_alike(const char *a, const char *b) {
-    for (;; a++, b++) {
-        a += strspn(a, "_");
-        b += strspn(b, "_");
-        if (!*a || !*b || strncasecmp(a, b, 1) != 0)
-            return !*a && !*b;
-    }
-}
-
 void tk_lint_order(tk_reader *reader, const tk_token *const *names, const char *role) {
     const tk_param *params = reader->params.items;
     for (size_t i = 0; i < reader->params.count; i++) {
-        if (!names[i] || are_alike(names[i]->symbol->text, params[i].name))
+        if (!names[i] || tk_are_alike(names[i]->symbol->text, params[i].name))
             continue;
         for (size_t j = 0; j < reader->params.count; j++) {
-            if (!are_alike(names[i]->symbol->text, params[j].name) ||
-                (names[j] && are_alike(names[j]->symbol->text, params[j].name)))
+            if (!tk_are_alike(names[i]->symbol->text, params[j].name) ||
+                (names[j] && tk_are_alike(names[j]->symbol->text, params[j].name)))
                 continue;
             tk_unit_report(reader->unit,
                            (tk_finding){.lint = TK_FINDING(ARGUMENT_ORDER),
@@ -241,6 +229,20 @@ static bool read_entry(tk_unit *unit, const tk_site *site, entry_params *entry) 
     return true;
 }
 
+/* Whoever launches a kernel with <<<>>> gives its template arguments, and no key does. */
+static bool is_launched(tk_unit *unit, const tk_site *site) {
+    const tk_token *name = tk_site_entry(unit, site, &(tk_phrase){0});
+    for (tk_phrase rest = tk_phrase_of(&unit->tokens); name && rest.at < rest.end && tk_unit_step(unit, 1);) {
+        if (rest.at++->symbol != name->symbol)
+            continue;
+        if (tk_phrase_word(rest, 0) == '<')
+            tk_phrase_take_angles(unit, &rest);
+        if (tk_phrase_word(rest, 0) == W_SHIFT_LEFT && tk_phrase_word(rest, 1) == '<')
+            return true;
+    }
+    return false;
+}
+
 /* Helpers are often __global__ too, so it is enough that one function fits. The entry comes last. */
 static void lint_entries(tk_reader *reader) {
     const tk_site *last = NULL;
@@ -249,10 +251,12 @@ static void lint_entries(tk_reader *reader) {
     TK_EACH_SITE(site, reader->unit) {
         if (!read_entry(reader->unit, site, &entry))
             continue;
-        last = site;
-        count = entry.count;
-        if (entry.required <= declared && declared <= entry.count)
+        if (entry.required <= declared && declared <= entry.count) {
             fitting = entry;
+        } else if (!is_launched(reader->unit, site)) {
+            last = site;
+            count = entry.count;
+        }
     }
     if (fitting.count)
         tk_lint_order(reader, fitting.names, "template parameter");
@@ -263,16 +267,24 @@ static void lint_entries(tk_reader *reader) {
                        count, declared);
 }
 
-void tk_lint_kernel(tk_reader *reader) {
+void tk_lint_keys(tk_reader *reader) {
     tk_unit *unit = reader->unit;
     const tk_source *source = reader->source;
     for (size_t i = 0; i < reader->uses.count && tk_unit_ok(unit); i++) {
         const tk_key_use *use = reader->uses.items[i];
+        reader->subject = &use->key;
         lint_key_spelling(unit, use);
-        lint_repeat(unit, use);
+        if (reader->lints)
+            lint_repeat(unit, use);
         if (source->rules && source->rules_verdict.status == TK_OK && !source->declares_template)
             lint_read(reader, use);
     }
+    reader->subject = NULL;
+}
+
+void tk_lint_kernel(tk_reader *reader) {
+    tk_unit *unit = reader->unit;
+    const tk_source *source = reader->source;
     TK_EACH_SITE(site, unit)
     if (tk_site_word(site) == W_TASK_TYPE && !source->declares_template)
         lint_kernel_type(reader, site);

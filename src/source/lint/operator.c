@@ -20,6 +20,8 @@ typedef struct comparison {
     tk_workspace *workspace;
     const tk_source_options *options;
     const tk_operator_files *files;
+    bool has_widened;                   /* host_structs has those of every branch of the host's files */
+    TK_ARRAY(tk_source *) widest_hosts; /* which these hold */
     tk_arena arena;
     tk_names host_structs, classes, kernel_keys;
     TK_ARRAY(tk_source *) kernels; /* read with every branch taken, to have the keys of all their builds */
@@ -53,16 +55,20 @@ static void report(const comparison *in, const tk_lint *kind, tk_position positi
     tk_report(&TK_REPORTER(in->options), &diagnostic);
 }
 
+static tk_source *read_every_branch(const comparison *in, const char *path) {
+    tk_source_options silent = *in->options;
+    silent.on_diagnostic = NULL;
+    tk_file *file = tk_file_open_named(in->workspace, path);
+    return file ? tk_source_read(in->workspace, file,
+                                 &(tk_reading){.options = &silent, .every_branch = true, .lints = true})
+                : NULL;
+}
+
 /* ---- Constant keys ---- */
 
 /* False if some of its keys stay unknown. */
 static bool add_kernel(comparison *in, const char *path) {
-    tk_source_options silent = *in->options;
-    silent.on_diagnostic = NULL;
-    tk_file *file = tk_file_open_named(in->workspace, path);
-    tk_source *source =
-        file ? tk_source_read(in->workspace, file, &(tk_reading){.options = &silent, .every_branch = true})
-             : NULL;
+    tk_source *source = read_every_branch(in, path);
     if (source && source->kernel_verdict.status != TK_OK && !source->declares_template) {
         tk_source_free(source);
         return true;
@@ -166,7 +172,48 @@ static bool lies_in_folder(const comparison *in, const char *shown) {
     return realpath(shown, path) && strncmp(path, in->files->folder, length) == 0 && path[length] == '/';
 }
 
-static void lint_layout(const comparison *in, const tk_struct_info *kernel) {
+static void index_structs(comparison *in, const tk_member *member) {
+    const tk_source *source = member->source;
+    for (size_t i = 0; i < source->structs.count; i++) {
+        const tk_struct_info *info = &source->structs.items[i];
+        const char *name = tk_unqualified(info->name);
+        if (info->layout && is_hosts(member, info))
+            add_to_index(in, &in->host_structs, name, strlen(name),
+                         (indexed){.item = info, .source = source});
+    }
+}
+
+/* A host may include one chip's struct only in a branch for that chip. */
+static void widen_hosts(comparison *in) {
+    in->has_widened = true;
+    for (size_t i = 0; i < in->files->members.count; i++) {
+        tk_member host = in->files->members.items[i];
+        if (host.side != SIDE_HOST || !host.source->hides_includes)
+            continue;
+        host.source = read_every_branch(in, host.path);
+        tk_workspace_forgive(in->workspace);
+        if (host.source && TK_APPEND(in->workspace, &in->widest_hosts, host.source))
+            index_structs(in, &host);
+        else
+            tk_source_free(host.source);
+    }
+}
+
+/* Whether the host has files of its own for just these chips, which outrank its others there. */
+static bool has_host_for(const comparison *in, unsigned chips) {
+    for (size_t i = 0; chips != TK_ALL_CHIPS && i < in->files->members.count; i++)
+        if (in->files->members.items[i].side == SIDE_HOST &&
+            tk_path_chips(in->files->members.items[i].path) == chips)
+            return true;
+    return false;
+}
+
+static bool is_for_other_chip(const comparison *in, const tk_member *member, const indexed *host) {
+    unsigned kernels = tk_path_chips(member->path), hosts = tk_path_chips(host->source->path);
+    return !(kernels & hosts) || (hosts == TK_ALL_CHIPS && has_host_for(in, kernels));
+}
+
+static void lint_layout(comparison *in, const tk_member *member, const tk_struct_info *kernel) {
     char difference[512], note[1024];
     const char *name = tk_unqualified(kernel->name);
     bool is_own = false;
@@ -177,7 +224,12 @@ static void lint_layout(const comparison *in, const tk_struct_info *kernel) {
         if (!find_difference(host->layout, kernel->layout, &text))
             return;
         snprintf(note, sizeof note, "the host's is at %s:%" PRIu32, host->position.file, host->position.line);
-        is_own |= lies_in_folder(in, host->position.file);
+        is_own |= lies_in_folder(in, host->position.file) && !is_for_other_chip(in, member, entry);
+    }
+    if (is_own && !in->has_widened) {
+        widen_hosts(in);
+        lint_layout(in, member, kernel);
+        return;
     }
     /* An operator that borrows from another need not use all that it borrows. */
     if (is_own)
@@ -193,11 +245,11 @@ static bool is_tiling_data(const tk_member *member, const tk_struct_info *info) 
     return strcasestr(name, "tiling") != NULL;
 }
 
-static void lint_layouts(const comparison *in, const tk_member *member) {
+static void lint_layouts(comparison *in, const tk_member *member) {
     for (size_t i = 0; i < member->source->structs.count; i++) {
         const tk_struct_info *info = &member->source->structs.items[i];
         if (info->layout && !is_hosts(member, info) && is_tiling_data(member, info))
-            lint_layout(in, info);
+            lint_layout(in, member, info);
     }
 }
 
@@ -208,11 +260,7 @@ static const tk_data_class *disagreeing_class(const comparison *in, const tk_ker
     const tk_data_class *found = NULL;
     for (const indexed *entry = under_key(&in->classes, key->key); entry; entry = entry->next) {
         const tk_data_class *class = entry->item;
-        const tk_struct *whole, *part;
-        if (strcmp(tk_unqualified(class->struct_name), tk_unqualified(key->struct_read)) == 0 ||
-            (tk_source_find_struct(entry->source, class->struct_name, &whole, NULL) == TK_OK &&
-             tk_source_find_struct(entry->source, key->struct_read, &part, NULL) == TK_OK &&
-             tk_struct_starts_with(whole, part)))
+        if (tk_class_allows(entry->source, class, key->struct_read))
             return NULL;
         found = lies_in_folder(in, class->position.file) ? class : found;
     }
@@ -246,12 +294,7 @@ static void lint_schedule(comparison *in) {
 
 static void index_host(comparison *in, const tk_member *member) {
     const tk_source *source = member->source;
-    for (size_t i = 0; i < source->structs.count; i++) {
-        const tk_struct_info *info = &source->structs.items[i];
-        const char *name = tk_unqualified(info->name);
-        if (info->layout && is_hosts(member, info))
-            add_to_index(in, &in->host_structs, name, strlen(name), (indexed){.item = info});
-    }
+    index_structs(in, member);
     for (size_t i = 0; i < source->classes.count; i++) {
         const tk_data_class *class = &source->classes.items[i];
         if (class->has_key)
@@ -278,7 +321,10 @@ void tk_lint_operator(tk_workspace *workspace, const tk_source_options *options,
 
     for (size_t i = 0; i < in.kernels.count; i++)
         tk_source_free(in.kernels.items[i]);
+    for (size_t i = 0; i < in.widest_hosts.count; i++)
+        tk_source_free(in.widest_hosts.items[i]);
     TK_DISCARD(workspace, &in.kernels);
+    TK_DISCARD(workspace, &in.widest_hosts);
     tk_names_free(&in.host_structs, &in.arena.allocator);
     tk_names_free(&in.classes, &in.arena.allocator);
     tk_names_free(&in.kernel_keys, &in.arena.allocator);

@@ -61,7 +61,8 @@ void tk_note_schedule(tk_reader *reader) {
         if ((word != W_SYNC_ALL && word != W_SET_BLOCKS) ||
             !is_operators_own(unit, tk_file_at(unit->workspace, site->token->location)))
             continue;
-        if (word == W_SYNC_ALL && source->has_entry && !source->sync_all.file && is_call(unit, site))
+        if (word == W_SYNC_ALL && source->has_entry && !source->sync_all.file && is_call(unit, site) &&
+            !tk_site_is_ruled_out(unit, site))
             source->sync_all = tk_keep_position(reader, site->token);
         if (word == W_SET_BLOCKS && !source->sets_blocks.file && may_set_several_blocks(unit, site))
             source->sets_blocks = tk_keep_position(reader, site->token);

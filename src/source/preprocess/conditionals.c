@@ -30,7 +30,10 @@ static void inherit_names(tk_branch *tested, const tk_branch *defining) {
         add_name(tested, defining->names[i]);
 }
 
-static void note_undefined(tk_branch *tested, const tk_symbol *name) {
+static void note_undefined(const tk_preprocessor *pp, tk_branch *tested, const tk_symbol *name) {
+    const tk_platform *chip = pp->unit->options->platform;
+    if (chip && tk_chip_rules_out(chip, name->text))
+        return;
     inherit_names(tested, name->skipped_in);
     if (!name->skipped_in && (name->builtin != BUILTIN_ENUMERATOR || tested->name_count == 0))
         add_name(tested, name);
@@ -40,7 +43,7 @@ static bool test_defined(const tk_preprocessor *pp, const tk_symbol *name, tk_br
     bool defined = name->macro || has_builtin_value(pp, name) || tk_word_is_vendor_macro(name->word) ||
                    name->word == W_HAS_INCLUDE;
     if (!defined)
-        note_undefined(tested, name);
+        note_undefined(pp, tested, name);
     return defined;
 }
 
@@ -64,7 +67,7 @@ static uint32_t take_name(tk_preprocessor *pp, tk_phrase *line, tk_branch *teste
     if (has_builtin_value(pp, name))
         return name->builtin_value;
     if (name->word != W_TRUE && name->word != W_FALSE)
-        note_undefined(tested, name);
+        note_undefined(pp, tested, name);
     return name->word == W_TRUE;
 }
 
@@ -200,6 +203,10 @@ static void choose_branch(tk_preprocessor *pp, const tk_token *directive, tk_phr
         open->tested.name_count = 0;
 
     open->tested.location = directive->location;
+    if (pp->unit->every_branch)
+        open->tested.digest =
+            tk_phrase_digest(open->tested.digest + (open->around ? open->around->digest : 0),
+                             (tk_phrase){directive, line.end});
     const tk_branch *branch =
         open->tested.name_count ? tk_unit_copy(pp->unit, &open->tested, 1, sizeof open->tested) : NULL;
     if (branch && pp->unit->every_branch)

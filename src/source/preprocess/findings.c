@@ -53,6 +53,8 @@ void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) 
         &room, finding.lint, tk_file_position(unit->workspace, finding.location), format, arguments);
     va_end(arguments);
     diagnostic.note = finding.note;
+    if (finding.is_ignored_by_vendor)
+        diagnostic.severity = TK_MIN(diagnostic.severity, TK_WARNING);
     tk_file_quote(unit->workspace, &diagnostic);
     if (!finding.verdict || finding.verdict->status != TK_OK) {
         tk_report(&TK_REPORTER(unit->options), &diagnostic);
@@ -71,24 +73,26 @@ const char *tk_unit_explain_branch(tk_unit *unit, const tk_branch *branch) {
     tk_text_add(&text, "the branch at %s, which depends on", tk_unit_place(unit, branch->location));
     for (size_t i = 0; i < branch->name_count; i++)
         tk_text_add(&text, "%s -D%s", i ? "," : "", branch->names[i]->text);
+    if (tk_branch_tests_chip(branch) && !unit->options->platform)
+        tk_text_add(&text, " (name a chip with --platform)");
     return keep(unit, buffer);
 }
 
 bool tk_branch_tests_chip(const tk_branch *branch) {
     for (size_t i = 0; branch && i < branch->name_count; i++)
-        if (strcmp(branch->names[i]->text, "__CCE_AICORE__") == 0 ||
-            strcmp(branch->names[i]->text, "__NPU_ARCH__") == 0)
+        if (branch->names[i]->is_chip_macro)
             return true;
     return false;
 }
 
-/* Names the last few before the use, those of its own file first: a name tends to come from one of them. */
+/* Names the last few before the use in its own file. A name tends to come from one of those, so other files'
+ * are named only if it has none. */
 static void add_missing_headers(tk_unit *unit, const tk_token *use, tk_text *text) {
     const tk_file *file = use ? tk_file_at(unit->workspace, use->location) : unit->root;
     size_t index = use ? (size_t)(use - unit->tokens.items) : SIZE_MAX;
     const char *named[HEADERS_NAMED];
     size_t count = 0;
-    for (int elsewhere = 0; elsewhere <= 1 && tk_unit_step(unit, unit->missing.count); elsewhere++)
+    for (int elsewhere = 0; elsewhere <= 1 && !count && tk_unit_step(unit, unit->missing.count); elsewhere++)
         for (size_t i = unit->missing.count; i-- > 0 && count < HEADERS_NAMED;) {
             tk_missing_header header = unit->missing.items[i];
             bool is_new =
@@ -102,7 +106,7 @@ static void add_missing_headers(tk_unit *unit, const tk_token *use, tk_text *tex
             named[count++] = header.name;
         }
     if (count)
-        tk_text_add(text, ", which was not found: name its folder with -I");
+        tk_text_add(text, ", which was not found: name its checkout with --with, or its folder with -I");
 }
 
 const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, const tk_token *use) {
@@ -112,9 +116,8 @@ const char *tk_unit_excuse(tk_unit *unit, const tk_symbol *symbol, const tk_toke
     tk_text text = tk_text_in(buffer, sizeof buffer);
     add_missing_headers(unit, use, &text);
     const tk_branch *branch = unit->workspace->words[W_INCLUDE]->skipped_in;
-    if (branch)
-        tk_text_add(&text, "%sit may be included by %s", text.length ? "; or " : "",
-                    tk_unit_explain_branch(unit, branch));
+    if (branch && !text.length)
+        tk_text_add(&text, "it may be included by %s", tk_unit_explain_branch(unit, branch));
     return text.length ? keep(unit, buffer) : NULL;
 }
 
@@ -147,7 +150,7 @@ void tk_unit_report_cause(tk_unit *unit, tk_cause cause, const char *subject, tk
     if (excuse && has_failed)
         return;
     tk_finding finding = {excuse ? TK_FINDING(UNRESOLVED) : TK_FINDING(BAD_CONSTANT), cause.token->location,
-                          excuse, verdict};
+                          excuse, .verdict = verdict};
     if (!excuse && cause.is_unknown_name) {
         finding.lint = TK_FINDING(UNKNOWN_CONSTANT);
         finding.note = "define it, include its header, or give it with -D";

@@ -1,8 +1,9 @@
 /* Finding a header as the vendor's build would, without running that build.
  *
  * In order: beside the including file; in the -I folders; in the operator's op_kernel and op_host; in the
- * common folders of each folder up to the repository's root; from that root; and last as installed, where
- * each operator's op_kernel has become a folder named after the operator. */
+ * common folders of each folder up to the repository's root; from that root; as installed, where each
+ * operator's op_kernel has become a folder named after the operator; and last by the end of its path, in the
+ * checkouts and then in the repository. */
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ struct tk_folder {
     tk_folder *parent;  /* NULL at the repository's root */
     bool in_repository; /* otherwise any folder above may be the root */
     bool is_operator;
+    const char *project; /* the outermost folder that is surely of the same project, or NULL */
     place *common;       /* the common folders that it has */
     const char **groups; /* its folders, which may hold operators */
     size_t group_count;
@@ -63,6 +65,16 @@ static void find_common_folders(tk_workspace *workspace, tk_folder *folder) {
         }
 }
 
+/* An unpacked archive has no .git. What lies in a folder such as /tmp may be anybody's. */
+static const char *find_project(const tk_folder *folder) {
+    struct stat status;
+    if (folder->parent && folder->parent->project)
+        return folder->parent->project;
+    bool is_marked = folder->in_repository || folder->is_operator || exists(folder->path, "CMakeLists.txt") ||
+                     exists(folder->path, ".tilekey.json");
+    return is_marked && stat(folder->path, &status) == 0 && !(status.st_mode & S_ISVTX) ? folder->path : NULL;
+}
+
 /* The recursion is as deep as the path, which the system bounds. */
 tk_folder *tk_folder_get(tk_workspace *workspace, const char *path, size_t length) {
     tk_name *entry = tk_workspace_enter(workspace, &workspace->folders, path, length);
@@ -79,7 +91,13 @@ tk_folder *tk_folder_get(tk_workspace *workspace, const char *path, size_t lengt
         folder->parent = tk_folder_get(workspace, path, (size_t)(strrchr(folder->path, '/') - folder->path));
         folder->in_repository = folder->parent && folder->parent->in_repository;
     }
+    folder->project = find_project(folder);
     return tk_workspace_ok(workspace) ? folder : NULL;
+}
+
+bool tk_folder_is_in_project(tk_workspace *workspace, const char *path) {
+    const tk_folder *folder = tk_folder_get(workspace, path, strlen(path));
+    return folder && folder->project;
 }
 
 /* The real path of a regular file, or NULL. Asks the system once for each path. */
@@ -134,10 +152,14 @@ static void list_groups(tk_workspace *workspace, tk_folder *folder) {
     folder->groups_listed = true;
 }
 
-/* Seeks `<op>/<rest>` as `<op>/op_kernel/<rest>`: among the neighbours first, then in the other groups. */
-static const char *try_installed(tk_workspace *workspace, tk_folder *folder, const char *name) {
+static const char *without_dots(const char *name) {
     while (strncmp(name, "../", 3) == 0 || strncmp(name, "./", 2) == 0)
         name = strchr(name, '/') + 1;
+    return name;
+}
+
+/* Seeks `<op>/<rest>` as `<op>/op_kernel/<rest>`: among the neighbours first, then in the other groups. */
+static const char *try_installed(tk_workspace *workspace, tk_folder *folder, const char *name) {
     const char *rest = strchr(name, '/'), *found = NULL;
     int op_length = rest ? (int)(rest - name) : 0;
     for (const tk_folder *above = folder; rest && above && !found; above = above->parent)
@@ -152,6 +174,30 @@ static const char *try_installed(tk_workspace *workspace, tk_folder *folder, con
             found = try_path(workspace, "%s/%.*s/op_kernel%s", above->groups[i], op_length, name, rest);
     }
     return found;
+}
+
+/* ---- By the end of its path ---- */
+
+/* A project may well have folders of the same names as these of the toolkit's. */
+static bool is_in_everyday_folder(const char *name) {
+    return !strstr(name, "/platform") && !strstr(name, "/tiling_api.h") &&
+           (strncmp(name, "tiling/", strlen("tiling/")) == 0 ||
+            strncmp(name, "utils/", strlen("utils/")) == 0);
+}
+
+/* What the toolkit's headers would give is built in, so neither they nor stubs of them are wanted. */
+static const char *try_endings(tk_workspace *workspace, const char *project, const char *name) {
+    tk_header_index *index = workspace->headers;
+    bool may_be_toolkits = tk_vendor_owns_header(name);
+    const char *found = NULL;
+    for (size_t i = 0; !found && !may_be_toolkits && i < index->checkouts.count; i++)
+        found = tk_header_index_find(index, index->checkouts.items[i], name, false);
+    if (!found && project && (!may_be_toolkits || is_in_everyday_folder(name)))
+        found = tk_header_index_find(index, project, name, !may_be_toolkits);
+    if (found && may_be_toolkits && tk_header_index_find(index, project, "kernel_operator.h", false))
+        found = NULL;
+    return tk_workspace_got(workspace, !index->out_of_memory) && found ? try_path(workspace, "%s", found)
+                                                                       : NULL;
 }
 
 const char *tk_include_find(tk_workspace *workspace, const tk_include *include) {
@@ -169,6 +215,6 @@ const char *tk_include_find(tk_workspace *workspace, const tk_include *include) 
         if (!(found = searches[i](workspace, start, name)) && beside != start)
             found = searches[i](workspace, beside, name);
     if (!found && strncmp(name, "../", 3) == 0)
-        found = try_installed(workspace, beside, name);
-    return found;
+        found = try_installed(workspace, beside, without_dots(name));
+    return found ? found : try_endings(workspace, start->project, without_dots(name));
 }

@@ -100,6 +100,12 @@ const char *tk_phrase_text(tk_unit *unit, tk_phrase span) {
     return text ? text : "";
 }
 
+uint64_t tk_phrase_digest(uint64_t digest, tk_phrase span) {
+    for (; span.at < span.end; span.at++)
+        digest = tk_fingerprint(digest, span.at->symbol->text, span.at->symbol->length + 1);
+    return digest;
+}
+
 const char *tk_phrase_name(tk_unit *unit, tk_phrase span) {
     if (span.at == span.end)
         return NULL;

@@ -56,6 +56,17 @@ void tk_pp_check_guard(tk_preprocessor *pp, const tk_file *file) {
     }
 }
 
+/* Whether the file that includes the root has changed what the root's text means. */
+static bool is_lent_macros(const tk_preprocessor *pp, const tk_file *root) {
+    for (size_t i = 0; i < root->tokens.count; i++) {
+        const tk_macro *macro = root->tokens.items[i].symbol->macro;
+        const tk_file *home = macro ? tk_file_at(pp->unit->workspace, macro->location) : NULL;
+        if (home && home->shown[0] != '<' && !tk_text_set_has(pp->unit->root_includes, home->path))
+            return true;
+    }
+    return pp->mark.pack != 0;
+}
+
 static void enter_file(tk_preprocessor *pp, tk_file *file, tk_location location) {
     tk_unit *unit = pp->unit;
     if (file->once_in == unit->workspace->units)
@@ -78,6 +89,10 @@ static void enter_file(tk_preprocessor *pp, tk_file *file, tk_location location)
     if (file->open_comment)
         tk_unit_report(unit, (tk_finding){.lint = TK_FINDING(UNCLOSED), file->open_comment},
                        "this comment never ends");
+    if (file == unit->root && unit->includer) {
+        unit->met_root = true;
+        unit->lent_macros = is_lent_macros(pp, file);
+    }
     TK_APPEND(unit->workspace, &unit->included, file);
     TK_APPEND(unit->workspace, &pp->files,
               (tk_open_file){file, tk_phrase_of(&file->tokens), pp->conditionals.count});
@@ -90,7 +105,8 @@ static void leave_file(tk_preprocessor *pp) {
         pp->mark.branch = open->around;
         tk_pp_update_mark(pp);
     }
-    pp->files.count--;
+    pp->files.count =
+        pp->unit->includer && current_file(pp)->file == pp->unit->root ? 0 : pp->files.count - 1;
 }
 
 const char *tk_pp_header_name(tk_preprocessor *pp, tk_phrase line) {
@@ -193,6 +209,19 @@ static void define_given(tk_preprocessor *pp, const char *definition) {
     tk_pp_define(pp, line.at, line);
 }
 
+/* Puts the compiler's own definitions before the file that was just entered. */
+static void enter_chip(tk_preprocessor *pp, const tk_platform *chip) {
+    tk_workspace *workspace = pp->unit->workspace;
+    tk_file **file = &workspace->chip_files[chip->family];
+    if (!*file) {
+        char text[512];
+        tk_chip_directives(chip, text, sizeof text);
+        *file = tk_file_from_text(workspace, "<platform>", text, strlen(text));
+    }
+    if (*file && tk_lex_file(workspace, *file))
+        TK_APPEND(workspace, &pp->files, (tk_open_file){*file, tk_phrase_of(&(*file)->tokens), 0});
+}
+
 /* The output has just gained a ')'. */
 static void obey_pragma_operator(tk_preprocessor *pp) {
     tk_tokens *out = &pp->unit->tokens;
@@ -210,12 +239,16 @@ bool tk_preprocess(tk_unit *unit) {
     tk_pp_update_mark(&pp);
     for (size_t i = 0; i < unit->options->define_count; i++)
         define_given(&pp, unit->options->defines[i]);
-    enter_file(&pp, unit->root, unit->root->start);
+    tk_file *first = unit->includer ? unit->includer : unit->root;
+    enter_file(&pp, first, first->start);
+    if (unit->options->platform)
+        enter_chip(&pp, unit->options->platform);
 
     for (tk_token token; tk_pp_next(&pp, &token) && TK_APPEND(workspace, &unit->tokens, token);)
         if (token.symbol->word == ')')
             obey_pragma_operator(&pp);
-    tk_pp_finish_packs(&pp);
+    if (!unit->includer)
+        tk_pp_finish_packs(&pp);
 
     TK_DISCARD(workspace, &pp.files);
     TK_DISCARD(workspace, &pp.conditionals);

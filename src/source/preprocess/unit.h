@@ -16,6 +16,7 @@ typedef struct tk_branch {
     tk_location location;
     size_t name_count;
     const tk_symbol *names[4];
+    uint64_t digest; /* of the conditions that lead to it */
 } tk_branch;
 
 /* What the preprocessor's state was, from one token up to the next mark. */
@@ -45,6 +46,15 @@ typedef struct tk_unit {
     const tk_source_options *options;
     tk_file *root;
     bool every_branch; /* takes all sides of each tk_branch, to find whatever any build could have */
+
+    /* If not NULL, reading starts in `includer` and stops where `root` ends. */
+    tk_file *includer;
+    const tk_text_set *root_includes; /* the paths that `root` reaches by itself */
+    bool met_root, lent_macros;       /* the latter if others' macros or packing reach into `root` */
+
+    unsigned instances;   /* how many C++ templates are being read again, with arguments */
+    bool wants_instances; /* of any template, and not only of those that are named for tiling */
+    unsigned unevaluated; /* how many operands that C++ would skip are around the one being read */
     tk_arena arena;
     size_t tokens_spent, steps_spent;
     unsigned depth;
@@ -126,6 +136,9 @@ size_t tk_site_arguments(tk_unit *unit, const tk_site *site, tk_phrase *pieces, 
 /* The tokens as text, with a space only between two words. "" on failure. */
 const char *tk_phrase_text(tk_unit *unit, tk_phrase span);
 
+/* Adds the spelling of some tokens to a digest, which may start as 0. */
+uint64_t tk_phrase_digest(uint64_t digest, tk_phrase span);
+
 /* The macro or constant that a value is written as, or NULL. */
 const char *tk_phrase_name(tk_unit *unit, tk_phrase span);
 
@@ -150,6 +163,7 @@ typedef struct tk_finding {
     tk_location location;
     const char *note;
     tk_verdict *verdict;
+    bool is_ignored_by_vendor; /* and so at most a warning */
 } tk_finding;
 
 void tk_unit_report(tk_unit *unit, tk_finding finding, const char *format, ...) TK_PRINTF(3, 4);

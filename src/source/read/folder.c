@@ -1,36 +1,22 @@
-/* An operator's folder as one source. Its files are read one by one, and their parts are put together.
- * Where two kernels or two templates differ, as those for two chips do, neither is chosen. */
-#include <inttypes.h>
-#include <limits.h>
+/* An operator's folder as one source, for one chip: its kernel for that chip, and its host. Where two kernels
+ * or two templates fit alike, neither is chosen. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "source/read/reader.h"
+
+/* Whom a file is for. */
+typedef enum audience { FOR_THIS_CHIP, FOR_ANY_CHIP, FOR_OTHER_CHIP } audience;
 
 typedef struct folder_reader {
     tk_workspace *workspace;
+    const tk_operator_folder *folder;
+    const tk_source_options *options;
     tk_source *whole;
-    tk_text_set reached, listed;
+    tk_text_set reached;
 } folder_reader;
 
-static void find_files(tk_workspace *workspace, const char *folder, tk_paths *paths) {
-    tk_arena *arena = &workspace->arena;
-    if (!tk_path_is_operator(folder)) {
-        const char *name = strrchr(folder, '/') + 1;
-        bool is_side = strcmp(name, "op_kernel") == 0 || strcmp(name, "op_host") == 0;
-        tk_workspace_got(workspace, tk_tree_find_sources(arena, folder, is_side, paths));
-        return;
-    }
-    static const char *const sides[] = {"op_host", "op_kernel"};
-    for (size_t i = 0; i < TK_COUNT_OF(sides); i++) {
-        const char *side = tk_arena_format(arena, "%s/%s", folder, sides[i]);
-        tk_workspace_got(workspace, side && tk_tree_find_sources(arena, side, true, paths));
-        /* An operator need not have both. */
-        paths->count -= paths->count && paths->items[paths->count - 1] == side;
-    }
-}
+/* ---- Reading the files ---- */
 
 static bool names_tiling_struct(const char *text) {
     for (const char *at = text; (at = strstr(at, "struct ")); at++)
@@ -39,18 +25,16 @@ static bool names_tiling_struct(const char *text) {
     return false;
 }
 
-/* Most of an operator's text is the logic of its host and its kernels, with nothing for us. A glance at the
- * text spares reading that, unless a kernel includes it. */
-static bool is_worth_reading(const tk_file *file) {
+/* Most headers that nothing includes have nothing for us, and a glance at the text spares reading them. */
+static bool is_worth_reading(const tk_file *file, tk_side side) {
     static const char *const marks[] = {"BEGIN_TILING_DATA_DEF", "REGISTER_TILING_DATA_CLASS",
                                         "ASCENDC_TPL_ARGS_DECL", "TilingData {"};
-    size_t length;
-    tk_side side = tk_path_side(file->path, &length);
-    bool is_header = tk_path_is_header(file->path);
     for (size_t i = 0; i < TK_COUNT_OF(marks); i++)
         if (strstr(file->text, marks[i]))
             return true;
-    return side == SIDE_NEITHER || (is_header ? names_tiling_struct(file->text) : side == SIDE_KERNEL);
+    if (side == SIDE_HOST && strstr(file->path, "/op_api/"))
+        return false;
+    return side == SIDE_NEITHER || !tk_path_is_header(file->path) || names_tiling_struct(file->text);
 }
 
 /* Each file takes a location for every byte, and one more. */
@@ -59,75 +43,43 @@ static size_t text_bytes(const tk_workspace *workspace) {
     return last->start + last->length - workspace->files.count;
 }
 
+/* The host's compiler knows no chip. */
+static void read_member(folder_reader *in, tk_file *file, tk_side side) {
+    tk_source_options options = *in->options;
+    options.platform = side == SIDE_HOST ? NULL : options.platform;
+    tk_source *member = (side == SIDE_HOST ? tk_source_read : tk_source_read_for_answers)(
+        in->workspace, file, &(tk_reading){.options = &options, .reached = &in->reached});
+    if (member && !TK_APPEND(in->workspace, &in->whole->members, member))
+        tk_source_free(member);
+    else if (member && side != SIDE_HOST)
+        in->whole->tells_chips_apart |= member->tells_chips_apart;
+}
+
+static audience audience_of(const folder_reader *in, const char *path) {
+    unsigned chips = tk_path_chips(path);
+    return chips == TK_ALL_CHIPS                  ? FOR_ANY_CHIP
+           : chips & tk_chip_bit(in->whole->chip) ? FOR_THIS_CHIP
+                                                  : FOR_OTHER_CHIP;
+}
+
 /* A header is read by itself only if no other file has included it. */
-static void read_members(folder_reader *in, const tk_paths *paths, const tk_source_options *options) {
-    tk_reading reading = {.options = options, .reached = &in->reached};
-    for (int headers = 0; headers <= 1; headers++)
-        for (size_t i = 0; i < paths->count && tk_workspace_ok(in->workspace); i++) {
-            const char *path = paths->items[i];
-            if (tk_path_is_header(path) != headers || tk_text_set_has(&in->reached, path))
-                continue;
-            tk_file *file = tk_file_open_named(in->workspace, path);
-            if (file && text_bytes(in->workspace) > TK_SOURCE_MAX_FOLDER_BYTES)
-                tk_workspace_fail(in->workspace, TK_LIMIT, "%s has more than %d bytes of C++; name one file",
-                                  in->whole->path, TK_SOURCE_MAX_FOLDER_BYTES);
-            tk_source *member =
-                file && is_worth_reading(file) ? tk_source_read(in->workspace, file, &reading) : NULL;
-            if (member && !TK_APPEND(in->workspace, &in->whole->members, member))
-                tk_source_free(member);
-        }
+static void read_members(folder_reader *in, bool of_host, bool headers, audience wanted) {
+    for (size_t i = 0, length; i < in->folder->files.count && tk_workspace_ok(in->workspace); i++) {
+        const char *path = in->folder->files.items[i];
+        tk_side side = tk_path_side(path, &length);
+        if ((side == SIDE_HOST) != of_host || tk_path_is_header(path) != headers ||
+            audience_of(in, path) != wanted || tk_text_set_has(&in->reached, path))
+            continue;
+        tk_file *file = tk_file_open_named(in->workspace, path);
+        if (file && text_bytes(in->workspace) > TK_SOURCE_MAX_FOLDER_BYTES)
+            tk_workspace_fail(in->workspace, TK_LIMIT, "%s has more than %d bytes of C++; name one file",
+                              in->whole->path, TK_SOURCE_MAX_FOLDER_BYTES);
+        else if (file && is_worth_reading(file, side))
+            read_member(in, file, side);
+    }
 }
 
-/* ---- Putting together ---- */
-
-/* False for what another file has given already. */
-static bool is_new(folder_reader *in, const char *kind, const char *name, tk_position position) {
-    char key[PATH_MAX + 512];
-    snprintf(key, sizeof key, "%s %" PRIu32 " %s %s", kind, position.line, position.file, name);
-    return !tk_text_set_has(&in->listed, key) &&
-           tk_workspace_got(in->workspace, tk_text_set_add(&in->listed, key));
-}
-
-static void add_types(folder_reader *in, const tk_source *member) {
-    tk_source *whole = in->whole;
-    for (const tk_struct_info *info = member->structs.items;
-         info && info < member->structs.items + member->structs.count; info++)
-        if (is_new(in, "struct", info->name, info->position))
-            TK_APPEND(in->workspace, &whole->structs, *info);
-    for (size_t i = 0; i < member->other_types.count; i++)
-        if (is_new(in, "type", member->other_types.items[i].name, member->other_types.items[i].position))
-            TK_APPEND(in->workspace, &whole->other_types, member->other_types.items[i]);
-    for (size_t i = 0; i < member->classes.count; i++)
-        if (is_new(in, "class", member->classes.items[i].struct_name, member->classes.items[i].position))
-            TK_APPEND(in->workspace, &whole->classes, member->classes.items[i]);
-}
-
-static void take_kernel(folder_reader *in, const tk_source *member) {
-    tk_source *whole = in->whole;
-    whole->kernel = member->kernel;
-    whole->kernel_verdict = member->kernel_verdict;
-    whole->keys_verdict = member->keys_verdict;
-    whole->rules_verdict = member->rules_verdict;
-    whole->no_struct_excuse = member->no_struct_excuse;
-    whole->rules = member->rules ? tk_rules_retain(member->rules) : NULL;
-    for (size_t i = 0; i < member->rule_texts.count; i++)
-        TK_APPEND(in->workspace, &whole->rule_texts, member->rule_texts.items[i]);
-    for (size_t i = 0; i < member->keys.count; i++)
-        TK_APPEND(in->workspace, &whole->keys, member->keys.items[i]);
-}
-
-static void take_template(folder_reader *in, const tk_source *member) {
-    in->whole->template_verdict = member->template_verdict;
-    in->whole->tpl = member->tpl ? tk_template_retain(member->tpl) : NULL;
-}
-
-static void fail_parts(folder_reader *in, tk_status status, const char *message) {
-    tk_source *whole = in->whole;
-    message = tk_arena_format(&whole->arena, "%s %s", whole->path, message);
-    tk_workspace_got(in->workspace, message);
-    whole->template_verdict = whole->kernel_verdict = whole->keys_verdict = whole->rules_verdict =
-        (tk_verdict){status, message};
-}
+/* ---- Choosing the kernel ---- */
 
 /* How well a file stands for the operator. 0 is not at all. */
 static int rank(const tk_source *member) {
@@ -153,32 +105,70 @@ static const tk_source *best_member(const tk_source *whole) {
     return best;
 }
 
-static void choose_kernel(folder_reader *in) {
+static bool has_entry(const folder_reader *in) {
     const tk_source *best = best_member(in->whole);
+    return best && best->has_entry;
+}
+
+static bool is_named_for_operator(const folder_reader *in, const tk_source *member) {
+    char stem[256];
+    const char *name = tk_path_last(member->path), *suffix = strstr(name, "_apt.");
+    snprintf(stem, sizeof stem, "%.*s", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name);
+    return tk_are_alike(stem, in->folder->name) || tk_are_alike(stem, tk_path_last(in->folder->path));
+}
+
+static void fail_parts(folder_reader *in, tk_status status, const char *message) {
+    tk_source *whole = in->whole;
+    message = tk_arena_format(&whole->arena, "%s %s", whole->path, message);
+    tk_workspace_got(in->workspace, message);
+    whole->template_verdict = whole->kernel_verdict = whole->keys_verdict = whole->rules_verdict =
+        (tk_verdict){status, message};
+}
+
+static void fail_absent(folder_reader *in) {
+    char message[128] = "has no kernel and no template";
+    for (size_t i = 0, length; i < in->folder->files.count; i++) {
+        const char *path = in->folder->files.items[i];
+        const tk_platform *other = tk_chip_among(tk_path_chips(path));
+        if (other && tk_path_side(path, &length) == SIDE_KERNEL && audience_of(in, path) == FOR_OTHER_CHIP)
+            snprintf(message, sizeof message, "has no kernel for the %s; try --platform %s",
+                     tk_family_name(in->whole->chip->family), tk_family_name(other->family));
+    }
+    fail_parts(in, TK_NOT_FOUND, message);
+}
+
+/* NULL unless there is just one. */
+static const tk_source *choose_kernel(folder_reader *in) {
+    const tk_source *best = in->folder->kernel ? in->whole->members.items[0] : best_member(in->whole),
+                    *named = NULL;
     if (!best) {
-        fail_parts(in, TK_NOT_FOUND, "has no kernel and no template");
-        return;
+        fail_absent(in);
+        return NULL;
     }
     char names[1024];
     tk_text text = tk_text_in(names, sizeof names);
-    size_t count = 0;
+    size_t count = 0, named_count = 0;
     bool share_template = true;
 
     tk_text_add(&text, "has several kernels; name one of them:");
-    for (size_t i = 0; i < in->whole->members.count; i++) {
+    for (size_t i = 0; i < (in->folder->kernel ? 1 : in->whole->members.count); i++) {
         const tk_source *member = in->whole->members.items[i];
         if (rank(member) != rank(best))
             continue;
         tk_text_add(&text, "\n  %s", member->path);
         share_template &= have_same_template(member, best);
         count++;
+        if (member->has_entry && is_named_for_operator(in, member) && ++named_count)
+            named = member;
     }
-    if (count == 1)
-        take_kernel(in, best);
+    const tk_source *chosen = count == 1 ? best : named_count == 1 ? named : NULL;
+    if (chosen)
+        tk_merge_kernel(in->workspace, in->whole, chosen);
     else
         fail_parts(in, TK_CONFLICT, names);
-    if (count == 1 || share_template)
-        take_template(in, best);
+    if (chosen || share_template)
+        tk_merge_template(in->workspace, in->whole, chosen ? chosen : best);
+    return chosen;
 }
 
 /* A kernel that hides its template behind a -D, or never includes it, leaves it to the other files. */
@@ -191,34 +181,64 @@ static void find_lone_template(folder_reader *in) {
         found = member->declares_template ? member : found;
     }
     if (found)
-        take_template(in, found);
+        tk_merge_template(in->workspace, in->whole, found);
 }
 
-tk_source *tk_source_read_folder(tk_workspace *workspace, const char *path,
-                                 const tk_source_options *options) {
-    char real[PATH_MAX];
-    if (!realpath(path, real)) {
-        tk_fail_errno(&workspace->error, "read", path);
-        return NULL;
+/* ---- The host ---- */
+
+static bool lacks_class(const folder_reader *in) {
+    const tk_source *kernel = best_member(in->whole);
+    for (size_t i = 0; i < in->whole->members.count; i++) {
+        const tk_data_class *class;
+        for (size_t j = 0; (class = tk_source_data_class(in->whole->members.items[i], j)); j++)
+            if (tk_are_alike(class->op, in->folder->name))
+                return false;
     }
-    tk_arena arena = tk_arena_new(&workspace->arena.allocator);
-    folder_reader in = {workspace, tk_source_new(workspace, path), {.arena = arena}, {.arena = arena}};
-    tk_paths paths = {0};
-    find_files(workspace, real, &paths);
-    if (paths.count == 0)
-        tk_workspace_fail(workspace, TK_NOT_FOUND,
-                          "%s is not an operator: it has no op_kernel, op_host or C++ files", path);
-    read_members(&in, &paths, options);
+    return kernel && kernel->has_entry && !kernel->rules && !kernel->kernel.no_tiling;
+}
+
+/* Tiling is registered by name, so one chip's or one operator's may serve another. */
+static void borrow_host(folder_reader *in) {
+    for (int headers = 0; headers <= 1 && lacks_class(in); headers++)
+        read_members(in, true, headers, FOR_OTHER_CHIP);
+    tk_file *file = lacks_class(in) && tk_path_is_operator(in->folder->path)
+                        ? tk_find_borrowed_host(in->workspace, in->folder, tk_chip_bit(in->whole->chip))
+                        : NULL;
+    if (file)
+        read_member(in, file, SIDE_HOST);
+}
+
+static void read_files(folder_reader *in, bool may_borrow) {
+    if (in->folder->kernel)
+        read_member(in, in->folder->kernel, SIDE_KERNEL);
+    audience last = may_borrow ? FOR_OTHER_CHIP : FOR_ANY_CHIP;
+    for (audience next = FOR_THIS_CHIP; !in->folder->kernel && next <= last && !has_entry(in); next++)
+        read_members(in, false, false, next);
+    for (int headers = 0; headers <= 1; headers++)
+        for (audience next = FOR_THIS_CHIP; next <= FOR_ANY_CHIP; next++) {
+            read_members(in, true, headers, next);
+            if (headers && !in->folder->kernel)
+                read_members(in, false, true, next);
+        }
+    borrow_host(in);
+}
+
+tk_source *tk_source_read_folder(tk_workspace *workspace, const tk_operator_folder *folder,
+                                 const tk_platform *chip, bool may_borrow, const tk_source_options *options) {
+    folder_reader in = {workspace, folder, options, tk_source_new(workspace, folder->shown),
+                        .reached.arena = tk_arena_new(&workspace->arena.allocator)};
+    if (!in.whole)
+        return NULL;
+    in.whole->chip = chip;
+    for (size_t i = 0; i < folder->files.count; i++)
+        in.whole->tells_chips_apart |= audience_of(&in, folder->files.items[i]) != FOR_ANY_CHIP;
+    read_files(&in, may_borrow);
     if (tk_workspace_ok(workspace)) {
-        for (size_t i = 0; i < in.whole->members.count; i++)
-            add_types(&in, in.whole->members.items[i]);
-        choose_kernel(&in);
-        if (in.whole->template_verdict.status == TK_NOT_FOUND && in.whole->keys.count == 0)
+        tk_merge_types(workspace, in.whole, choose_kernel(&in), folder->name);
+        if (in.whole->template_verdict.status == TK_NOT_FOUND && in.whole->keys.count == 0 && !folder->kernel)
             find_lone_template(&in);
     }
-    TK_DISCARD(workspace, &paths);
     tk_text_set_free(&in.reached);
-    tk_text_set_free(&in.listed);
     if (tk_workspace_ok(workspace))
         return in.whole;
     tk_source_free(in.whole);

@@ -6,7 +6,8 @@
 #include "source/read/reader.h"
 
 static void report_arguments(tk_unit *unit, const tk_site *site, const char *wanted, tk_verdict *verdict) {
-    tk_unit_report(unit, (tk_finding){TK_FINDING(BAD_ARGUMENTS), site->token->location, NULL, verdict},
+    tk_unit_report(unit,
+                   (tk_finding){TK_FINDING(BAD_ARGUMENTS), site->token->location, NULL, .verdict = verdict},
                    "%s takes %s", site->token->symbol->text, wanted);
 }
 
@@ -23,6 +24,18 @@ tk_phrase tk_site_struct(tk_unit *unit, const tk_site *site) {
     return (tk_phrase){inside.at, rest.at};
 }
 
+const tk_token *tk_site_entry(tk_unit *unit, const tk_site *site, tk_phrase *body) {
+    if (tk_site_word(site) != W_GLOBAL)
+        return NULL;
+    tk_phrase rest = tk_unit_after(unit, site->token), head = tk_phrase_take_until(unit, &rest, ";{"), inside;
+    tk_phrase_take_group(unit, &rest, '{', body);
+    const tk_token *name = NULL;
+    for (tk_phrase_take_until(unit, &head, "("); tk_phrase_take_group(unit, &head, '(', &inside);
+         tk_phrase_take_until(unit, &head, "("))
+        name = inside.at[-2].symbol->word == W_NAME ? inside.at - 2 : name;
+    return name;
+}
+
 /* ---- Registrations ---- */
 
 static void read_default(tk_reader *reader, const tk_site *site) {
@@ -37,7 +50,7 @@ static void read_default(tk_reader *reader, const tk_site *site) {
         source->kernel.default_position = tk_keep_position(reader, site->token);
     } else if (strcmp(name, source->kernel.default_struct) != 0) {
         tk_finding finding = {TK_FINDING(CONFLICTING_DEFAULT), site->token->location, NULL,
-                              &source->rules_verdict};
+                              .verdict = &source->rules_verdict};
         if (!tk_unit_has_both(unit, reader->default_site->token, site->token)) {
             finding.lint = TK_FINDING(UNRESOLVED);
             finding.note =
@@ -59,8 +72,11 @@ static const char *take_strings(tk_reader *reader, tk_phrase *span) {
         return NULL;
     char *text = tk_arena_alloc(&reader->source->arena, size, 1);
     tk_workspace_got(reader->unit->workspace, text);
-    for (char *end = text; text && count--; span->at++)
+    char *end = text;
+    for (; text && count--; span->at++)
         end = mempcpy(end, span->at->symbol->text + 1, span->at->symbol->length - 2);
+    if (text)
+        *tk_lex_plain_marks(text, end) = '\0';
     return text;
 }
 
@@ -82,20 +98,6 @@ static void read_rule(tk_reader *reader, const tk_site *site) {
 }
 
 /* ---- Branches ---- */
-
-bool tk_take_if(tk_unit *unit, tk_phrase *span, tk_phrase *condition, tk_phrase *body) {
-    tk_phrase_accept(span, W_ELSE);
-    if (!tk_phrase_accept(span, W_IF))
-        return false;
-    tk_phrase_accept(span, W_CONSTEXPR);
-    if (!tk_phrase_take_group(unit, span, '(', condition))
-        return false;
-    if (!tk_phrase_take_group(unit, span, '{', body)) {
-        *body = tk_phrase_take_until(unit, span, ";");
-        tk_phrase_accept(span, ';');
-    }
-    return true;
-}
 
 /* A negated test leads to the branch at every other key, so it does not count. */
 static void find_branch(tk_reader *reader, tk_key_use *use) {
@@ -124,7 +126,7 @@ const tk_site *tk_next_read(tk_unit *unit, const tk_key_use *use, const tk_site 
         int word = next->token < use->body.at ? W_END : tk_site_word(next);
         if (word == W_KEY_IS || word == W_KEY_LIST || !tk_unit_step(unit, 1))
             return NULL;
-        if (!found && next > site && (word == W_GET_DATA || word == W_GET_DATA_WITH_STRUCT))
+        if (!found && next > site && (word == W_GET_DATA || tk_word_reads_struct(word)))
             found = next;
     }
     return found;
@@ -138,7 +140,7 @@ static void add_key(tk_reader *reader, const tk_key_use *use, tk_phrase written)
                          .name = tk_keep_text(reader, tk_phrase_name(reader->unit, written)),
                          .kernel_type = -1,
                          .position = tk_keep_position(reader, use->token)};
-    if (read && tk_site_word(read) == W_GET_DATA_WITH_STRUCT)
+    if (read && tk_word_reads_struct(tk_site_word(read)))
         key.struct_read =
             tk_keep_text(reader, tk_phrase_text(reader->unit, tk_site_struct(reader->unit, read)));
     TK_APPEND(reader->unit->workspace, &reader->source->keys, key);
@@ -180,6 +182,28 @@ static void read_keys(tk_reader *reader, const tk_site *site) {
     while (tk_phrase_accept(&inside, ',') && tk_unit_ok(reader->unit));
 }
 
+/* The vendor builds an entry function that tests no key as key 0. A C++ template has a key template's keys.
+ */
+static void add_only_key(tk_reader *reader) {
+    tk_unit *unit = reader->unit;
+    tk_source *source = reader->source;
+    const tk_token *entry = NULL;
+    TK_EACH_SITE(site, unit) {
+        tk_phrase body = {0};
+        const tk_token *name = tk_site_entry(unit, site, &body);
+        if (body.at)
+            entry = site->statement->symbol->word == W_TEMPLATE ? NULL : name;
+    }
+    tk_symbol *const *words = unit->workspace->words;
+    bool is_skipped =
+        words[W_KEY_IS]->skipped_in || words[W_KEY_LIST]->skipped_in || words[W_ARGS_DECL]->skipped_in;
+    source->may_hide_keys = !source->declares_template &&
+                            (is_skipped || (source->has_entry && tk_unit_excuse_macro(unit, W_KEY_IS)));
+    if (entry && !source->declares_template && !source->may_hide_keys)
+        TK_APPEND(unit->workspace, &source->keys,
+                  (tk_kernel_key){.kernel_type = -1, .position = tk_keep_position(reader, entry)});
+}
+
 /* ---- Kernel types ---- */
 
 /* -1 if it is none. */
@@ -214,6 +238,8 @@ static void read_kernel_types(tk_reader *reader) {
             source->kernel.kernel_type = type;
         else if (use)
             source->keys.items[use->index].kernel_type = type;
+        else if (!key.cause.what && source->keys.count == 1 && source->keys.items[0].key == key.bits)
+            source->keys.items[0].kernel_type = type;
     }
     for (size_t i = 0; i < source->keys.count; i++)
         if (source->keys.items[i].kernel_type < 0)
@@ -234,9 +260,12 @@ void tk_read_kernel(tk_reader *reader) {
         else if (word == W_KEY_IS || word == W_KEY_LIST)
             read_keys(reader, site);
         source->kernel.no_tiling |= word == W_REGISTER_NONE;
+        source->reads_registered |= word == W_GET_DATA;
         source->has_entry |= word == W_GLOBAL;
-        is_kernel |= word == W_GLOBAL || (word >= W_REGISTER_DEFAULT && word <= W_GET_DATA_WITH_STRUCT);
+        is_kernel |= word == W_GLOBAL || (word >= W_REGISTER_DEFAULT && word <= W_GET_POINTER_WITH_STRUCT);
     }
+    if (source->keys.count == 0 && source->keys_verdict.status == TK_OK)
+        add_only_key(reader);
     read_kernel_types(reader);
     source->kernel.rule_count = source->rule_texts.count;
     source->kernel.key_count = source->keys.count;

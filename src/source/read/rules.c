@@ -103,6 +103,10 @@ static void filter(void *context, const tk_diagnostic *given) {
         diagnostic.severity = TK_NOTE;
         diagnostic.note = excuse;
     }
+    if (source->declares_template && diagnostic.severity == TK_ERROR) {
+        diagnostic.severity = TK_WARNING;
+        diagnostic.note = diagnostic.note ? diagnostic.note : "the vendor ignores the rules of a template";
+    }
     tk_unit_pass_on(unit, &diagnostic);
 }
 
@@ -135,9 +139,10 @@ static void build(tk_reader *reader, const char *default_struct, tk_rules **out)
     tk_error error;
     tk_status status = tk_rules_new(&desc, &options, out, &error);
     if (status != TK_OK && tk_workspace_got(unit->workspace, status != TK_NO_MEMORY))
-        tk_unit_report(
-            unit, (tk_finding){TK_FINDING(EXPRESSION_LIMIT), unit->root->start, NULL, &source->rules_verdict},
-            "%s", error.message);
+        tk_unit_report(unit,
+                       (tk_finding){TK_FINDING(EXPRESSION_LIMIT), unit->root->start, NULL,
+                                    .verdict = &source->rules_verdict},
+                       "%s", error.message);
 }
 
 static void report_no_default(tk_reader *reader) {
@@ -149,7 +154,7 @@ static void report_no_default(tk_reader *reader) {
     tk_finding finding = {is_hidden ? TK_FINDING(UNRESOLVED) : TK_FINDING(NO_DEFAULT),
                           reader->rule_sites.items[0]->token->location,
                           is_hidden ? excuse : "add REGISTER_TILING_DEFAULT(struct) before it",
-                          &reader->source->rules_verdict};
+                          .verdict = &reader->source->rules_verdict};
     tk_unit_report(unit, finding, "this rule has no default struct");
 }
 

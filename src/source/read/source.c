@@ -1,9 +1,7 @@
-/* Loading a source, and giving out its parts. */
+/* Reading one file as a source, and giving out its parts. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/options.h"
 #include "source/read/reader.h"
 
 const char *tk_keep_text(tk_reader *reader, const char *text) {
@@ -42,6 +40,21 @@ tk_source *tk_source_new(tk_workspace *workspace, const char *path) {
     return source;
 }
 
+/* Whether a key or a value is written as a macro that each chip may define in its own way. */
+static bool has_chips_macro(tk_unit *unit) {
+    TK_EACH_SITE(site, unit) {
+        tk_phrase rest =
+            tk_word_is_vendor_macro(tk_site_word(site)) ? tk_unit_after(unit, site->token) : (tk_phrase){0};
+        for (; rest.at < rest.end && tk_phrase_word(rest, 0) != ')' && tk_unit_step(unit, 1); rest.at++) {
+            const tk_symbol *name =
+                rest.at->origin ? unit->workspace->symbols.items[rest.at->origin - 1] : rest.at->symbol;
+            if (tk_branch_tests_chip(name->skipped_in))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Says so if the keys that were found are only those of the branches taken. */
 static void note_skipped_keys(tk_reader *reader) {
     tk_unit *unit = reader->unit;
@@ -50,6 +63,8 @@ static void note_skipped_keys(tk_reader *reader) {
     for (int word = W_UINT_DECL; word < W_COUNT; word++)
         source->depends_on_chip |= tk_branch_tests_chip(words[word]->skipped_in);
     source->depends_on_chip |= source->has_entry && tk_branch_tests_chip(words[W_INCLUDE]->skipped_in);
+    source->depends_on_chip |= has_chips_macro(unit);
+    source->hides_includes = words[W_INCLUDE]->skipped_in != NULL;
 
     const tk_branch *branch = words[source->declares_template ? W_ARGS_SEL : W_KEY_IS]->skipped_in;
     branch = branch || source->declares_template ? branch : words[W_KEY_LIST]->skipped_in;
@@ -64,12 +79,70 @@ static void note_skipped_keys(tk_reader *reader) {
                        tk_unit_explain_branch(unit, branch));
 }
 
-static void run_readers(tk_reader *reader, bool lints) {
-    void (*const steps[])(tk_reader *) = {tk_read_template, tk_read_kernel,  note_skipped_keys,
-                                          tk_read_rules,    tk_read_types,   tk_lint_kernel,
-                                          tk_lint_host,     tk_note_schedule};
-    for (size_t i = 0; i < TK_COUNT_OF(steps) - (lints ? 0 : 3) && tk_unit_ok(reader->unit); i++)
+/* ---- Caveats ---- */
+
+/* These leave an answer standing, but not beyond doubt. */
+static bool is_caveat(const tk_diagnostic *diagnostic) {
+    const tk_lint *const kinds[] = {
+        TK_FINDING(BAD_DIRECTIVE), TK_FINDING(CONFLICTING_CLASS), TK_FINDING(MISREAD_VALUE),
+        TK_FINDING(NAME_IN_RULE),  TK_FINDING(REPEATED_TEMPLATE), TK_FINDING(RULE_DISAGREES),
+        TK_FINDING(SHARED_GUARD),  TK_FINDING(SKIPPED_BRANCH),    TK_FINDING(UNCLOSED)};
+    for (size_t i = 0; i < TK_COUNT_OF(kinds); i++)
+        if (tk_diagnostic_is(diagnostic, kinds[i]))
+            return true;
+    return false;
+}
+
+static void keep_caveat(tk_reader *reader, const tk_diagnostic *given) {
+    enum { LONGEST_QUOTE = 1024 };
+    tk_caveat caveat = {*given, reader->subject != NULL, reader->subject ? *reader->subject : 0};
+    tk_diagnostic *kept = &caveat.diagnostic;
+    kept->severity = TK_MIN(given->severity, TK_WARNING);
+    kept->message = tk_keep_text(reader, given->message);
+    kept->note = tk_keep_text(reader, given->note);
+    kept->position.file = tk_keep_text(reader, given->position.file);
+    kept->source_line =
+        given->source_line && given->source_length <= LONGEST_QUOTE
+            ? tk_arena_substring(&reader->source->arena, given->source_line, given->source_length)
+            : NULL;
+    kept->source_length = kept->source_line ? given->source_length : 0;
+    TK_APPEND(reader->unit->workspace, &reader->source->caveats, caveat);
+}
+
+/* A check is told of every finding. Loading keeps those about keys for whoever asks about the key. */
+static void sort_finding(void *context, const tk_diagnostic *diagnostic) {
+    tk_reader *reader = context;
+    if (!reader->lints && (reader->subject || is_caveat(diagnostic)))
+        keep_caveat(reader, diagnostic);
+    if (reader->lints ? !reader->is_repeat : !reader->subject)
+        tk_report(&reader->reporter, diagnostic);
+}
+
+/* ---- The readers in turn ---- */
+
+/* Two versions whose digests agree differ in no key that only some builds have. */
+static void digest_hidden(tk_reader *reader) {
+    tk_unit *unit = reader->unit;
+    uint64_t *digest = &reader->source->hidden_digest;
+    TK_EACH_SITE(site, unit) {
+        const tk_branch *branch = tk_unit_mark_at(unit, site->token).branch;
+        tk_phrase rest = tk_unit_after(unit, site->token), inside;
+        if (!tk_word_is_vendor_macro(tk_site_word(site)) || (!branch && tk_site_word(site) != W_ARGS_DECL))
+            continue;
+        tk_phrase_take_group(unit, &rest, '(', &inside);
+        *digest =
+            tk_phrase_digest(*digest + (branch ? branch->digest : 0), (tk_phrase){site->token, rest.at});
+    }
+}
+
+static void run_readers(tk_reader *reader) {
+    void (*const steps[])(tk_reader *) = {
+        tk_read_template, tk_read_kernel, note_skipped_keys, tk_read_rules, tk_find_reads,
+        tk_read_types,    tk_lint_keys,   tk_lint_kernel,    tk_lint_host,  tk_note_schedule};
+    for (size_t i = 0; i < TK_COUNT_OF(steps) - (reader->lints ? 0 : 3) && tk_unit_ok(reader->unit); i++)
         steps[i](reader);
+    if (reader->unit->every_branch && !reader->lints)
+        digest_hidden(reader);
 
     tk_source *source = reader->source;
     tk_verdict *verdicts[] = {&source->template_verdict, &source->kernel_verdict, &source->keys_verdict,
@@ -83,68 +156,39 @@ static void run_readers(tk_reader *reader, bool lints) {
 }
 
 tk_source *tk_source_read(tk_workspace *workspace, tk_file *file, const tk_reading *reading) {
+    tk_source *source = tk_source_new(workspace, file->shown);
+    tk_source_options options = *reading->options;
     tk_unit unit = {.workspace = workspace,
-                    .options = reading->options,
+                    .options = &options,
                     .root = file,
-                    .every_branch = reading->every_branch};
-    tk_source *source = tk_unit_open(&unit) ? tk_source_new(workspace, file->shown) : NULL;
-    if (source)
-        run_readers(&(tk_reader){.unit = &unit, .source = source, .is_fragment = reading->is_fragment},
-                    reading->lints);
-    for (size_t i = 0; source && reading->reached && i < unit.included.count; i++)
-        tk_workspace_got(workspace, tk_text_set_add(reading->reached, unit.included.items[i]->path));
+                    .every_branch = reading->every_branch,
+                    .includer = reading->includer,
+                    .root_includes = reading->root_includes};
+    tk_reader reader = {.unit = &unit,
+                        .source = source,
+                        .is_fragment = reading->is_fragment,
+                        .lints = reading->lints,
+                        .reporter = TK_REPORTER(reading->options)};
+    options.on_diagnostic = sort_finding;
+    options.diagnostic_context = &reader;
+    if (!source)
+        return NULL;
+    if (tk_unit_open(&unit))
+        run_readers(&reader);
+    for (size_t i = 0; i < unit.included.count; i++) {
+        source->tells_chips_apart |= unit.included.items[i]->mentions_chip;
+        if (reading->reached)
+            tk_workspace_got(workspace, tk_text_set_add(reading->reached, unit.included.items[i]->path));
+    }
+    if (reading->met_root) {
+        *reading->met_root = unit.met_root;
+        *reading->lent_macros = unit.lent_macros;
+    }
     tk_unit_close(&unit);
     if (tk_workspace_ok(workspace))
         return source;
     tk_source_free(source);
     return NULL;
-}
-
-tk_status tk_source_options_read(tk_source_options *options, const tk_source_options *given,
-                                 tk_error *error) {
-    TK_TRY(TK_READ_OPTIONS(options, given, include_folder_count, error));
-    for (size_t i = 0; i < options->define_count; i++)
-        if (!options->defines || !options->defines[i])
-            return TK_FAIL(error, TK_INVALID, "define %zu is NULL", i);
-    for (size_t i = 0; i < options->include_folder_count; i++)
-        if (!options->include_folders || !options->include_folders[i])
-            return TK_FAIL(error, TK_INVALID, "include folder %zu is NULL", i);
-    return TK_OK;
-}
-
-/* Reads `text` if it is not NULL. */
-static tk_status load(const char *path, const char *text, size_t length, const tk_source_options *given,
-                      tk_source **out, tk_error *error) {
-    tk_source_options options;
-    tk_workspace *workspace;
-    if (!path || !out)
-        return TK_FAIL(error, TK_INVALID, "a source needs a path, and a place for the result");
-    TK_TRY(tk_source_options_read(&options, given, error));
-    TK_TRY(tk_workspace_new(options.allocator, path[0] != '/', &workspace, error));
-
-    struct stat about;
-    if (!text && stat(path, &about) == 0 && S_ISDIR(about.st_mode)) {
-        *out = tk_source_read_folder(workspace, path, &options);
-    } else {
-        tk_file *file =
-            text ? tk_file_from_text(workspace, path, text, length) : tk_file_open_named(workspace, path);
-        *out = file ? tk_source_read(workspace, file, &(tk_reading){.options = &options}) : NULL;
-    }
-    tk_status status = workspace->error.status;
-    if (status != TK_OK && error)
-        *error = workspace->error;
-    tk_workspace_free(workspace);
-    return status;
-}
-
-tk_status tk_source_load(const char *path, const tk_source_options *options, tk_source **out,
-                         tk_error *error) {
-    return load(path, NULL, 0, options, out, error);
-}
-
-tk_status tk_source_parse(const char *path, const char *text, size_t length, const tk_source_options *options,
-                          tk_source **out, tk_error *error) {
-    return load(path, text ? text : "", text ? length : 0, options, out, error);
 }
 
 tk_source *tk_source_retain(const tk_source *source) {
@@ -161,9 +205,13 @@ void tk_source_free(tk_source *source) {
         tk_struct_free(source->owned_layouts.items[i]);
     for (size_t i = 0; i < source->members.count; i++)
         tk_source_free(source->members.items[i]);
-    void *arrays[] = {source->rule_texts.items,  source->keys.items,      source->structs.items,
-                      source->other_types.items, source->classes.items,   source->owned_layouts.items,
-                      source->members.items,     source->host_keys.items, source->borrowed.items};
+    for (size_t i = 0; i < TK_CHIP_COUNT; i++)
+        tk_source_free(source->by_chip[i]);
+    tk_names_free(&source->namesakes, &source->arena.allocator);
+    void *arrays[] = {source->registered.items,  source->read_steps.items, source->caveats.items,
+                      source->rule_texts.items,  source->keys.items,       source->structs.items,
+                      source->other_types.items, source->classes.items,    source->owned_layouts.items,
+                      source->members.items,     source->host_keys.items,  source->borrowed.items};
     for (size_t i = 0; i < TK_COUNT_OF(arrays); i++)
         tk_free(&source->arena.allocator, arrays[i]);
     tk_arena_free(&source->arena);
@@ -210,52 +258,4 @@ const tk_struct_info *tk_source_struct(const tk_source *source, size_t index) {
 
 const tk_data_class *tk_source_data_class(const tk_source *source, size_t index) {
     return ITEM_AT(source->classes, index);
-}
-
-/* ---- Structs by name ---- */
-
-typedef struct struct_search {
-    const char *name;
-    const tk_struct_info *exact, *partial, *rival;
-    const char *nearest;
-} struct_search;
-
-static void consider(struct_search *search, const tk_struct_info *info) {
-    size_t length = strlen(info->name), wanted = strlen(search->name);
-    const char *tail = info->name + (length > wanted ? length - wanted : 0);
-    if (strcmp(info->name, search->name) == 0) {
-        search->exact = info;
-    } else if (length > wanted && tail[-1] == ':' && strcmp(tail, search->name) == 0) {
-        if (search->partial && search->partial->layout != info->layout &&
-            strcmp(search->partial->name, info->name) != 0)
-            search->rival = search->partial;
-        search->partial = info;
-    }
-    search->nearest =
-        tk_nearer_name(tk_unqualified(search->name), search->nearest, tk_unqualified(info->name));
-}
-
-tk_status tk_source_find_struct(const tk_source *source, const char *name, const tk_struct **out,
-                                tk_error *error) {
-    struct_search search = {.name = name + (strncmp(name, "::", 2) == 0 ? 2 : 0)};
-    for (size_t i = 0; i < source->other_types.count; i++)
-        consider(&search, &source->other_types.items[i]);
-    for (size_t i = 0; i < source->structs.count; i++)
-        consider(&search, &source->structs.items[i]);
-
-    *out = NULL;
-    const tk_struct_info *found = search.exact ? search.exact : search.partial;
-    if (!found && search.nearest)
-        return TK_FAIL(error, TK_NOT_FOUND, "%s has no struct %s; did you mean %s?", source->path, name,
-                       search.nearest);
-    if (!found)
-        return TK_FAIL(error, TK_NOT_FOUND, "%s has no struct %s%s%s", source->path, name,
-                       source->no_struct_excuse ? "; " : "",
-                       source->no_struct_excuse ? source->no_struct_excuse : "");
-    if (!search.exact && search.rival)
-        return TK_FAIL(error, TK_CONFLICT, "%s may be %s or %s: give its namespace", name, search.rival->name,
-                       found->name);
-    *out = found->layout;
-    return found->layout ? TK_OK
-                         : TK_FAIL(error, TK_INVALID, "cannot lay out %s: %s", found->name, found->cause);
 }

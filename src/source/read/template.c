@@ -13,6 +13,7 @@ typedef struct template_reader {
     tk_verdict *verdict;
     const char *op;
     bool has_other_op;
+    bool in_selections; /* which only the enumerator reads, and no compiler */
     TK_ARRAY(tk_selection) selections;
     TK_ARRAY(const tk_branch *) branches; /* of each selection */
 
@@ -23,13 +24,14 @@ typedef struct template_reader {
     const char *properties[W_STRUCT_SEL - W_KERNEL_TYPE_SEL + 1]; /* as written */
 } template_reader;
 
-static tk_finding slip(const tk_lint *lint, const tk_token *token, const char *note) {
-    return (tk_finding){lint, token->location, note, NULL};
+static tk_finding slip(const template_reader *in, const tk_lint *lint, const tk_token *token,
+                       const char *note) {
+    return (tk_finding){lint, token->location, note, NULL, in->in_selections};
 }
 
 static tk_finding fault(const template_reader *in, const tk_lint *lint, const tk_token *token,
                         const char *note) {
-    return (tk_finding){lint, token->location, note, in->verdict};
+    return (tk_finding){lint, token->location, note, .verdict = in->verdict};
 }
 
 static bool is_entry(int word) {
@@ -50,7 +52,7 @@ static void skip_stranger(template_reader *in, tk_phrase *list) {
                        "these parentheses have no macro's name before them");
     } else {
         tk_unit_report(in->unit,
-                       word == ',' || word == ';' ? slip(TK_FINDING(STRAY_TOKEN), token, NULL)
+                       word == ',' || word == ';' ? slip(in, TK_FINDING(STRAY_TOKEN), token, NULL)
                                                   : fault(in, TK_FINDING(STRAY_TOKEN), token, NULL),
                        "'%s' does not belong here", token->symbol->text);
         list->at++;
@@ -72,7 +74,7 @@ static bool take_item(template_reader *in, tk_phrase *list, tk_entry *entry) {
         }
         if (!tk_phrase_accept(&rest, ',') && tk_word_is_vendor_macro(tk_phrase_word(rest, 0)))
             tk_unit_report(in->unit,
-                           slip(TK_FINDING(MISSING_COMMA), rest.at - 1,
+                           slip(in, TK_FINDING(MISSING_COMMA), rest.at - 1,
                                 "the vendor's enumerator lets this pass, but C++ does not"),
                            "a comma is missing after this %s", entry->macro->symbol->text);
         *list = rest;
@@ -161,10 +163,10 @@ static void read_choice(template_reader *in, tk_entry entry) {
     }
     if (macro->word < W_UINT_SEL) {
         const tk_symbol *wanted = in->unit->workspace->words[macro->word - W_UINT_DECL + W_UINT_SEL];
-        tk_unit_report(
-            in->unit,
-            slip(TK_FINDING(MISPLACED_MACRO), entry.macro, tk_unit_format(in->unit, "use %s", wanted->text)),
-            "%s belongs in the declaration, not in a selection", macro->text);
+        tk_unit_report(in->unit,
+                       slip(in, TK_FINDING(MISPLACED_MACRO), entry.macro,
+                            tk_unit_format(in->unit, "use %s", wanted->text)),
+                       "%s belongs in the declaration, not in a selection", macro->text);
     }
     tk_param chosen;
     if (!tk_read_param(in->unit, entry, &chosen))
@@ -178,7 +180,7 @@ static void read_selections(template_reader *in, tk_phrase list, bool is_wrapped
     for (tk_entry entry; take_item(in, &list, &entry);) {
         bool starts_selection = entry.macro->symbol->word == W_ARGS_SEL;
         if (starts_selection == is_wrapped && !reported)
-            tk_unit_report(in->unit, slip(TK_FINDING(MISSING_WRAPPER), entry.macro, NULL), "%s",
+            tk_unit_report(in->unit, slip(in, TK_FINDING(MISSING_WRAPPER), entry.macro, NULL), "%s",
                            is_wrapped ? "this selection lies inside another: a ')' is missing before it"
                                       : "this has no ASCENDC_TPL_ARGS_SEL(...) around it");
         reported = starts_selection == is_wrapped;
@@ -215,7 +217,7 @@ static void report_second(template_reader *in, const outer_macro *first, const o
         return;
     if (tk_unit_has_both(in->unit, earlier, token)) {
         if (first->site->scope == second->site->scope)
-            tk_unit_report(in->unit, slip(TK_FINDING(REPEATED_TEMPLATE), token, NULL),
+            tk_unit_report(in->unit, slip(in, TK_FINDING(REPEATED_TEMPLATE), token, NULL),
                            "this %s is ignored, because there is one at %s", name, place);
         return;
     }
@@ -311,8 +313,10 @@ void tk_read_template(tk_reader *reader) {
         read_declarations(&in, declaration.site, declaration.list);
     if (selection.site) {
         in.scope = selection.site->scope;
+        in.in_selections = true;
         read_selections(&in, selection.list, false);
         close_selection(&in);
+        reader->source->selects_nothing = in.selections.count == 0 && !tk_unit_excuse_macro(unit, W_ARGS_SEL);
     }
 
     if (in.verdict->status == TK_OK)

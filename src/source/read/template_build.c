@@ -75,7 +75,7 @@ void tk_build_template(tk_reader *reader, const tk_template_desc *desc, const tk
         if (is_first_in_branch(branches, i))
             judge_branch(unit, desc, branches, branches[i], room);
     const char *note = tk_unit_format(unit, "see %s", tk_unit_explain_branch(unit, doubt));
-    tk_unit_report(unit, (tk_finding){TK_FINDING(UNRESOLVED), location, note, verdict},
+    tk_unit_report(unit, (tk_finding){TK_FINDING(UNRESOLVED), location, note, .verdict = verdict},
                    "the selections of %s depend on the build, and with no -D they do not fit together",
                    desc->name);
 }

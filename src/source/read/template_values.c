@@ -14,7 +14,7 @@ typedef struct value_reader {
 } value_reader;
 
 static tk_finding fatal(const value_reader *in, const tk_lint *lint, const char *note) {
-    return (tk_finding){lint, in->entry.macro->location, note, in->entry.verdict};
+    return (tk_finding){lint, in->entry.macro->location, note, .verdict = in->entry.verdict};
 }
 
 const char *tk_take_raw_name(tk_unit *unit, tk_phrase *span) {
@@ -219,9 +219,10 @@ static bool read_struct_name(tk_unit *unit, tk_entry entry, tk_selection *select
     const char *name = tk_phrase_name(unit, entry.arguments);
     selection->struct_name = name ? name : tk_phrase_text(unit, entry.arguments);
     if (!*selection->struct_name)
-        tk_unit_report(unit,
-                       (tk_finding){TK_FINDING(BAD_ARGUMENTS), entry.macro->location, NULL, entry.verdict},
-                       "%s takes a struct's name", entry.macro->symbol->text);
+        tk_unit_report(
+            unit,
+            (tk_finding){TK_FINDING(BAD_ARGUMENTS), entry.macro->location, NULL, .verdict = entry.verdict},
+            "%s takes a struct's name", entry.macro->symbol->text);
     return *selection->struct_name != '\0';
 }
 
