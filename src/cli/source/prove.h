@@ -4,10 +4,10 @@
 
 #include <tilekey/rules.h>
 
-typedef enum cli_verdict { CLI_UNDECIDED, CLI_APART, CLI_OVERLAP } cli_verdict;
+typedef enum cli_proof_verdict { CLI_UNDECIDED, CLI_APART, CLI_OVERLAP } cli_proof_verdict;
 
 typedef struct cli_proof {
-    cli_verdict verdict;
+    cli_proof_verdict verdict;
     uint64_t witness; /* for CLI_OVERLAP: a key at which our own evaluation confirmed both rules */
 } cli_proof;
 
