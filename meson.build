@@ -43,6 +43,7 @@ if with_cli
     cli_sources,
     include_directories: 'src/cli',
     dependencies: [tilekey_lua_dep, dependency('jansson')],
+    link_depends: import_needs,
     install: true,
   )
 endif

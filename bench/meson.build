@@ -7,5 +7,14 @@ bench_harness = declare_dependency(
 foreach name : ['core', 'encode', 'launch']
   executable(name + '_bench', name + '_bench.c', dependencies: bench_harness)
 endforeach
+if with_ascendc
+  executable(
+    'import_bench',
+    'import_bench.c',
+    c_args: '-DTK_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    dependencies: bench_harness,
+    link_depends: import_needs,
+  )
+endif
 subdir('expr')
 subdir('kernels')

@@ -62,3 +62,6 @@ tilekey_dep = declare_dependency(
   include_directories: public_includes,
   dependencies: system_deps,
 )
+
+# What a program needs beside it in order to import.
+import_needs = with_ascendc ? [libtilekey.get_shared_lib(), libtilekey_ascendc] : []

@@ -4,7 +4,8 @@
  * Importing runs the operator's code in this process, so import only what you trust.
  *
  * It reads the environment: CXX names the compiler; TILEKEY_WITH lists more checkouts, between colons; the
- * cache is the folder `tilekey` in XDG_CACHE_HOME, or else in ~/.cache; TILEKEY_CACHE_MIB caps it. */
+ * cache is the folder `tilekey` in XDG_CACHE_HOME, or else in ~/.cache; TILEKEY_CACHE_MIB caps it;
+ * TILEKEY_KERNEL_FLAGS has more flags for compiling kernels, such as "-O0 -g". */
 #ifndef TILEKEY_IMPORT_H
 #define TILEKEY_IMPORT_H
 
@@ -16,6 +17,13 @@ TK_BEGIN_DECLS
 
 /* Past this size, what was used longest ago leaves the cache. */
 #define TK_IMPORT_CACHE_MIB 2048
+
+/* A kernel is compiled for one signature and one key. Those that importing does not build, a launch does. */
+typedef enum tk_import_kernels {
+    TK_KERNELS_WHEN_LAUNCHED,
+    TK_KERNELS_FIRST, /* that of the first signature and its lowest key */
+    TK_KERNELS_ALL
+} tk_import_kernels;
 
 typedef struct tk_import_options {
     TK_OPTIONS_FIELDS;
@@ -31,14 +39,17 @@ typedef struct tk_import_options {
     const char *const *include_folders; /* as after -I */
     size_t include_folder_count;
 
-    /* Both are called on the importing thread before each run of the compiler, and may be NULL. `file` is
-     * NULL for linking, and `count` grows as more work is found. Returning false ends with TK_CANCELLED. */
+    /* Both are called before each run of the compiler, on the thread that imports or launches, for as long as
+     * the operator lives. They may be NULL. `file` is NULL for linking, and `count` grows as more work is
+     * found. Returning false ends with TK_CANCELLED. */
     bool (*on_progress)(void *context, const char *file, size_t done, size_t count);
     void (*on_command)(void *context, const char *const *words); /* they end in NULL */
     void *context;
 
     tk_watcher watcher;   /* may be zeroed */
     bool checks_overflow; /* builds the host so that the watcher hears of signed overflow */
+
+    tk_import_kernels kernels;
 } tk_import_options;
 
 #define TK_IMPORT_OPTIONS_INIT TK_SIZED_INIT(tk_import_options)

@@ -4,22 +4,27 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "import/auto_sync.h"
 #include "import/compile/layout.h"
 #include "import/kernel.h"
 #include "import/module.h"
 #include "runtime/op.h"
 
 /* The notes of that record. An empty one means none. */
-enum { NOTE_NAME, NOTE_PLATFORM, NOTE_KERNEL, NOTE_COUNT };
+enum { NOTE_NAME, NOTE_PLATFORM, NOTE_KERNEL, NOTE_AUTO_SYNC, NOTE_COUNT };
 
-static tk_status build_host(tk_builder *builder, const char *folder, const char *shown, tk_record *record) {
+typedef struct named_folder {
+    const char *path, *shown;
+} named_folder;
+
+static tk_status build_host(tk_builder *builder, const void *wanted, tk_record *record) {
+    const char *folder = ((const named_folder *)wanted)->path, *shown = ((const named_folder *)wanted)->shown;
     tk_scratchpad *scratch = &builder->scratch;
     tk_host host;
     TK_TRY(tk_host_find(builder, folder, shown, &host));
     const char *kernel = tk_kernel_find(builder, folder, &host);
-    *record = (tk_record){0};
     TK_ADD_WORDS(scratch, &record->notes, host.name ? host.name : tk_path_name(folder), host.platform->name,
-                 kernel ? kernel : "");
+                 kernel ? kernel : "", tk_has_auto_sync(builder, folder, &host) ? "on" : "");
 
     tk_target target = tk_host_target(builder, folder, &host);
     target.suffix = ".so";
@@ -44,20 +49,27 @@ static tk_status find_or_build_host(tk_builder *builder, const char *folder, con
     tk_digest_add(&key, &builder->options->checks_overflow, sizeof(bool));
     tk_digest_add_text(&key, platform ? tk_family_name(platform->family) : NULL);
 
-    /* What an old record watched must not pass into the new one. */
-    tk_stamps recorded = tk_stamps_new(&builder->scratch);
-    if (tk_cache_find(&builder->cache, key, &recorded, record) && record->notes.count == NOTE_COUNT)
-        return TK_OK;
-    TK_TRY(build_host(builder, folder, shown, record));
-    record->inputs = builder->stamps.paths;
-    tk_cache_claim(&builder->cache, key, true);
-    tk_status status = tk_cache_record(&builder->cache, key, &builder->stamps, record, builder->error);
-    tk_cache_release(&builder->cache, key);
-    tk_cache_trim(&builder->cache);
-    return status;
+    return tk_builder_recall(builder, key, NOTE_COUNT, build_host, &(named_folder){folder, shown}, record);
 }
 
-static tk_status import(tk_builder *builder, const char *shown, tk_op **out, tk_platform *chosen) {
+typedef struct importing {
+    const char *shown;
+    tk_op **op;
+    tk_platform *platform; /* may be NULL */
+} importing;
+
+static tk_status add_kernels(tk_builder *builder, tk_op *op, const char *file, const tk_platform *platform) {
+    tk_import_kernels wanted = builder->options->kernels;
+    op->imported_for = *platform;
+    TK_TRY(tk_module_add_kernels(op, builder, file));
+    if (wanted == TK_KERNELS_WHEN_LAUNCHED)
+        return TK_OK;
+    return tk_module_build_kernels(op, builder, platform, wanted == TK_KERNELS_FIRST ? 1 : UINT64_MAX);
+}
+
+static tk_status import(tk_builder *builder, void *context) {
+    const importing *work = context;
+    const char *shown = work->shown;
     const tk_import_options *options = builder->options;
     const char *folder;
     tk_record record;
@@ -73,16 +85,26 @@ static tk_status import(tk_builder *builder, const char *shown, tk_op **out, tk_
                                  .watcher = options->watcher};
     if (!request.platform)
         TK_TRY(tk_platform_find(notes[NOTE_PLATFORM], &request.platform, builder->error));
+    const char *kernel = *notes[NOTE_KERNEL] ? notes[NOTE_KERNEL] : NULL;
     tk_outline *outline =
-        *notes[NOTE_KERNEL] ? tk_kernel_outline(builder, notes[NOTE_KERNEL], request.platform) : NULL;
+        kernel ? tk_kernel_outline(builder, kernel, request.platform, &(tk_paths){0}) : NULL;
+    tk_op *op = NULL;
     request.outline = outline;
+    request.auto_sync = *notes[NOTE_AUTO_SYNC] ? TK_AUTO_SYNC_ON : TK_AUTO_SYNC_OFF;
     tk_status status = builder->scratch.ran_out
                            ? TK_NO_MEMORY
-                           : tk_module_load(record.product, &request, out, builder->error);
+                           : tk_module_load(record.product, &request, &op, builder->error);
     tk_outline_free(outline);
-    if (status == TK_OK && chosen)
-        *chosen = *request.platform;
-    return status;
+    if (status == TK_OK)
+        status = add_kernels(builder, op, kernel, request.platform);
+    if (status != TK_OK) {
+        tk_op_free(op);
+        return status;
+    }
+    *work->op = op;
+    if (work->platform)
+        *work->platform = *request.platform;
+    return TK_OK;
 }
 
 tk_status tk_import(const char *folder, const tk_import_options *given, tk_op **out, tk_platform *platform,
@@ -92,29 +114,10 @@ tk_status tk_import(const char *folder, const tk_import_options *given, tk_op **
         return TK_FAIL(error, TK_INVALID, "importing needs a folder, and a place for the result");
     *out = NULL;
     TK_TRY(TK_READ_OPTIONS(&options, given, context, error));
+    if ((unsigned)options.kernels > TK_KERNELS_ALL)
+        return TK_FAIL(error, TK_INVALID, "%d is not a tk_import_kernels", (int)options.kernels);
     if (options.platform)
         TK_TRY(tk_platform_check(options.platform, error));
 
-    tk_error failure;
-    tk_platform chosen;
-    tk_status status;
-    /* The cache may be deleted at any time, even under a build. */
-    for (int tries_left = 3; tries_left > 0;) {
-        tk_builder builder;
-        status = tk_builder_open(&builder, &options, &failure);
-        status = status == TK_OK ? import(&builder, folder, out, &chosen) : status;
-        if (status != TK_OK && builder.scratch.ran_out)
-            status = TK_FAIL_NO_MEMORY(&failure);
-        bool is_worth_retrying =
-            status != TK_OK && status != TK_CANCELLED && tk_cache_was_deleted(&builder.cache);
-        tries_left = is_worth_retrying ? tries_left - 1 : 0;
-        tk_builder_close(&builder);
-    }
-    if (status == TK_OK)
-        (*out)->imported_for = chosen;
-    if (status == TK_OK && platform)
-        *platform = chosen;
-    if (status != TK_OK && error)
-        *error = failure;
-    return status;
+    return tk_with_builder(&options, import, &(importing){folder, out, platform}, error);
 }

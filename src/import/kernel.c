@@ -6,17 +6,20 @@
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
 
+/* Without its folder, its extension or an "_apt". */
+static const char *plain_name(tk_scratchpad *scratch, const char *file) {
+    const char *name = tk_path_name(file), *apt = strstr(name, "_apt.");
+    return tk_scratch_copy(scratch, name, apt ? (size_t)(apt - name) : strcspn(name, "."));
+}
+
 /* Beside NAME.cpp, the 950's kernel is NAME_apt.cpp or arch35/NAME.cpp. */
 static int rank(tk_builder *builder, const char *file, const tk_host *host) {
     tk_family family = host->platform->family;
-    const char *name = tk_path_name(file);
-    size_t stem = strcspn(name, ".");
-    bool is_apt = stem > strlen("_apt") && strncmp(name + stem - strlen("_apt"), "_apt", strlen("_apt")) == 0;
+    bool is_apt = strstr(tk_path_name(file), "_apt.");
     tk_fit fit = !is_apt                   ? tk_layout_fit(file, family)
                  : family == TK_FAMILY_950 ? FIT_THIS_CHIP
                                            : FIT_OTHER_CHIP;
-    const char *plain = tk_scratch_copy(&builder->scratch, name, stem - (is_apt ? strlen("_apt") : 0));
-    bool is_named = host->name && tk_is_spelling_of(host->name, plain);
+    bool is_named = host->name && tk_is_spelling_of(host->name, plain_name(&builder->scratch, file));
     if (!tk_stamps_see_file(&builder->stamps, file) ||
         (!is_named && !tk_glance_read(&builder->scratch, file, "__global__")))
         return 0;
@@ -37,24 +40,62 @@ const char *tk_kernel_find(tk_builder *builder, const char *folder, const tk_hos
     return best;
 }
 
-static uint32_t core_version(tk_family family) {
-    switch (family) {
-    case TK_FAMILY_910A: return 100;
-    case TK_FAMILY_310P: return 200;
-    case TK_FAMILY_910B: return 220;
-    case TK_FAMILY_310B: return 300;
-    case TK_FAMILY_950: return 310;
-    }
-    return 0;
+/* ---- The entry point ---- */
+
+/* The declaration that has `global` in it. Its name follows the `void`. */
+static tk_entry_point entry_at(tk_scratchpad *scratch, const char *text, const char *global) {
+    const char *start = global, *name = tk_glance_find(text, global, "void");
+    while (start > text && !strchr(";}#", start[-1]))
+        start--;
+    name = name ? tk_glance_skip_space(name + strlen("void")) : global + strlen(global);
+    const char *head = tk_scratch_copy(scratch, start, (size_t)(name - start));
+    return (tk_entry_point){tk_scratch_copy(scratch, name, tk_glance_word_length(name)),
+                            strstr(head, "\"C\"")};
 }
 
-tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform) {
+tk_entry_point tk_kernel_find_entry(tk_builder *builder, const char *file, const char *op_name) {
+    const char *text = tk_glance_read(&builder->scratch, file, NULL);
+    tk_entry_point entry = {0};
+    for (const char *at = text; at && (at = tk_glance_find(text, at, "__global__")); at++) {
+        tk_entry_point found = entry_at(&builder->scratch, text, at);
+        if (*found.name && (!entry.name || (tk_is_spelling_of(op_name, found.name) &&
+                                            !tk_is_spelling_of(op_name, entry.name))))
+            entry = found;
+    }
+    /* It may come from a header, or from a macro. */
+    if (!entry.name)
+        entry.name = plain_name(&builder->scratch, file);
+    return entry;
+}
+
+/* ---- Reading ---- */
+
+tk_paths tk_kernel_chip_macros(tk_scratchpad *scratch, const tk_platform *platform) {
+    static const struct {
+        unsigned core_version;
+        const char *names[3];
+    } chips[] = {
+        [TK_FAMILY_910A] = {100, {"__DAV_C100__"}},
+        [TK_FAMILY_310P] = {200, {"__DAV_M200__"}},
+        [TK_FAMILY_910B] = {220, {"__DAV_C220_VEC__", "__DAV_VEC__"}},
+        [TK_FAMILY_310B] = {300, {"__DAV_M300__"}},
+        [TK_FAMILY_950] = {310, {"__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__"}},
+    };
+    tk_paths macros = {0};
+    TK_ADD_WORDS(scratch, &macros,
+                 tk_scratch_format(scratch, "__CCE_AICORE__=%u", chips[platform->family].core_version),
+                 tk_scratch_format(scratch, "__NPU_ARCH__=%" PRIu32, tk_platform_npu_arch(platform)));
+    for (size_t i = 0; i < TK_COUNT_OF(chips->names) && chips[platform->family].names[i]; i++)
+        TK_ADD(scratch, &macros, tk_scratch_format(scratch, "%s=1", chips[platform->family].names[i]));
+    return macros;
+}
+
+tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform,
+                              const tk_paths *macros) {
     tk_scratchpad *scratch = &builder->scratch;
     const tk_import_options *given = builder->options;
-    tk_paths defines = {0};
-    TK_ADD_WORDS(scratch, &defines,
-                 tk_scratch_format(scratch, "__CCE_AICORE__=%" PRIu32, core_version(platform->family)),
-                 tk_scratch_format(scratch, "__NPU_ARCH__=%" PRIu32, tk_platform_npu_arch(platform)));
+    tk_paths defines = tk_kernel_chip_macros(scratch, platform);
+    tk_paths_add_all(scratch, &defines, macros->items, macros->count);
     tk_paths_add_all(scratch, &defines, given->defines, given->define_count);
     tk_source_options options = {sizeof options,
                                  given->allocator,

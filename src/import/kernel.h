@@ -9,7 +9,19 @@
 /* The file with the entry point, or NULL if there is none or the choice is not clear. */
 const char *tk_kernel_find(tk_builder *builder, const char *folder, const tk_host *host);
 
+typedef struct tk_entry_point {
+    const char *name;
+    bool has_c_linkage;
+} tk_entry_point;
+
+/* The file's __global__ function. Of several, the one that is named after the operator. */
+tk_entry_point tk_kernel_find_entry(tk_builder *builder, const char *file, const char *op_name);
+
+/* What the vendor's compiler defines for a chip's vector core, as "NAME=VALUE". */
+tk_paths tk_kernel_chip_macros(tk_scratchpad *scratch, const tk_platform *platform);
+
 /* NULL if the file cannot be read, which is no reason not to plan. */
-tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform);
+tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform,
+                              const tk_paths *macros);
 
 #endif

@@ -1,12 +1,17 @@
 subdir('compile')
 
 library_sources += files(
+  'ahead.c',
+  'auto_sync.c',
   'host.c',
   'import.c',
   'kernel.c',
   'lines.c',
   'module.c',
   'module_call.c',
+  'module_kernels.c',
   'module_keys.c',
   'tests.c',
+  'variant.c',
+  'wrapper.c',
 )

@@ -11,6 +11,7 @@
 
 static void release(void *context) {
     tk_module *module = context;
+    tk_module_unload_kernels(module);
     tk_module_forget_keys(module);
     tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, "a static destructor");
     if (module->host)
@@ -22,6 +23,8 @@ static void release(void *context) {
 }
 
 static tk_status open_library(tk_module *module, const char *path, tk_error *error) {
+    if (!(module->path = tk_arena_string(&module->arena, path)))
+        return TK_FAIL_NO_MEMORY(error);
     tk_watcher_tell(&module->watcher, TK_WATCH_ENTER_HOST, "a static initialiser");
     module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     tk_watcher_tell(&module->watcher, TK_WATCH_LEAVE, NULL);
@@ -94,6 +97,7 @@ static tk_status build(tk_module *module, const char *path, const tk_module_requ
     desc.determinism = TK_DETERMINISM_SUPPORTED;
     desc.allows =
         TK_ALLOW_DESCRIBED_OUTPUTS | TK_ALLOW_NO_BLOCKS | TK_ALLOW_LONGER_DATA | TK_ALLOW_NO_OUTPUTS;
+    desc.auto_sync = request->auto_sync;
     desc.infer = tk_module_infer;
     desc.tiling = tk_module_tile;
     desc.context = module;

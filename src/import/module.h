@@ -10,6 +10,8 @@
 #include <tilekey/outline.h>
 #include <tilekey/watch.h>
 
+#include "import/compile/builder.h"
+
 /* The one symbol that a module exports. */
 #define TK_MODULE_ENTRY "tilekey_host_module"
 
@@ -29,6 +31,7 @@ typedef struct tk_module_request {
     const tk_outline *outline;
 
     tk_watcher watcher;
+    tk_auto_sync auto_sync;
 } tk_module_request;
 
 /* Loads the module, which runs its static initialisers, and makes an operator of it. The operator keeps the
@@ -36,5 +39,13 @@ typedef struct tk_module_request {
  * own words if it cannot be loaded, as when a symbol is undefined. */
 tk_status tk_module_load(const char *library_path, const tk_module_request *request, tk_op **out,
                          tk_error *error);
+
+/* Lets an operator that tk_module_load has just made launch the kernel in `file`, which is NULL if it has
+ * none. It keeps the builder's options, and builds with them later. */
+tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char *file);
+
+/* Builds and loads the `most` first kernels now, in the order of their signatures and then their keys. */
+tk_status tk_module_build_kernels(const tk_op *op, tk_builder *builder, const tk_platform *platform,
+                                  uint64_t most);
 
 #endif

@@ -95,9 +95,7 @@ static const tk_struct *find_struct(const tk_module *module, const char *name) {
     return NULL;
 }
 
-/* What plain GET_TILING_DATA reads: by the kernel's registrations, else by REGISTER_TILING_DATA_CLASS. */
-static const char *registered_struct(const tk_module *module, uint64_t key) {
-    const tk_outline *outline = module->outline;
+const char *tk_module_struct_name(const tk_module *module, const tk_outline *outline, uint64_t key) {
     const char *name = NULL;
     if (outline && tk_choose_struct(outline->key_template, outline->rules, key, &name, NULL) == TK_OK && name)
         return name;
@@ -128,7 +126,7 @@ static const char *struct_read(const tk_module *module, uint64_t key) {
         return tk_template_selection(tpl, index)->struct_name;
     bool is_legible = (tpl || outline->template_error.status == TK_NOT_FOUND) &&
                       (outline->rules || outline->rules_error.status == TK_NOT_FOUND);
-    return only && is_legible ? registered_struct(module, key) : NULL;
+    return only && is_legible ? tk_module_struct_name(module, outline, key) : NULL;
 }
 
 void tk_module_note_written(tk_tiling *tiling, const char *type) {
@@ -140,7 +138,7 @@ static tk_status choose_struct(const tk_module *module, tk_plan *plan, tk_error 
     const char *name = struct_read(module, plan->tiling.key);
     const tk_struct *read = name ? find_struct(module, name) : NULL;
     const tk_struct *shown = read ? read : plan->dispatch.layout;
-    if (!shown && (name = registered_struct(module, plan->tiling.key)))
+    if (!shown && (name = tk_module_struct_name(module, module->outline, plan->tiling.key)))
         shown = find_struct(module, name);
     if (shown && !read && tk_struct_size(shown) != plan->data_size)
         shown = NULL;

@@ -1,6 +1,7 @@
 /* A loaded host module, which is the context of its operator's functions.
  *
  *     module.c        loading it, and making the operator
+ *     module_kernels.c  its kernels, loaded as launches need them
  *     module_call.c   inference and tiling
  *     module_keys.c   what the kernel will make of a key and its TilingData */
 #ifndef TK_IMPORT_MODULE_STATE_H
@@ -11,8 +12,12 @@
 #include "ascendc/bridge.h"
 #include "base/arena.h"
 
+typedef struct tk_module_kernels tk_module_kernels;
+
 typedef struct tk_module {
     tk_arena arena;
+    const char *path;
+    tk_module_kernels *kernels;
     void *library;
     const tk_host_module *entry;
     tk_host_operator *host;
@@ -25,6 +30,10 @@ typedef struct tk_module {
 
 /* Fails with TK_UNSUPPORTED if the OpDef configures some chips, and not this one. */
 tk_status tk_module_check_platform(const tk_module *module, const tk_platform *platform, tk_error *error);
+
+/* ---- module_kernels.c ---- */
+
+void tk_module_unload_kernels(tk_module *module);
 
 /* ---- module_call.c ---- */
 
@@ -57,5 +66,9 @@ void tk_module_adopt(const tk_module *module, tk_op *op);
 
 /* `type` is the struct that the tiling function wrote, or "". It is shown if the kernel's is not known. */
 void tk_module_note_written(tk_tiling *tiling, const char *type);
+
+/* What plain GET_TILING_DATA reads: by the registrations in `outline`, which may be NULL, else by
+ * REGISTER_TILING_DATA_CLASS. NULL if neither says. */
+const char *tk_module_struct_name(const tk_module *module, const tk_outline *outline, uint64_t key);
 
 #endif

@@ -81,6 +81,21 @@ static size_t provider(const tk_op *op, const tk_direct_call *call, size_t opera
     return operand;
 }
 
+/* Buffers have no formats, so those of the first signature stand in. */
+static tk_status find_kernel(const tk_tiling *tiling, const tk_direct_call *call, const tk_reporter *reporter,
+                             const tk_kernel **kernel, tk_error *error) {
+    const tk_op *op = tiling->op;
+    const tk_signatures *signatures = tk_prototype_signatures(&op->prototype, tiling->platform->name);
+    tk_operand_type types[TK_OP_MAX_OPERANDS];
+    for (size_t i = 0; i < call->buffer_count; i++) {
+        const tk_buffer *buffer = &call->buffers[provider(op, call, i)];
+        types[i] = tk_signature_type(&op->prototype, signatures, 0, i, types);
+        if (buffer->data)
+            types[i].dtype = buffer->dtype;
+    }
+    return op->find_kernel(tiling, types, reporter, kernel, error);
+}
+
 static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
                              const tk_direct_call *call, const tk_launch_options *options, tk_error *error) {
     const tk_operand *operands = tk_op_operand(tiling->op, tiling->platform->name, 0);
@@ -96,8 +111,12 @@ static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const
         starts[i + 1] = starts[i] + count;
     }
 
+    const tk_kernel *kernel = dispatch->kernel;
+    tk_reporter reporter = tk_runtime_reporter(runtime, options);
+    if (tiling->op->find_kernel)
+        TK_TRY(find_kernel(tiling, call, &reporter, &kernel, error));
     tk_job job;
-    TK_TRY(tk_job_open(&job, runtime, tiling, dispatch, starts[call->buffer_count], options, error));
+    TK_TRY(tk_job_open(&job, runtime, tiling, dispatch, kernel, starts[call->buffer_count], options, error));
     job.starts = starts;
     job.bytes = 0;
     /* The copy is aligned, and the caller's bytes may not be. */

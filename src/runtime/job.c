@@ -7,9 +7,9 @@
 #include "runtime/plan.h"
 
 tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
-                      size_t tensor_count, const tk_launch_options *options, tk_error *error) {
+                      const tk_kernel *kernel, size_t tensor_count, const tk_launch_options *options,
+                      tk_error *error) {
     const tk_op *op = tiling->op;
-    const tk_kernel *kernel = dispatch->kernel;
     if (!kernel)
         return TK_FAIL(
             error, TK_NO_KERNEL,
@@ -163,6 +163,9 @@ static tk_status make_views(tk_job *job, tk_error *error) {
 
 static tk_status make_workspace(tk_job *job, size_t size, tk_error *error) {
     tk_runtime *runtime = job->runtime;
+    if (job->args.op->find_kernel &&
+        __builtin_add_overflow(size, job->grid.platform->system_workspace, &size))
+        size = SIZE_MAX;
     if (!tk_scratch_reserve(runtime, &runtime->workspace, size))
         return TK_FAIL(error, TK_NO_MEMORY, "out of memory for a workspace of %zu bytes", size);
     if (job->grid.scripted)

@@ -85,6 +85,19 @@ static void clear_spare_bits(const tk_plan *plan, const tk_region *regions) {
     }
 }
 
+/* An absent operand has the type of its place in the signature, as in the vendor's binaries. */
+__attribute__((noinline)) static tk_status find_kernel(const tk_plan *plan, tk_reporter reporter,
+                                                       const tk_kernel **kernel, tk_error *error) {
+    const tk_prototype *prototype = &plan->op->prototype;
+    tk_operand_type types[TK_OP_MAX_OPERANDS];
+    for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
+        const tk_tensor_info *first = tk_plan_first(plan, i);
+        types[i] = first ? (tk_operand_type){first->dtype, first->format}
+                         : tk_signature_type(prototype, plan->signatures, plan->signature, i, types);
+    }
+    return plan->op->find_kernel(&plan->tiling, types, &reporter, kernel, error);
+}
+
 static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
                         const tk_launch_options *options, tk_error *error) {
     if (plan->stage != TK_STAGE_READY)
@@ -96,8 +109,11 @@ static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *con
                        plan->instance_count - input_count, tensors ? count : 0);
     if (plan->tiling.blocks == 0)
         return TK_OK;
+    const tk_kernel *kernel = plan->dispatch.kernel;
+    if (plan->op->find_kernel)
+        TK_TRY(find_kernel(plan, tk_runtime_reporter(runtime, options), &kernel, error));
     tk_job job;
-    TK_TRY(tk_job_open(&job, runtime, &plan->tiling, &plan->dispatch, count, options, error));
+    TK_TRY(tk_job_open(&job, runtime, &plan->tiling, &plan->dispatch, kernel, count, options, error));
     job.starts = plan->starts;
     job.args.data = plan->data;
     job.args.data_size = plan->data_size;

@@ -5,7 +5,14 @@
 #include <tilekey/op.h>
 
 #include "base/arena.h"
+#include "base/diagnostic.h"
 #include "base/refcount.h"
+
+/* An operand's first tensor, as a compiler needs to know it. */
+typedef struct tk_operand_type {
+    tk_dtype dtype;
+    tk_format format;
+} tk_operand_type;
 
 /* The operands, inputs first, as they are on some platforms. */
 typedef struct tk_signatures {
@@ -46,6 +53,11 @@ struct tk_op {
     void *infer_context, *context;
     tk_release_fn *release;
 
+    /* An imported kernel is compiled for the types of a call's operands. If this is set, each launch asks it
+     * for the kernel, whose workspace then starts with the system's part. */
+    tk_status (*find_kernel)(const tk_tiling *tiling, const tk_operand_type *types,
+                             const tk_reporter *reporter, const tk_kernel **kernel, tk_error *error);
+
     tk_template *key_template;
     tk_rules *rules;
     tk_struct **structs;
@@ -74,6 +86,13 @@ tk_status tk_prototype_build(const tk_op_desc *desc, tk_arena *arena, tk_prototy
 /* `platform` may be NULL. */
 const tk_signatures *tk_prototype_signatures(const tk_prototype *prototype, const char *platform);
 
+/* ---- signature.c ---- */
+
+/* The first type that a signature allows an operand; its dtype is TK_DTYPE_UNDEFINED if any will do.
+ * `earlier` has those of the operands before it. */
+tk_operand_type tk_signature_type(const tk_prototype *prototype, const tk_signatures *signatures,
+                                  size_t signature, size_t operand, const tk_operand_type *earlier);
+
 /* ---- dispatch.c ---- */
 
 /* What a key selects. */
@@ -94,6 +113,10 @@ tk_status tk_dispatch_check_data(const tk_tiling *tiling, const tk_dispatch *dis
                                  tk_error *error);
 
 /* ---- op.c ---- */
+
+static inline size_t tk_op_operand_count(const tk_op *op) {
+    return op->prototype.input_count + op->prototype.output_count;
+}
 
 static inline const char *tk_op_role(const tk_op *op, size_t operand) {
     return operand < op->prototype.input_count ? "input" : "output";

@@ -99,7 +99,8 @@ static inline tk_reporter tk_runtime_reporter(const tk_runtime *runtime, const t
 /* Starts a job from its tiling and dispatch, with room in the runtime for `tensor_count` regions. The caller
  * sets `starts`, those regions, `args.data`, and the view of each dynamic operand. */
 tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
-                      size_t tensor_count, const tk_launch_options *options, tk_error *error);
+                      const tk_kernel *kernel, size_t tensor_count, const tk_launch_options *options,
+                      tk_error *error);
 
 static inline tk_view tk_list_view(void *bytes, size_t size) {
     return (tk_view){bytes, size, TK_UINT64, TK_SPACE_INPUT, TK_NO_REGION, 0};

@@ -26,6 +26,18 @@ static allowance allowance_of(const tk_operand *operand, size_t signature) {
     return allowed;
 }
 
+tk_operand_type tk_signature_type(const tk_prototype *prototype, const tk_signatures *signatures,
+                                  size_t signature, size_t operand, const tk_operand_type *earlier) {
+    const tk_operand *declared = &signatures->operands[operand];
+    allowance allowed = allowance_of(declared, signature);
+    tk_operand_type type = {TK_DTYPE_UNDEFINED, allowed.format_count ? allowed.formats[0] : TK_FORMAT_ND};
+    if (allowed.dtypes)
+        type.dtype = (tk_dtype)__builtin_ctzll(allowed.dtypes);
+    else if (declared->follow & TK_FOLLOW_DTYPE)
+        type.dtype = earlier[prototype->followed[operand]].dtype;
+    return type;
+}
+
 /* ---- As text ---- */
 
 static void write_operand(tk_text *text, const tk_operand *operand, size_t signature) {

@@ -29,4 +29,13 @@ for _, sweep in ipairs(sweeps) do
   end)
 end
 
+for _, sweep in ipairs { table.unpack(sweeps, 1, 4) } do
+  t.test(sweep[2] .. " passes that sweep in Ascend C too", function()
+    local out, err = t.tilekey(0, "sweep", "examples/" .. sweep[1], "--cases", 60, "--max-elements", 20000,
+      "--against", table.unpack(sweep, 3))
+    t.equal(err, "")
+    t.contains(out, sweep[2] .. " against")
+  end)
+end
+
 t.finish()

@@ -16,8 +16,9 @@ t.test("a folder that is no operator", function()
   t.fails("is not an operator", tk.import, empty)
 end)
 
-t.test("kernels cannot be built yet", function()
-  t.contains(select(2, t.tilekey(1, "build", good)), "kernels cannot be built yet")
+t.test("a host with no kernel builds only as a host", function()
+  t.contains(select(2, t.tilekey(1, "build", good)), "its op_kernel has no file with a __global__ function")
+  t.contains(select(2, t.tilekey(2, "build", good, "--only", "host", "--all")), "cannot go with --only host")
   t.contains(select(2, t.tilekey(2, "build", good, "--only", "both")), "--only takes host or kernel")
 end)
 
@@ -98,7 +99,7 @@ t.test("progress is shown only on a terminal", function()
   local command = ('"$TILEKEY" build %s --only host'):format(t.quote(operator(p.host("Shown", 1))))
   local shown = t.shell(("script -qec %s /dev/null"):format(t.quote(command))).out
   t.contains(shown, "] compiling bad.cpp")
-  t.contains(shown, "linking\r\27[KShown: the host is built")
+  t.contains(shown, "\r\27[KShown: the host is built")
 end)
 
 t.finish()

@@ -1,2 +1,3 @@
-local op = require "tilekey".import(arg[1])
-print(op.name .. " " .. op:plan { dtype = "float32", shape = { 8, 2048 } }.blocks)
+local tk = require "tilekey"
+local op = tk.import(arg[1])
+print(("%s %g"):format(op.name, op(tk.tensor("float32", { 1 }, 21)):get(0)))

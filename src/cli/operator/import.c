@@ -6,13 +6,14 @@
 
 #include "call.h"
 
+/* Linking is quick and comes last, so it clears the line. A compiler's error is written over it. */
 static bool show_progress(void *context, const char *file, size_t done, size_t count) {
-    *(bool *)context = true;
+    (void)context;
     fputs(CLI_CLEAR_LINE, stderr);
-    if (file)
-        cli_print(stderr, "[%zu/%zu] compiling %.60s", done, count, strrchr(file, '/') + 1);
-    else
-        cli_print(stderr, "[%zu/%zu] linking", done, count);
+    if (file) {
+        cli_print(stderr, "[%zu/%zu] compiling %.40s", done, count, strrchr(file, '/') + 1);
+        fputc('\r', stderr);
+    }
     return true;
 }
 
@@ -49,7 +50,6 @@ int cli_open_importer(const cli_args *args, cli_importer *importer) {
     CLI_TRY(read_platform(args, &importer->asked, options));
     options->on_diagnostic = cli_print_warning;
     options->name = cli_value(args, "name");
-    options->context = &importer->shows_progress;
     if (cli_has(args, "verbose"))
         options->on_command = show_command;
     else if (isatty(STDERR_FILENO))
@@ -61,9 +61,8 @@ int cli_open_importer(const cli_args *args, cli_importer *importer) {
 }
 
 void cli_clear_progress(cli_importer *importer) {
-    if (importer->shows_progress)
+    if (importer->options.on_progress)
         fputs(CLI_CLEAR_LINE, stderr);
-    importer->shows_progress = false;
 }
 
 void cli_close_importer(cli_importer *importer) {
@@ -73,11 +72,13 @@ void cli_close_importer(cli_importer *importer) {
     free((void *)importer->options.include_folders);
 }
 
-int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform) {
+int cli_import(const cli_args *args, const char *folder, tk_import_kernels kernels, tk_op **op,
+               tk_platform *platform) {
     cli_importer importer;
     tk_error error;
     CLI_TRY(cli_open_importer(args, &importer));
     importer.options.checks_overflow = args->command == &cli_sweep || cli_has(args, "checked");
+    importer.options.kernels = kernels;
     int guarding = cli_guard(args, folder, &importer.options);
     bool failed = guarding == CLI_OK && tk_import(folder, &importer.options, op, platform, &error) != TK_OK;
     cli_close_importer(&importer);

@@ -21,7 +21,6 @@
 typedef struct cli_importer {
     tk_import_options options;
     tk_platform asked;
-    bool shows_progress;
 } cli_importer;
 
 /* Returns the exit status. Close it only if that is CLI_OK. */
@@ -31,6 +30,7 @@ void cli_close_importer(cli_importer *importer);
 
 /* Imports as those flags and --platform say, with progress on a terminal. From here on the command is
  * guarded. Returns the exit status. */
-int cli_import(const cli_args *args, const char *folder, tk_op **op, tk_platform *platform);
+int cli_import(const cli_args *args, const char *folder, tk_import_kernels kernels, tk_op **op,
+               tk_platform *platform);
 
 #endif

@@ -103,7 +103,7 @@ static int run_on_folder(cli_operators *operators, int (*command)(cli_operators 
     static const cli_flag platform_flag = {"platform", 0, "NAME", ""};
     tk_platform platform;
     cli_args args = *operators->args;
-    int status = cli_import(&args, operators->folder, &operators->op, &platform);
+    int status = cli_import(&args, operators->folder, TK_KERNELS_WHEN_LAUNCHED, &operators->op, &platform);
     if (status != CLI_OK)
         return status;
     args.flags = cli_alloc(args.flag_count + 1, sizeof *args.flags);

@@ -11,14 +11,6 @@
 #include "import/compile/layout.h"
 #include "import/compile/places.h"
 
-static void split(tk_scratchpad *scratch, const char *text, const char *separators, tk_paths *parts) {
-    while (text && *(text += strspn(text, separators))) {
-        size_t length = strcspn(text, separators);
-        TK_ADD(scratch, parts, tk_scratch_copy(scratch, text, length));
-        text += length;
-    }
-}
-
 /* ---- The compiler ---- */
 
 static bool is_program(tk_builder *builder, const char *path) {
@@ -30,7 +22,7 @@ static const char *find_program(tk_builder *builder, const char *name) {
         return is_program(builder, name) ? name : NULL;
     const char *search = getenv("PATH");
     tk_paths folders = {0};
-    split(&builder->scratch, search ? search : "/usr/bin:/bin", ":", &folders);
+    tk_paths_split(&builder->scratch, search ? search : "/usr/bin:/bin", ":", &folders);
     for (size_t i = 0; i < folders.count; i++) {
         const char *path = tk_scratch_format(&builder->scratch, "%s/%s", folders.items[i], name);
         if (is_program(builder, path))
@@ -47,7 +39,7 @@ static tk_status find_compiler(tk_builder *builder) {
     if (named && is_program(builder, named) && strchr(named, '/'))
         TK_ADD(&builder->scratch, &words, named);
     else
-        split(&builder->scratch, named, " \t", &words);
+        tk_paths_split(&builder->scratch, named, " \t", &words);
     if (words.count && !(path = find_program(builder, words.items[0])))
         return TK_FAIL(builder->error, TK_NOT_FOUND,
                        "CXX names the C++ compiler '%s', which is not there; install it, or unset CXX",
@@ -107,6 +99,7 @@ static bool try_build_tree(tk_builder *builder) {
     builder->headers = TK_SOURCE_FOLDER "/include";
     builder->forwards = TK_BUILD_FOLDER "/src/ascendc/forward";
     builder->archive = TK_BUILD_FOLDER "/src/ascendc/libtilekey-ascendc.a";
+    builder->library = TK_BUILD_FOLDER "/src/" TK_SHARED_LIBRARY;
     return has_our_files(builder);
 }
 
@@ -119,6 +112,7 @@ static bool try_prefix(tk_builder *builder, const char *prefix) {
     builder->headers = under(scratch, prefix, TK_INCLUDE_FOLDER);
     builder->forwards = tk_scratch_format(scratch, "%s/tilekey/ascendc/forward", builder->headers);
     builder->archive = under(scratch, prefix, TK_LIBRARY_FOLDER "/libtilekey-ascendc.a");
+    builder->library = under(scratch, prefix, TK_LIBRARY_FOLDER "/" TK_SHARED_LIBRARY);
     return has_our_files(builder);
 }
 
@@ -181,7 +175,7 @@ static tk_status add_folders(tk_builder *builder, const char *const *given, size
 static tk_status read_options(tk_builder *builder) {
     const tk_import_options *options = builder->options;
     tk_paths listed = {0};
-    split(&builder->scratch, getenv("TILEKEY_WITH"), ":", &listed);
+    tk_paths_split(&builder->scratch, getenv("TILEKEY_WITH"), ":", &listed);
     TK_TRY(add_folders(builder, options->checkouts, options->checkout_count, "the checkout",
                        &builder->checkouts));
     TK_TRY(add_folders(builder, listed.items, listed.count, "TILEKEY_WITH's checkout", &builder->checkouts));
@@ -219,4 +213,40 @@ tk_status tk_builder_open(tk_builder *builder, const tk_import_options *options,
 void tk_builder_close(tk_builder *builder) {
     tk_cache_close(&builder->cache);
     tk_scratch_close(&builder->scratch);
+}
+
+tk_status tk_with_builder(const tk_import_options *options, tk_builder_work *work, void *context,
+                          tk_error *error) {
+    tk_error failure;
+    tk_status status;
+    for (int tries_left = 3; tries_left > 0;) {
+        tk_builder builder;
+        status = tk_builder_open(&builder, options, &failure);
+        status = status == TK_OK ? work(&builder, context) : status;
+        if (status != TK_OK && builder.scratch.ran_out)
+            status = TK_FAIL_NO_MEMORY(&failure);
+        bool is_worth_retrying =
+            status != TK_OK && status != TK_CANCELLED && tk_cache_was_deleted(&builder.cache);
+        tries_left = is_worth_retrying ? tries_left - 1 : 0;
+        tk_builder_close(&builder);
+    }
+    if (status != TK_OK && error)
+        *error = failure;
+    return status;
+}
+
+tk_status tk_builder_recall(tk_builder *builder, tk_digest key, size_t note_count, tk_record_maker *make,
+                            const void *wanted, tk_record *record) {
+    /* What an old record watched must not pass into the new one. */
+    tk_stamps recorded = tk_stamps_new(&builder->scratch);
+    if (tk_cache_find(&builder->cache, key, &recorded, record) && record->notes.count == note_count)
+        return TK_OK;
+    *record = (tk_record){0};
+    TK_TRY(make(builder, wanted, record));
+    record->inputs = builder->stamps.paths;
+    tk_cache_claim(&builder->cache, key, true);
+    tk_status status = tk_cache_record(&builder->cache, key, &builder->stamps, record, builder->error);
+    tk_cache_release(&builder->cache, key);
+    tk_cache_trim(&builder->cache);
+    return status;
 }

@@ -19,6 +19,7 @@ typedef struct tk_builder {
     const char *headers;      /* the folder that holds tilekey/ */
     const char *forwards;     /* the folder of the vendor's header names */
     const char *archive;      /* libtilekey-ascendc.a */
+    const char *library;      /* libtilekey.so */
     tk_paths checkouts;       /* of --with and TILEKEY_WITH */
     tk_paths include_folders; /* of -I */
     tk_paths defines;         /* as the compiler's flags */
@@ -32,6 +33,17 @@ typedef struct tk_builder {
 /* Close it even if this fails. `options` has been through TK_READ_OPTIONS, and outlives the builder. */
 tk_status tk_builder_open(tk_builder *builder, const tk_import_options *options, tk_error *error);
 void tk_builder_close(tk_builder *builder);
+
+/* Does `work` with a builder of its own, and again if the cache was deleted under it. `error` may be NULL. */
+typedef tk_status tk_builder_work(tk_builder *builder, void *context);
+tk_status tk_with_builder(const tk_import_options *options, tk_builder_work *work, void *context,
+                          tk_error *error);
+
+/* Finds the record of `key`, or has `make` give its product and its `note_count` notes. It then stands for as
+ * long as everything that the builder has looked at is unchanged. */
+typedef tk_status tk_record_maker(tk_builder *builder, const void *wanted, tk_record *record);
+tk_status tk_builder_recall(tk_builder *builder, tk_digest key, size_t note_count, tk_record_maker *make,
+                            const void *wanted, tk_record *record);
 
 /* The absolute path, without links, of a folder that a user named. `role` is such as "the operator". */
 tk_status tk_builder_find_folder(tk_builder *builder, const char *given, const char *role, const char **path);
@@ -56,6 +68,8 @@ typedef struct tk_target {
     /* For the sources under tests/ut: a header in place of the other, and more flags. */
     const char *test_precompiled;
     tk_paths test_flags;
+
+    const char *prologue, *epilogue; /* C++ to put around each source; both NULL, or neither */
 } tk_target;
 
 /* Compiles the sources, and any others that define what they lack, and links them. The product lies in the

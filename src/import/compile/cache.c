@@ -11,6 +11,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@
 #include <tilekey/import.h>
 
 #include "base/error.h"
+#include "import/compile/layout.h"
 
 enum { NUMBER_DIGITS = 16, DIGEST_DIGITS = 32 };
 
@@ -213,7 +215,26 @@ tk_status tk_cache_record(tk_cache *cache, tk_digest key, tk_stamps *stamps, con
     return status;
 }
 
+tk_status tk_cache_write(tk_cache *cache, const char *path, const char *text, tk_error *error) {
+    if (cache->scratch->ran_out)
+        return TK_FAIL_NO_MEMORY(error);
+    make_folders(cache->scratch, tk_path_parent(cache->scratch, path));
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fputs(text, file) >= 0;
+    return file && fclose(file) == 0 && is_written ? TK_OK : fail_to_write(cache, error);
+}
+
 /* ---- Trimming ---- */
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+void tk_cache_remove(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
 
 typedef struct kept_file {
     const char *name;
@@ -227,10 +248,10 @@ static int compare_oldest_first(const void *left, const void *right) {
                                 : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
 }
 
-static bool remove_if_idle(DIR *folder, int lock, const char *name) {
+static bool remove_if_idle(tk_cache *cache, int lock, const char *name) {
     if (!set_lock(lock, digest_in(name), F_WRLCK, false))
         return false;
-    unlinkat(dirfd(folder), name, 0);
+    tk_cache_remove(tk_scratch_format(cache->scratch, "%s/%s", cache->folder, name));
     set_lock(lock, digest_in(name), F_UNLCK, false);
     return true;
 }
@@ -242,7 +263,7 @@ static void trim(tk_cache *cache, DIR *folder, int lock) {
     for (const struct dirent *entry; (entry = readdir(folder));) {
         const char *name = entry->d_name;
         struct stat about;
-        if (!is_cache_name(name) || (strstr(name, ".tmp") && remove_if_idle(folder, lock, name)) ||
+        if (!is_cache_name(name) || (strstr(name, ".tmp") && remove_if_idle(cache, lock, name)) ||
             fstatat(dirfd(folder), name, &about, 0) != 0)
             continue;
         kept_file file = {tk_arena_string(&cache->scratch->arena, name), about.st_mtim,
@@ -254,7 +275,7 @@ static void trim(tk_cache *cache, DIR *folder, int lock) {
     if (total > cache->capacity && files.count)
         qsort(files.items, files.count, sizeof *files.items, compare_oldest_first);
     for (size_t i = 0; i < files.count && total > cache->capacity; i++)
-        if (remove_if_idle(folder, lock, files.items[i].name))
+        if (remove_if_idle(cache, lock, files.items[i].name))
             total -= files.items[i].size;
 }
 

@@ -46,6 +46,10 @@ void tk_cache_release(tk_cache *cache, tk_digest key);
 /* A name for a temporary file of a claimed key. If the file is left behind, a later trim removes it. */
 const char *tk_cache_temporary(tk_cache *cache, tk_digest key, const char *suffix);
 
+/* Writes a file under a temporary name that is a folder's, and removes such a folder or any other file. */
+tk_status tk_cache_write(tk_cache *cache, const char *path, const char *text, tk_error *error);
+void tk_cache_remove(const char *path);
+
 /* Moves the temporary file `record->product` to its lasting name, which ends in `suffix`. */
 tk_status tk_cache_adopt(tk_cache *cache, tk_digest key, tk_stamps *stamps, tk_record *record,
                          const char *suffix, tk_error *error);

@@ -108,3 +108,11 @@ char *tk_scratch_read(tk_scratchpad *scratch, const char *path, size_t *length) 
         *length = (size_t)got;
     return got < 0 ? NULL : text;
 }
+
+void tk_paths_split(tk_scratchpad *scratch, const char *text, const char *separators, tk_paths *parts) {
+    while (text && *(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        TK_ADD(scratch, parts, tk_scratch_copy(scratch, text, length));
+        text += length;
+    }
+}

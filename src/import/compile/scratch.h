@@ -28,6 +28,9 @@ void tk_paths_add_all(tk_scratchpad *scratch, tk_paths *paths, const char *const
     tk_paths_add_all(scratch, paths, (const char *const[]){__VA_ARGS__},                                     \
                      TK_COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
+/* Appends the parts of `text`, which may be NULL. */
+void tk_paths_split(tk_scratchpad *scratch, const char *text, const char *separators, tk_paths *parts);
+
 bool tk_paths_have(const tk_paths *paths, const char *path);
 void tk_paths_add_once(tk_scratchpad *scratch, tk_paths *paths, const char *path);
 

@@ -15,6 +15,7 @@
 typedef struct searcher {
     tk_builder *builder;
     const char *root;
+    bool is_kernel;
     tk_paths folders; /* in the compiler's order */
     tk_names seen;
     tk_include_path result;
@@ -146,6 +147,51 @@ static const char *try_folder(searcher *s, const char *folder, const char *name)
     return tk_scratch_copy(&s->builder->scratch, found, strlen(found));
 }
 
+/* ---- As installed ---- */
+
+static const char *find_in_groups(searcher *s, const char *folder, const char *name) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    tk_paths groups = {0};
+    tk_tree_list_folders(&scratch->arena, folder, &groups.items, &groups.count);
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < groups.count; i++)
+        found = try_folder(s, groups.items[i], name);
+    return found;
+}
+
+/* Kernels are compiled in a tree where each op_kernel has become a folder named after its operator. So
+ * "../OP/REST" is OP/op_kernel/REST, among the neighbours or else in another group. No folder makes the
+ * compiler find that, so a header of that name stands in. */
+static const char *find_as_installed(searcher *s, const char *name, const char *from) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    const char *op = name, *found = NULL;
+    for (size_t climbs = 0; strncmp(op, "../", strlen("../")) == 0 && climbs < TK_STAND_IN_MAX_CLIMB;
+         climbs++)
+        op += strlen("../");
+    const char *rest = strchr(op, '/'), *home = tk_layout_home(scratch, from);
+    if (!rest || strstr(op, "../"))
+        return NULL;
+    const char *wanted = tk_scratch_format(scratch, "%.*s/op_kernel%s", (int)(rest - op), op, rest);
+    for (const char *above = home; !found && *above && tk_path_is_within(above, s->root);
+         above = tk_path_parent(scratch, above))
+        found = try_folder(s, above, wanted);
+    /* Operators outside any repository are each other's neighbours too. */
+    if (!found)
+        found = try_folder(s, tk_path_parent(scratch, home), wanted);
+    for (const char *above = home; !found && *above && tk_path_is_within(above, s->root);
+         above = tk_path_parent(scratch, above))
+        found = find_in_groups(s, above, wanted);
+    for (size_t i = 0; found && i < s->result.stand_ins.count; i++)
+        if (strcmp(s->result.stand_ins.items[i].name, name) == 0)
+            return found;
+    if (found)
+        TK_ADD(scratch, &s->result.stand_ins,
+               (tk_stand_in){name, tk_scratch_format(scratch, "#include \"%s\"\n", found)});
+    return found;
+}
+
+/* ---- Choosing ---- */
+
 static const char *find_header(searcher *s, const char *written, const char *from) {
     const char *name = written + 1, *found = NULL;
     bool is_quoted = written[0] == '"';
@@ -158,7 +204,8 @@ static const char *find_header(searcher *s, const char *written, const char *fro
     /* This only spares the walk: the compiler tries the system's folders first in any case. */
     if (found || try_folder(s, "/usr/include", name))
         return found;
-    return find_anywhere(s, name, from);
+    found = s->is_kernel && is_quoted ? find_as_installed(s, name, from) : NULL;
+    return found ? found : find_anywhere(s, name, from);
 }
 
 static void follow(searcher *s, const char *file) {
@@ -178,6 +225,8 @@ static void follow(searcher *s, const char *file) {
 tk_include_path tk_search_includes(tk_builder *builder, const char *source) {
     const char *home = tk_layout_home(&builder->scratch, source);
     searcher s = {.builder = builder, .root = tk_layout_root(&builder->stamps, home)};
+    size_t home_length;
+    s.is_kernel = tk_path_side(source, &home_length) == SIDE_KERNEL;
     add_usual_folders(&s, home);
     if (tk_layout_is_test(source))
         add_test_folders(&s, home);

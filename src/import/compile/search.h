@@ -3,11 +3,12 @@
 #ifndef TK_IMPORT_SEARCH_H
 #define TK_IMPORT_SEARCH_H
 
-#include "import/compile/builder.h"
+#include "import/compile/steps.h"
 
 typedef struct tk_include_path {
-    tk_paths flags;   /* for the compiler */
-    tk_paths headers; /* all that the source may include, under any #if, but for the system's */
+    tk_paths flags;         /* for the compiler */
+    tk_paths headers;       /* all that the source may include, under any #if, but for the system's */
+    tk_stand_ins stand_ins; /* for the names that only an installed tree has */
 } tk_include_path;
 
 tk_include_path tk_search_includes(tk_builder *builder, const char *source);

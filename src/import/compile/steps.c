@@ -18,7 +18,7 @@ typedef struct process {
     tk_digest key;
     pid_t id;
     int pipe; /* its stdout and stderr */
-    const char *product, *dependencies;
+    const char *product, *dependencies, *stand_ins;
     TK_ARRAY(char) log;
 } process;
 
@@ -35,6 +35,10 @@ static tk_digest key_of(const tk_builder *builder, const tk_step *step) {
     tk_digest key = builder->toolchain;
     tk_digest_add_texts(&key, &step->arguments);
     tk_digest_add_texts(&key, &step->inputs);
+    for (size_t i = 0; i < step->stand_ins.count; i++) {
+        tk_digest_add_text(&key, step->stand_ins.items[i].name);
+        tk_digest_add_text(&key, step->stand_ins.items[i].text);
+    }
     return key;
 }
 
@@ -47,6 +51,20 @@ static bool take_from_cache(tk_builder *builder, tk_step *step) {
 
 /* ---- Starting ---- */
 
+/* They lie deep enough that their names may climb. */
+static tk_status write_stand_ins(tk_builder *builder, process *p, tk_paths *words) {
+    p->stand_ins = tk_cache_temporary(&builder->cache, p->key, ".include");
+    const char *folder = tk_scratch_format(&builder->scratch, "%s" TK_STAND_IN_DEPTH, p->stand_ins);
+    TK_ADD_WORDS(&builder->scratch, words, "-idirafter", folder);
+    for (size_t i = 0; i < p->step->stand_ins.count; i++) {
+        tk_stand_in each = p->step->stand_ins.items[i];
+        TK_TRY(tk_cache_write(&builder->cache,
+                              tk_scratch_format(&builder->scratch, "%s/%s", folder, each.name), each.text,
+                              builder->error));
+    }
+    return TK_OK;
+}
+
 static tk_status start(tk_builder *builder, process *p) {
     const tk_import_options *options = builder->options;
     tk_scratchpad *scratch = &builder->scratch;
@@ -57,6 +75,8 @@ static tk_status start(tk_builder *builder, process *p) {
     tk_paths_add_all(scratch, &words, p->step->arguments.items, p->step->arguments.count);
     if (p->step->source)
         TK_ADD_WORDS(scratch, &words, "-MD", "-MT", "product", "-MF", p->dependencies);
+    if (p->step->stand_ins.count)
+        TK_TRY(write_stand_ins(builder, p, &words));
     TK_ADD_WORDS(scratch, &words, "-o", p->product, NULL);
     if (scratch->ran_out)
         return TK_FAIL_NO_MEMORY(builder->error);
@@ -148,6 +168,8 @@ static void finish(runner *r, process *p) {
     }
     unlink(p->product);
     unlink(p->dependencies);
+    if (p->stand_ins)
+        tk_cache_remove(p->stand_ins);
     tk_cache_release(&builder->cache, p->key);
     builder->steps_done++;
     *p = r->running[--r->running_count];

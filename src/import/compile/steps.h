@@ -4,11 +4,22 @@
 
 #include "import/compile/builder.h"
 
+#define TK_STAND_IN_DEPTH "/1/2/3/4/5/6"
+#define TK_STAND_IN_MAX_CLIMB 6
+
+/* A header that is written for one step. Its name is as an #include has it, and may start with "../". */
+typedef struct tk_stand_in {
+    const char *name, *text;
+} tk_stand_in;
+
+typedef TK_ARRAY(tk_stand_in) tk_stand_ins;
+
 typedef struct tk_step {
-    const char *source; /* the file that is compiled, whose includes become inputs; NULL for linking */
-    tk_paths arguments; /* after the compiler's name, and without -o */
-    const char *suffix; /* of the product's name */
-    tk_paths inputs;    /* outside the cache; a product's name already says what it is made of */
+    const char *source;     /* the file that is compiled, whose includes become inputs; NULL for linking */
+    tk_paths arguments;     /* after the compiler's name, and without -o */
+    const char *suffix;     /* of the product's name */
+    tk_paths inputs;        /* outside the cache; a product's name already says what it is made of */
+    tk_stand_ins stand_ins; /* sought after every other folder */
 
     const char *product; /* NULL if the compiler failed, or was not run since another step had failed */
     const char *log;     /* what it printed, if it failed */

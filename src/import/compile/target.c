@@ -59,6 +59,14 @@ static tk_status precompile(build *b, bool is_test) {
     return TK_OK;
 }
 
+static void wrap(build *b, tk_step *step) {
+    tk_scratchpad *scratch = &b->builder->scratch;
+    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-prologue.h", b->target->prologue});
+    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-epilogue.h", b->target->epilogue});
+    TK_ADD_WORDS(scratch, &step->arguments, "-include", "tilekey-prologue.h", "-include", step->source,
+                 "-include", "tilekey-epilogue.h", "-x", "c++", "-c", "/dev/null");
+}
+
 static tk_step compiling_step(build *b, const char *source) {
     tk_scratchpad *scratch = &b->builder->scratch;
     bool is_test = b->test_precompiled && tk_layout_is_test(source);
@@ -66,7 +74,11 @@ static tk_step compiling_step(build *b, const char *source) {
     tk_include_path search = tk_search_includes(b->builder, source);
     TK_ADD_WORDS(scratch, &step.arguments, "-include", is_test ? b->test_precompiled : b->precompiled);
     tk_paths_add_all(scratch, &step.arguments, search.flags.items, search.flags.count);
-    TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
+    step.stand_ins = search.stand_ins;
+    if (b->target->prologue && tk_paths_have(&b->target->sources, source))
+        wrap(b, &step);
+    else
+        TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
     /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
     step.inputs = search.headers;
     for (size_t i = 0; i < search.headers.count; i++)

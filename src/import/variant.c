@@ -1,0 +1,79 @@
+/* Building a variant. As for a whole import, one record stands for it, and while the files that it lists are
+ * unchanged nothing is searched, read or compiled. */
+#include "import/variant.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <tilekey/cpu.h>
+
+#include "base/error.h"
+#include "import/compile/layout.h"
+#include "import/kernel.h"
+
+tk_outline *tk_variant_outline(tk_builder *builder, const tk_variant *variant) {
+    tk_paths macros = tk_wrapper_macros(&builder->scratch, variant);
+    return tk_kernel_outline(builder, variant->file, variant->platform, &macros);
+}
+
+/* The flags name instructions, not "native", since one cache may serve several machines. */
+static void choose_flags(tk_scratchpad *scratch, const tk_variant *variant, tk_paths *flags) {
+    /* A call's line comes from its return address, and results must not depend on what is fused. */
+    TK_ADD_WORDS(scratch, flags, "-O2", "-fno-optimize-sibling-calls", "-ffp-contract=off",
+                 "-fno-math-errno");
+    if (strncmp(tk_cpu_isa_name(), "avx", strlen("avx")) == 0)
+        TK_ADD_WORDS(scratch, flags, "-mavx2", "-mfma", "-mf16c");
+    tk_paths macros = tk_kernel_chip_macros(scratch, variant->platform);
+    for (size_t i = 0; i < macros.count; i++)
+        TK_ADD(scratch, flags, tk_scratch_format(scratch, "-D%s", macros.items[i]));
+    tk_paths_split(scratch, getenv("TILEKEY_KERNEL_FLAGS"), " \t", flags);
+}
+
+/* The linker has dropped whatever is never called, so the symbols that remain tell. */
+static bool waits_for_blocks(tk_scratchpad *scratch, const char *library) {
+    static const char symbol[] = "tk_sync_all";
+    size_t length;
+    const char *bytes = tk_scratch_read(scratch, library, &length);
+    return !bytes || memmem(bytes, length, symbol, strlen(symbol));
+}
+
+/* The record's one note is whether it waits. */
+static tk_status build(tk_builder *builder, const void *wanted, tk_record *record) {
+    const tk_variant *variant = wanted;
+    tk_scratchpad *scratch = &builder->scratch;
+    tk_target target = {.precompiled = "tilekey/ascendc/kernel/entry.h",
+                        .suffix = ".so",
+                        .folder = tk_layout_home(scratch, variant->file),
+                        .family = variant->platform->family};
+    TK_ADD(scratch, &target.sources, variant->file);
+    choose_flags(scratch, variant, &target.compile_flags);
+    TK_ADD_WORDS(scratch, &target.link_flags, "-shared", builder->library, "-Xlinker", "-rpath", "-Xlinker",
+                 tk_path_parent(scratch, builder->library));
+
+    tk_outline *outline = tk_variant_outline(builder, variant);
+    tk_status status = tk_wrapper_write(builder, variant, outline, &target);
+    tk_outline_free(outline);
+    TK_TRY(status);
+    TK_TRY(tk_build(builder, &target, &record->product));
+    TK_ADD(scratch, &record->notes, waits_for_blocks(scratch, record->product) ? "waits" : "");
+    return TK_OK;
+}
+
+tk_status tk_variant_build(tk_builder *builder, const tk_variant *variant, tk_built_variant *built) {
+    const tk_module *module = variant->op->context;
+    tk_paths flags = {0}, macros = tk_wrapper_macros(&builder->scratch, variant);
+    choose_flags(&builder->scratch, variant, &flags);
+    tk_digest key = builder->settings;
+    tk_digest_add_text(&key, module->path); /* its name says what the host's structs were made of */
+    tk_digest_add_text(&key, variant->op->name);
+    tk_digest_add_text(&key, variant->file);
+    tk_digest_add_texts(&key, &flags);
+    tk_digest_add_texts(&key, &macros);
+    tk_digest_add(&key, &variant->key, sizeof variant->key);
+    tk_digest_add(&key, &variant->platform->system_workspace, sizeof variant->platform->system_workspace);
+
+    tk_record record;
+    TK_TRY(tk_builder_recall(builder, key, 1, build, variant, &record));
+    *built = (tk_built_variant){record.product, *record.notes.items[0]};
+    return TK_OK;
+}
