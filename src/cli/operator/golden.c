@@ -4,6 +4,7 @@
  * be loaded. */
 #include "golden.h"
 
+#include <errno.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>

@@ -31,7 +31,10 @@ def find_function(path: str, operator: str) -> Callable[..., Any]:
 def dtype_of(tensor: dict[str, Any]) -> Any:
     import numpy
     if tensor["dtype"].startswith(("bfloat", "float8")):
-        import ml_dtypes
+        try:
+            import ml_dtypes
+        except ImportError:
+            raise NotImplementedError(f"{tensor['dtype']} needs the package ml_dtypes") from None
         return numpy.dtype(getattr(ml_dtypes, tensor["dtype"]))
     return numpy.dtype(tensor["dtype"])
 
