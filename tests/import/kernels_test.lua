@@ -163,6 +163,18 @@ t.test("an entry point of other parameters is refused", function()
   t.contains(select(2, t.tilekey(1, "build", folder)), "a GM_ADDR for each input and output")
 end)
 
+t.test("a kernel for the cube unit, or one that communicates, is refused in one line", function()
+  for body, refusal in pairs {
+    ["AscendC::Mmad(x, x, x);"] = "probe.cpp:5: Mmad needs the cube unit",
+    ["matmul::MatmulType<half> type;"] = "probe.cpp:5: MatmulType needs the cube unit",
+    ['#include "adv_api/hccl/hccl.h"'] = "probe.cpp:5: adv_api/hccl/hccl.h needs communication",
+  } do
+    local _, err = t.tilekey(1, "build", with_kernel(body, '#include "lib/matmul_intf.h"'))
+    t.contains(err, refusal)
+    t.equal(select(2, err:gsub("\n", "")), 1)
+  end
+end)
+
 t.test("auto-sync is as the operator's own build has it", function()
   local root = p.write {
     ["CMakeLists.txt"] = "",

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "base/error.h"
+#include "import/compile/glance.h"
 #include "import/compile/layout.h"
 
 static const char *next_line(const char *line) {
@@ -129,6 +130,11 @@ static const char *missing_header(tk_scratchpad *scratch, const char *message) {
     return end ? tk_scratch_copy(scratch, message, (size_t)(end - message)) : NULL;
 }
 
+static bool is_about_a_missing_name(const char *message) {
+    return strstr(message, "declared") || strstr(message, "does not name a type") ||
+           strstr(message, "member") || strstr(message, "namespace") || strstr(message, "unknown type");
+}
+
 void tk_quote_source(tk_scratchpad *scratch, tk_diagnostic *diagnostic) {
     const char *file = diagnostic->position.file;
     const char *line = file ? tk_scratch_read(scratch, file, NULL) : NULL;
@@ -156,6 +162,42 @@ static tk_status check_for_room(tk_builder *builder, const char *log) {
     return TK_OK;
 }
 
+/* A kernel for hardware that is not modelled fails at the first name or header of its API, so those tell. */
+static const char *unmodelled_need(const char *text) {
+    static const struct {
+        const char *stem, *need;
+    } signs[] = {{"matmul", "the cube unit"},
+                 {"cube", "the cube unit"},
+                 {"hccl", "communication between chips"},
+                 {"hcomm", "communication between chips"},
+                 {"mc2", "communication between chips"}};
+    for (size_t i = 0; i < TK_COUNT_OF(signs); i++)
+        if (strcasestr(text, signs[i].stem))
+            return signs[i].need;
+    return NULL;
+}
+
+static tk_status refuse_unmodelled(tk_builder *builder, const tk_step *step, const char *message,
+                                   tk_position met) {
+    size_t home_length;
+    const char *header = missing_header(&builder->scratch, message), *vendors = strstr(met.file, "/adv_api/");
+    const char *quoted = strchr(message, '\''), *stated = strstr(message, " needs the cube unit");
+    const char *name = header ? header : vendors ? vendors + 1 : "";
+    if (stated)
+        name = tk_scratch_copy(&builder->scratch, tk_glance_word_before(message, stated),
+                               (size_t)(stated - tk_glance_word_before(message, stated)));
+    else if (!*name && quoted && is_about_a_missing_name(message))
+        name = tk_scratch_copy(&builder->scratch, quoted + 1, strcspn(quoted + 1, "'"));
+    const char *need = unmodelled_need(stated ? stated : name);
+    if (!need || tk_path_side(step->source, &home_length) != SIDE_KERNEL)
+        return TK_OK;
+    tk_position users;
+    if (!tk_builder_is_users(builder, step->source, met.file) && find_users_position(builder, step, &users))
+        met = users;
+    return TK_FAIL(builder->error, TK_UNSUPPORTED, "%s:%u: %s needs %s, and only the vector core is modelled",
+                   met.file, met.line, name, need);
+}
+
 tk_status tk_fail_compiling(tk_builder *builder, const tk_step *step) {
     tk_scratchpad *scratch = &builder->scratch;
     TK_TRY(check_for_room(builder, step->log));
@@ -165,15 +207,14 @@ tk_status tk_fail_compiling(tk_builder *builder, const tk_step *step) {
         return TK_FAIL(builder->error, TK_SYSTEM, "cannot compile %s: %.*s", step->source,
                        (int)strlen(step->log) - 1, step->log);
 
+    TK_TRY(refuse_unmodelled(builder, step, message, met));
     const char *header = missing_header(scratch, message);
     tk_diagnostic diagnostic =
         header ? tk_diagnostic_of(TK_FINDING(HEADER_NOT_FOUND),
                                   tk_scratch_format(scratch, "cannot find the header %s", header),
                                   advise_on_header(builder, header))
                : tk_diagnostic_of(TK_FINDING(COMPILE_ERROR), message, NULL);
-    if (!header &&
-        (strstr(message, "declared") || strstr(message, "does not name a type") ||
-         strstr(message, "member") || strstr(message, "namespace") || strstr(message, "unknown type")))
+    if (!header && is_about_a_missing_name(message))
         diagnostic.note = advise_on_name(builder, step);
     diagnostic.position = met;
     if (!tk_builder_is_users(builder, step->source, met.file)) {
