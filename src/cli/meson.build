@@ -15,6 +15,7 @@ cli_sources = files(
   'operator/call.c',
   'operator/drafts.c',
   'operator/guard.c',
+  'operator/golden.c',
   'operator/import.c',
   'operator/operators.c',
   'operator/ops.c',
@@ -48,4 +49,12 @@ cli_sources = files(
   'source/revision.c',
   'source/sarif.c',
   'source/settings.c',
+)
+
+# The script's bytes, as the elements of a C array.
+cli_sources += custom_target(
+  input: 'operator/golden.py',
+  output: 'golden.py.inc',
+  command: ['sh', '-c', 'od -An -v -td1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+  capture: true,
 )

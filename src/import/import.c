@@ -58,10 +58,11 @@ typedef struct importing {
     tk_platform *platform; /* may be NULL */
 } importing;
 
-static tk_status add_kernels(tk_builder *builder, tk_op *op, const char *file, const tk_platform *platform) {
+static tk_status add_kernels(tk_builder *builder, tk_op *op, const char *folder, const char *file,
+                             const tk_platform *platform) {
     tk_import_kernels wanted = builder->options->kernels;
     op->imported_for = *platform;
-    TK_TRY(tk_module_add_kernels(op, builder, file));
+    TK_TRY(tk_module_add_kernels(op, builder, folder, file));
     if (wanted == TK_KERNELS_WHEN_LAUNCHED)
         return TK_OK;
     return tk_module_build_kernels(op, builder, platform, wanted == TK_KERNELS_FIRST ? 1 : UINT64_MAX);
@@ -96,7 +97,7 @@ static tk_status import(tk_builder *builder, void *context) {
                            : tk_module_load(record.product, &request, &op, builder->error);
     tk_outline_free(outline);
     if (status == TK_OK)
-        status = add_kernels(builder, op, kernel, request.platform);
+        status = add_kernels(builder, op, folder, kernel, request.platform);
     if (status != TK_OK) {
         tk_op_free(op);
         return status;

@@ -42,7 +42,7 @@ tk_status tk_module_load(const char *library_path, const tk_module_request *requ
 
 /* Lets an operator that tk_module_load has just made launch the kernel in `file`, which is NULL if it has
  * none. It keeps the builder's options, and builds with them later. */
-tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char *file);
+tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char *folder, const char *file);
 
 /* Builds and loads the `most` first kernels now, in the order of their signatures and then their keys. */
 tk_status tk_module_build_kernels(const tk_op *op, tk_builder *builder, const tk_platform *platform,

@@ -1,12 +1,15 @@
 /* An imported operator's kernels. Each variant is built and loaded when a launch first needs it, and stays
  * until the operator goes. */
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "import/module.h"
 #include "import/variant.h"
+
+enum { MOST_FRAMES = 64 };
 
 typedef struct loaded_variant {
     tk_variant variant;
@@ -21,7 +24,16 @@ struct tk_module_kernels {
     const char *file;          /* or NULL */
     pthread_mutex_t lock;      /* over `loaded`, and the module's arena */
     loaded_variant *loaded;
+    const char *folder;
+    pthread_mutex_t placing; /* blocks may fail at once, and the allocator need not expect that */
 };
+
+static tk_import_options options_for(const tk_module_kernels *kernels, const tk_reporter *reporter) {
+    tk_import_options options = kernels->options;
+    options.on_diagnostic = reporter->callback;
+    options.diagnostic_context = reporter->context;
+    return options;
+}
 
 /* ---- Loading ---- */
 
@@ -57,9 +69,7 @@ static tk_status build_and_load(tk_builder *builder, void *context) {
 static tk_status load(tk_module *module, const tk_variant *variant, const tk_reporter *reporter,
                       tk_error *error) {
     tk_module_kernels *kernels = module->kernels;
-    tk_import_options options = kernels->options;
-    options.on_diagnostic = reporter->callback;
-    options.diagnostic_context = reporter->context;
+    tk_import_options options = options_for(kernels, reporter);
     loaded_variant made = {*variant, *variant->platform, .next = kernels->loaded};
     TK_TRY(tk_with_builder(&options, build_and_load, &(loading){variant, &made}, error));
 
@@ -106,6 +116,31 @@ static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *typ
     return status;
 }
 
+/* ---- Findings ---- */
+
+/* A call that is still running has its callers on the stack. One that has ended has only its own address. */
+static size_t find_frames(const void *address, tk_frame frames[MOST_FRAMES]) {
+    void *stack[MOST_FRAMES];
+    size_t depth = (size_t)backtrace(stack, MOST_FRAMES), first = 0, count = 1;
+    while (first < depth && stack[first] != address)
+        first++;
+    frames[0] = tk_frame_of((const char *)address - 1);
+    for (; first + count < depth; count++)
+        frames[count] = tk_frame_of((const char *)stack[first + count] - 1);
+    return count;
+}
+
+static void place(void *context, const void *address, const tk_diagnostic *finding, const tk_reporter *then) {
+    tk_module_kernels *kernels = context;
+    tk_frame frames[MOST_FRAMES];
+    size_t count = find_frames(address, frames);
+    tk_import_options options = options_for(kernels, then);
+    pthread_mutex_lock(&kernels->placing);
+    if (tk_import_report(kernels->folder, &options, frames, count, finding, NULL) != TK_OK)
+        tk_report(then, finding);
+    pthread_mutex_unlock(&kernels->placing);
+}
+
 /* ---- The operator's ---- */
 
 /* It stands for all the variants in tk_op_kernel. No launch reaches it. */
@@ -123,7 +158,7 @@ static const char *const *keep_texts(tk_arena *arena, const char *const *texts, 
     return kept;
 }
 
-tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char *file) {
+tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char *folder, const char *file) {
     tk_module *module = op->context;
     tk_arena *arena = &module->arena;
     tk_import_options options = *builder->options;
@@ -137,12 +172,15 @@ tk_status tk_module_add_kernels(tk_op *op, const tk_builder *builder, const char
     options.defines = keep_texts(arena, options.defines, options.define_count);
     tk_module_kernels *kernels = tk_arena_alloc(arena, 1, sizeof *kernels);
     if (!kernels || !options.checkouts || !options.include_folders || !options.defines ||
-        !tk_keep_string(arena, &file))
+        !tk_keep_string(arena, &file) || !tk_keep_string(arena, &folder))
         return TK_FAIL_NO_MEMORY(builder->error);
-    *kernels = (tk_module_kernels){options, file, PTHREAD_MUTEX_INITIALIZER, NULL};
+    *kernels = (tk_module_kernels){options, file,   PTHREAD_MUTEX_INITIALIZER,
+                                   NULL,    folder, PTHREAD_MUTEX_INITIALIZER};
     module->kernels = kernels;
 
     op->find_kernel = find_kernel;
+    op->locator = (tk_locator){.place = place, .context = kernels};
+    op->watcher = options.watcher;
     op->kernels[0] = (tk_kernel){.run = run_unspecialised, .name = file};
     op->kernel_count = file != NULL;
     return TK_OK;

@@ -2,12 +2,25 @@
  * end in one resume; one that may meet SyncAll runs on the slot's fiber. */
 #include "runtime/runtime.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 static void run_block(void *context) {
     tk_slot *slot = context;
     tk_status status = slot->job->kernel->run(slot->core, &slot->job->args);
     if (status != TK_OK)
         tk_core_fail(tk_core_at(slot->core, NULL, 0), status, "the kernel returned \"%s\"",
                      tk_status_text(status));
+}
+
+/* A block is watched from each resume to its pause, which lie on one thread. */
+static const tk_watcher *enter(tk_slot *slot) {
+    const tk_watcher *watcher = &slot->job->args.op->watcher;
+    if (watcher->tell) {
+        snprintf(slot->name, sizeof slot->name, "block %" PRIu32, slot->block);
+        tk_watcher_tell(watcher, TK_WATCH_ENTER_KERNEL, slot->name);
+    }
+    return watcher;
 }
 
 static tk_status begin(void *job, const tk_args *args, void **launch, tk_error *error) {
@@ -29,7 +42,9 @@ static tk_status start_plain(void *job, tk_core *core, void **block, tk_error *e
 /* A failure stays on the core, where tk_core_end finds it. */
 static tk_status resume_plain(void *job, void *slot, bool *done, tk_error *error) {
     (void)job, (void)error;
+    const tk_watcher *watcher = enter(slot);
     run_block(slot);
+    tk_watcher_tell(watcher, TK_WATCH_LEAVE, NULL);
     *done = true;
     return TK_OK;
 }
@@ -49,7 +64,9 @@ static tk_status start_on_fiber(void *job, tk_core *core, void **block, tk_error
 static tk_status resume_fiber(void *job, void *block, bool *done, tk_error *error) {
     (void)job, (void)error;
     tk_slot *slot = block;
+    const tk_watcher *watcher = enter(slot);
     *done = tk_fiber_resume(slot->fiber);
+    tk_watcher_tell(watcher, TK_WATCH_LEAVE, NULL);
     return TK_OK;
 }
 

@@ -51,6 +51,7 @@ tk_status tk_job_open(tk_job *job, tk_runtime *runtime, const tk_tiling *tiling,
                           .trace_context = options->trace_context,
                           .allocator = &runtime->allocator,
                           .reporter = tk_runtime_reporter(runtime, options),
+                          .locator = {op->locator.place, op->locator.context, (uintptr_t)kernel->run},
                           .combining = false,
                           .checker = NULL,
                           .tracer = NULL};

@@ -3,10 +3,12 @@
 #define TK_RUNTIME_OP_H
 
 #include <tilekey/op.h>
+#include <tilekey/watch.h>
 
 #include "base/arena.h"
 #include "base/diagnostic.h"
 #include "base/refcount.h"
+#include "core/grid.h"
 
 /* An operand's first tensor, as a compiler needs to know it. */
 typedef struct tk_operand_type {
@@ -57,6 +59,8 @@ struct tk_op {
      * for the kernel, whose workspace then starts with the system's part. */
     tk_status (*find_kernel)(const tk_tiling *tiling, const tk_operand_type *types,
                              const tk_reporter *reporter, const tk_kernel **kernel, tk_error *error);
+    tk_locator locator; /* of the lines in such a kernel; a launch adds the `code` */
+    tk_watcher watcher; /* hears when its blocks run */
 
     tk_template *key_template;
     tk_rules *rules;

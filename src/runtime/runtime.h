@@ -30,6 +30,7 @@ typedef struct tk_slot {
     bool used_local;
     tk_status status; /* of the block, if it failed */
     tk_error error;
+    char name[24]; /* for a watcher */
 } tk_slot;
 
 /* Memory that only grows, and whose contents do not outlast a launch. */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "golden.h"
 #include "lua/analysis/reference.h"
 #include "meaning.h"
 #include "sweep_worker.h"
@@ -111,6 +112,7 @@ static int conclude(const cli_sweep_flags *flags, const tk_sweep_report *report)
 
 typedef struct watcher {
     tk_lua_reference script; /* first, for tk_lua_run_reference */
+    cli_golden *golden;
     bool on_terminal;
     uint64_t shown;
     cli_worker worker;
@@ -132,8 +134,20 @@ static tk_status isolate(void *context, const tk_sweep_job *job, tk_error *error
     return cli_worker_run(&((watcher *)context)->worker, job, error);
 }
 
-static int open_reference(cli_operators *operators, const char *name, tk_sweep_options *options) {
+static tk_status ask_golden(void *context, const tk_tiling *tiling, tk_tensor *const *inputs,
+                            tk_tensor **outputs, size_t *count, tk_error *error) {
+    return cli_golden_run(((watcher *)context)->golden, tiling, inputs, outputs, count, error);
+}
+
+static int open_reference(cli_operators *operators, const char *name, cli_golden *golden,
+                          tk_sweep_options *options) {
     tk_error error;
+    if (cli_has_extension(name, ".py")) {
+        if (cli_has(operators->args, "restricted"))
+            return cli_usage_error(operators->args, "--restricted cannot confine %s", name);
+        options->reference_fn = ask_golden;
+        return cli_golden_open(golden, name, operators->op);
+    }
     if (!cli_has_extension(name, ".lua"))
         return tk_registry_get_op(operators->registry, name, (tk_op **)&options->reference, &error) == TK_OK
                    ? CLI_OK
@@ -146,12 +160,14 @@ static int open_reference(cli_operators *operators, const char *name, tk_sweep_o
                : cli_fail("%s must return a function from the inputs to the outputs", name);
 }
 
-static int run_cases(cli_operators *operators, cli_sweep_flags *flags) {
+static int run_cases(cli_operators *operators, cli_sweep_flags *flags, cli_golden *golden) {
     const char *reference = cli_value(operators->args, "against");
     if (reference)
-        CLI_TRY(open_reference(operators, reference, &flags->options));
-    watcher watching = {
-        .script = {operators->lua, 1}, .on_terminal = isatty(STDERR_FILENO), .worker = cli_worker_new()};
+        CLI_TRY(open_reference(operators, reference, golden, &flags->options));
+    watcher watching = {.script = {operators->lua, 1},
+                        .golden = golden,
+                        .on_terminal = isatty(STDERR_FILENO),
+                        .worker = cli_worker_new()};
     tk_sweep_options options = flags->options;
     options.allocator = operators->lua ? tk_lua_library_options(operators->lua)->allocator : NULL;
     options.proceed = proceed;
@@ -170,9 +186,11 @@ static int run_cases(cli_operators *operators, cli_sweep_flags *flags) {
 
 static int sweep_operator(cli_operators *operators) {
     cli_sweep_flags flags;
+    cli_golden golden = {0};
     int status = cli_read_sweep(operators->args, operators->op, &flags);
     if (status == CLI_OK)
-        status = run_cases(operators, &flags);
+        status = run_cases(operators, &flags, &golden);
+    cli_golden_close(&golden);
     tk_op_free((tk_op *)flags.options.reference);
     cli_free_sweep(&flags);
     return status;
@@ -183,7 +201,8 @@ static int run(const cli_args *args) {
 }
 
 static const cli_flag flags[] = {
-    {"against", 0, "OP|FILE.lua", "the reference: an operator, or a script that returns a function"},
+    {"against", 0, "OP|FILE",
+     "the reference: an operator, a Lua script that returns a function, or a golden.py"},
     {"plan-only", 0, NULL, "only plan, with no tensors, and so with lengths past 2^32"},
     {"cases", 0, "N", "how many cases (default 200; 5000 with --plan-only)"},
     {"seed", 0, "N", "the seed of the first case (default 1)"},

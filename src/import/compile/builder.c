@@ -132,7 +132,7 @@ static tk_status find_our_files(tk_builder *builder, const char *own_file) {
 }
 
 bool tk_builder_owns(const tk_builder *builder, const char *file) {
-    return tk_path_is_within(file, builder->forwards) ||
+    return tk_path_is_within(file, builder->forwards) || tk_path_is_within(file, builder->cache.folder) ||
            (tk_path_is_within(file, builder->headers) &&
             tk_path_is_within(file + strlen(builder->headers), "/tilekey"));
 }

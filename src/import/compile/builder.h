@@ -48,7 +48,7 @@ tk_status tk_builder_recall(tk_builder *builder, tk_digest key, size_t note_coun
 /* The absolute path, without links, of a folder that a user named. `role` is such as "the operator". */
 tk_status tk_builder_find_folder(tk_builder *builder, const char *given, const char *role, const char **path);
 
-/* Whether a file is one of our headers. */
+/* Whether a file is one of our headers, or one that we wrote in the cache. */
 bool tk_builder_owns(const tk_builder *builder, const char *file);
 
 /* Whether a file is neither ours, nor the system's, nor in a checkout. One that holds `own` is the user's. */

@@ -24,9 +24,10 @@ typedef struct build {
 
 static void choose_flags(build *b) {
     tk_scratchpad *scratch = &b->builder->scratch;
-    /* -g1 gives each address a line. With a section for each function, what is never called need not link. */
+    /* -g1 gives each address a line; in DWARF 5, addr2line 2.40 takes a unit's first header for its source.
+     * With a section for each function, what is never called need not link. */
     TK_ADD_WORDS(scratch, &b->flags, "-std=c++17", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
-                 "-g1", "-ffunction-sections", "-fdata-sections", "-pipe");
+                 "-gdwarf-4", "-g1", "-ffunction-sections", "-fdata-sections", "-pipe");
     /* Only the first error is shown. g++, which the vendor uses, lets narrowing pass. */
     TK_ADD_WORDS(scratch, &b->flags, "-w", "-fmax-errors=1", "-ftabstop=1", "-Wno-c++11-narrowing");
     tk_paths_add_all(scratch, &b->flags, b->target->compile_flags.items, b->target->compile_flags.count);
