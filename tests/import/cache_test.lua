@@ -86,7 +86,7 @@ test("an interrupted build leaves nothing that lasts", function()
   local folder = operator(4)
   -- It dies with half of an object written.
   t.write(hook, [[case "$*" in *op.cpp*) for last; do :; done; echo half >"$last"; kill -KILL $PPID; exit;; esac]])
-  t.equal(p.run(variables, "ops", folder).status, 128 + 9)
+  t.contains(p.run(variables, "ops", folder).err, "is killed")
   t.equal(#cached "*.tmp", 1)
   t.write(hook, "")
   t.equal(plan(folder), { 4, { "op.cpp", "link" } })
