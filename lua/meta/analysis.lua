@@ -9,7 +9,7 @@ local tk = {}
 ---@field [integer] { key?: integer, struct?: string, detail: string }
 
 ---@class tilekey.Changes
----@field breaks boolean Whether binaries of the old version may not work with the new, on this chip or one that follows.
+---@field breaks boolean Whether old binaries may not work with the new version, on this chip or one that follows.
 ---@field added tilekey.ChangeList
 ---@field removed tilekey.ChangeList
 ---@field changed tilekey.ChangeList

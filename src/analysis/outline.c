@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/keys.h"
+#include "base/names.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "rules/choice.h"
@@ -288,12 +289,6 @@ tk_status tk_outline_struct_of(const tk_outline *outline, uint64_t key, const ch
     return TK_OK;
 }
 
-static bool ends_in_name(const char *qualified, const char *name) {
-    size_t spare = strlen(qualified) - strlen(name);
-    return strlen(qualified) > strlen(name) && qualified[spare - 1] == ':' &&
-           strcmp(qualified + spare, name) == 0;
-}
-
 tk_status tk_outline_find_struct(const tk_outline *outline, const char *name, const tk_struct **layout,
                                  tk_error *error) {
     if (outline->source)
@@ -301,7 +296,7 @@ tk_status tk_outline_find_struct(const tk_outline *outline, const char *name, co
     size_t partial_matches = 0;
     for (size_t i = 0; i < outline->struct_count; i++) {
         bool exact = strcmp(outline->structs[i].name, name) == 0;
-        if (!exact && !ends_in_name(outline->structs[i].name, name))
+        if (!exact && !tk_name_is_short_for(name, outline->structs[i].name))
             continue;
         *layout = outline->structs[i].layout;
         if (exact)

@@ -65,3 +65,9 @@ void tk_names_free(tk_names *names, const tk_allocator *allocator) {
     tk_free(allocator, names->slots);
     *names = (tk_names){0};
 }
+
+bool tk_name_is_short_for(const char *name, const char *qualified) {
+    size_t whole = strlen(qualified), length = strlen(name);
+    return whole > length && qualified[whole - length - 1] == ':' &&
+           strcmp(qualified + whole - length, name) == 0;
+}

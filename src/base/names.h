@@ -26,4 +26,7 @@ tk_name *tk_names_enter(tk_names *names, const tk_allocator *allocator, const ch
 
 void tk_names_free(tk_names *names, const tk_allocator *allocator);
 
+/* Whether `name` is `qualified` with some of its namespaces left out. */
+bool tk_name_is_short_for(const char *name, const char *qualified);
+
 #endif

@@ -102,7 +102,9 @@ tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_pl
                                  .defines = defines.items,
                                  .define_count = defines.count,
                                  .include_folders = builder->include_folders.items,
-                                 .include_folder_count = builder->include_folders.count};
+                                 .include_folder_count = builder->include_folders.count,
+                                 .checkouts = builder->checkouts.items,
+                                 .checkout_count = builder->checkouts.count};
     tk_source *source = NULL;
     tk_outline *outline = NULL;
     tk_status status = tk_source_load(file, &options, &source, NULL);

@@ -4,15 +4,29 @@
 
 #include "base/error.h"
 #include "base/keys.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "rules/choice.h"
 #include "runtime/op.h"
 
-static const tk_struct *find_struct(const tk_op *op, const char *name) {
+static const tk_struct *find_exactly(const tk_op *op, const char *name) {
     for (size_t i = 0; i < op->struct_count; i++)
         if (strcmp(tk_struct_name(op->structs[i]), name) == 0)
             return op->structs[i];
     return NULL;
+}
+
+/* A kernel may leave namespaces out of a name, where that is not ambiguous. */
+static const tk_struct *find_struct(const tk_op *op, const char *name) {
+    const tk_struct *exact = find_exactly(op, name), *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; !exact && i < op->struct_count; i++) {
+        if (tk_name_is_short_for(name, tk_struct_name(op->structs[i]))) {
+            found = op->structs[i];
+            matches++;
+        }
+    }
+    return matches == 1 ? found : exact;
 }
 
 /* ---- A kernel's `when` ---- */
@@ -122,7 +136,7 @@ static tk_status build_structs(tk_op *op, const tk_op_desc *desc, tk_error *erro
         const tk_struct *layout = desc->structs[i];
         if (!layout)
             return TK_FAIL(error, TK_INVALID, "struct %zu is NULL", i);
-        if (find_struct(op, tk_struct_name(layout)))
+        if (find_exactly(op, tk_struct_name(layout)))
             return TK_FAIL(error, TK_EXISTS, "two structs are named %s", tk_struct_name(layout));
         op->structs[op->struct_count++] = tk_struct_retain(layout);
     }

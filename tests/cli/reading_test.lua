@@ -34,7 +34,9 @@ t.test("only an entry that hides nothing has key 0", function()
     ["generic.cpp"] = "template <int N> " .. entry "",
   }
   t.equal(run(0, root, "tilekey keys plain.cpp"), "0\n")
-  for _, name in ipairs { "declared", "missing", "hidden", "generic" } do run(1, root, "tilekey keys " .. name .. ".cpp") end
+  for _, name in ipairs { "declared", "missing", "hidden", "generic" } do
+    run(1, root, "tilekey keys " .. name .. ".cpp")
+  end
 end)
 
 t.test("a key is told with what check knows of it", function()
@@ -124,7 +126,9 @@ end)
 
 t.test("only a key is taken from a log", function()
   local root = trees.new { ["fold/op_kernel/fold.cpp"] = entry "TILING_KEY_LIST(12);" }
-  local function explain(status, line) return run(status, root, "tilekey explain fold/op_kernel/fold.cpp " .. t.quote(line)) end
+  local function explain(status, line)
+    return run(status, root, "tilekey explain fold/op_kernel/fold.cpp " .. t.quote(line))
+  end
   for _, line in ipairs {
     "fold_fp16_12_mix_aiv", "pid=88 error 507035, kernel_name=Fold_v2_12, id=3", "tiling key\u{FF1A}12\u{3002}",
     "Value 12 for parameter funcEntry is invalid", "Fold_" .. ("c4"):rep(16) .. "_high_performance_12__kernel0",
@@ -141,7 +145,8 @@ end)
 
 t.test("sound code draws no finding", function()
   local function check(status, code)
-    run(status, trees.new { ["k.cpp"] = trees.template "1" .. "const bool OFF = false;\n" .. code }, "tilekey check --strict .")
+    local tree = trees.new { ["k.cpp"] = trees.template "1" .. "const bool OFF = false;\n" .. code }
+    run(status, tree, "tilekey check --strict .")
   end
   local wrong = "GET_TPL_TILING_KEY(3)"
   for _, body in ipairs {

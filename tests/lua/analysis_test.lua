@@ -27,6 +27,16 @@ t.test("what is in doubt raises", function()
   t.fails("item 1 must be a struct", tk.outline, { structs = { "A" } })
 end)
 
+t.test("an operator finds a struct that its rules name without the namespace", function()
+  local function struct(name, type) return tk.struct { name = name, fields = { { name = "n", type = type } } } end
+  local function declare(structs)
+    return tk.op "Named" { inputs = { "x" }, outputs = { { "y", like = "x" } }, tiling_data = structs,
+      rules = tk.rules { default = "Data", rules = {} }, tiling = function() return { data = { n = 7 } } end }
+  end
+  t.equal(declare { struct("a::Data", "int16_t") }:plan(tk.tensor { 1 }).data, { n = 7 })
+  t.fails("selects the struct Data", declare, { struct("a::Data", "int16_t"), struct("b::Data", "int32_t") })
+end)
+
 t.test("two versions are compared", function()
   local function version(values)
     return tk.outline { template = tk.template { name = "Op",
@@ -78,7 +88,8 @@ end
 t.test("a sweep shrinks its failure, and tells its case", function()
   local report = tk.sweep(Scale, { against = scaled, attrs = { by = { 2, 3 } }, dtypes = "float32",
     inputs = { x = "N" }, platform = { "910B", "950" }, range = { 1, 2 }, tolerance = { atol = 0.5 }, cases = 60 })
-  t.equal({ #report.failures, report.keys.reached, report.passed + report.failed + report.refused }, { 1, { 2, 3 }, 60 })
+  t.equal({ #report.failures, report.keys.reached }, { 1, { 2, 3 } })
+  t.equal(report.passed + report.failed + report.refused, 60)
   local failure = report.failures[1]
   t.equal({ failure.kind, failure.attrs, failure.cases }, { "wrong-result", { by = 3 }, report.failed })
   t.equal({ failure.inputs[1].name, failure.inputs[1].dtype, failure.inputs[1].shape }, { "x", "float32", { 20 } })
@@ -86,7 +97,8 @@ t.test("a sweep shrinks its failure, and tells its case", function()
 end)
 
 t.test("a sweep against an operator", function()
-  local report = tk.sweep(Scale, { against = tk.registry.get "Abs", range = { x = { 0, 4 } }, max_elements = 500, cases = 20 })
+  local report = tk.sweep(Scale,
+    { against = tk.registry.get "Abs", range = { x = { 0, 4 } }, max_elements = 500, cases = 20 })
   t.equal({ report.passed, report.failures, report.warnings }, { 20, {}, {} })
   assert(tk.sweep(Scale, { against = tk.registry.get "Abs", max_elements = 500, cases = 20 }).failed > 0)
 end)
