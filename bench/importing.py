@@ -64,7 +64,8 @@ def time_commands(tilekey: Path, scratch: Path, wanted: str) -> None:
 
 def measure_memory(tilekey: Path, scratch: Path, wanted: str) -> None:
     count = 1 << 24
-    for case, flags in {"16M elements": [], "16M elements, checked": ["--checked"]}.items():
+    cases: dict[str, list[str]] = {"16M elements": [], "16M elements, checked": ["--checked"]}
+    for case, flags in cases.items():
         if wanted not in f"{GROUP} memory/{case}":
             continue
         milliseconds(tilekey, "build", EXAMPLE, "--all")
