@@ -75,10 +75,10 @@ static tk_status describe_tensor(trial *t, size_t i, tk_error *error) {
     return TK_OK;
 }
 
-/* An output may be out of range though its inputs are not, as in an outer product. */
-static bool is_refusal(tk_status status) {
+/* Inputs that could exist may imply an output that could not, as an outer product does. */
+static bool is_refusal(tk_status status, const tk_error *error) {
     return status == TK_MISMATCH || status == TK_UNSUPPORTED || status == TK_NOT_FOUND ||
-           status == TK_OUT_OF_RANGE;
+           strstr(error->message, " overflows: it ");
 }
 
 /* Once tiling has agreed to a call, nothing is a refusal any more. */
@@ -87,7 +87,7 @@ static void judge(const trial *t, tk_status status, const tk_plan *plan) {
     if (status == TK_OK) {
         result->launched = tk_plan_tiling(plan)->blocks > 0;
         result->key = tk_plan_tiling(plan)->key;
-    } else if (!plan && is_refusal(status)) {
+    } else if (!plan && is_refusal(status, &result->error)) {
         result->verdict = TK_TRIAL_REFUSED;
         result->lacks_outputs = status == TK_NOT_FOUND && t->input_count == t->tried->input_count;
     } else if (status == TK_NO_KERNEL) {

@@ -21,11 +21,15 @@ for _, compiler in ipairs { "g++", "clang++" } do
       end
     end)
 
-    t.test(compiler .. " takes all the vendor's paths together", function()
-      local lines = {}
-      for header in headers_in(forwards) do lines[#lines + 1] = ('#include "%s"\n'):format(header) end
-      assert(#lines > 100)
-      compiles(compiler, table.concat(lines))
+    t.test(compiler .. " takes all of the host's paths together, and all of the kernel's", function()
+      local host, kernel = {}, {}
+      for header in headers_in(forwards) do
+        local side = t.read(forwards .. "/" .. header):find "ascendc/kernel" and kernel or host
+        side[#side + 1] = ('#include "%s"\n'):format(header)
+      end
+      assert(#host > 100 and #kernel > 0)
+      compiles(compiler, table.concat(host))
+      compiles(compiler, table.concat(kernel))
     end)
 
     t.test(compiler .. " passes over a graph's prototype", function()

@@ -27,7 +27,7 @@ end)
 
 t.test("tiling sees the tensors by both indices, the attributes and the chip", function()
   local plan = Probe:plan { x = tensor("float16", 4, 8), parts = { tensor("int8", 5), tensor("int8", 6) } }
-  t.equal({ plan.key, plan.blocks, plan.workspace, plan.struct, #plan.bytes }, { 10, 3, 64, "ProbeData", 64 })
+  t.equal({ plan.key, plan.blocks, plan.workspace, plan.struct, #plan.bytes }, { 10, 3, 64, "optiling::ProbeData", 64 })
   t.equal(plan.data, {
     has_bias = false, lengths = { 5, 6, 3 }, first_axis = -100, count = -7, scale = 0.5, last_flag = true, hidden = 9,
     deterministic = 0, chip = { version = 1, ub = 196352, cores = 48, l1 = 524032, arch = 2201 },
@@ -82,7 +82,7 @@ t.test("a key with no branch, or short TilingData, is an error, and the plan is 
   t.contains(err, "has no branch for the key 12; the nearest are 10 (KEY_WHOLE), 20 (KEY_CHIP_ONLY)")
   out, err = probe(1, "short")
   t.contains(out, "ProbeData, 16 bytes")
-  t.contains(err, "the TilingData has 16 bytes, but the kernel reads ProbeData, which has 64")
+  t.contains(err, "the TilingData has 16 bytes, but the kernel reads optiling::ProbeData, which has 64")
 end)
 
 t.test("nothing is an error where the kernel's source leaves doubt", function()

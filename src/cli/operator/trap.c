@@ -142,6 +142,11 @@ static void post_lookout(void) {
         pthread_setspecific(lookout_key, own);
         sigaltstack(&(stack_t){.ss_sp = own->handler_stack, .ss_size = sizeof own->handler_stack}, NULL);
     }
+    /* A worker starts with its signals blocked, and would never hear its timer. */
+    sigset_t timeouts;
+    sigemptyset(&timeouts);
+    sigaddset(&timeouts, SIGALRM);
+    pthread_sigmask(SIG_UNBLOCK, &timeouts, NULL);
     struct sigevent alarm = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
     alarm._sigev_un._tid = gettid();
     own->has_timer = timer_create(CLOCK_MONOTONIC, &alarm, &own->timer) == 0;

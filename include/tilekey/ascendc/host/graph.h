@@ -87,7 +87,7 @@ public:
     Operator &SetInput(const std::string &name, const Operator &source);
     const Operator *source_of(size_t index) const; // or null
 
-    // Integers are kept as int64_t, and texts as std::string. Reading fails unless it is of the kept type.
+    // Integers are kept as int64_t, and texts as std::string. Reading another kind of value fails.
     template <typename T>
     Operator &SetAttr(const std::string &name, const T &value) {
         if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
@@ -106,8 +106,9 @@ public:
     std::map<std::string, std::string> GetAllAttrNamesAndTypes() const; // such as "VT_LIST_INT"
     template <typename T>
     graphStatus GetAttr(const std::string &name, T &value) const {
-        const T *found = std::any_cast<T>(attr(name));
-        return found ? (value = *found, GRAPH_SUCCESS) : GRAPH_FAILED;
+        using Kept = std::conditional_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, int64_t, T>;
+        const Kept *found = std::any_cast<Kept>(attr(name));
+        return found ? (value = static_cast<T>(*found), GRAPH_SUCCESS) : GRAPH_FAILED;
     }
 
 private:
