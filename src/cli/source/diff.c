@@ -46,7 +46,7 @@ static void print_changes(const tk_changes *changes) {
 }
 
 static void print_text(const tk_changes *first) {
-    bool surely_breaks = false, adds = false;
+    bool may_break = first->breaks, surely_breaks = false, adds = false;
     for (const tk_changes *changes = first; changes; changes = changes->next) {
         if (changes->chips)
             printf("on the %s:\n", changes->chips);
@@ -56,10 +56,10 @@ static void print_text(const tk_changes *first) {
                          changes->structs.count;
         adds |= changes->keys[TK_KEY_ADDED].count > 0;
     }
-    puts(surely_breaks   ? "old binaries would break: rebuild the operator"
-         : first->breaks ? "no verdict, since something that matters could not be compared"
-         : adds          ? "old binaries keep working, but lack the added keys"
-                         : "old binaries keep working");
+    puts(surely_breaks ? "old binaries would break: rebuild the operator"
+         : may_break   ? "no verdict, since something that matters could not be compared"
+         : adds        ? "old binaries keep working, but lack the added keys"
+                       : "old binaries keep working");
 }
 
 static json_t *list_json(const tk_change_list *list) {

@@ -51,7 +51,9 @@ static const char *line_at(struct cli_lines *lines, const char *path, uint32_t n
         size_t length;
         free(lines->path);
         free(lines->text);
-        *lines = (struct cli_lines){.path = cli_format("%s", path), .text = cli_read_file(path, &length)};
+        lines->path = cli_format("%s", path);
+        lines->text = cli_read_file(path, &length);
+        lines->at = NULL;
     }
     if (!lines->at || number < lines->number) {
         lines->at = lines->text;

@@ -44,7 +44,7 @@ void cli_findings_close(cli_findings *findings);
 /* The index of a lint, or `lint_count`. */
 size_t cli_findings_lint(const cli_findings *findings, const char *name);
 
-void cli_findings_add(cli_findings *findings, const tk_diagnostic *diagnostic);
+void cli_findings_add(cli_findings *findings, const tk_diagnostic *given);
 
 /* Prints the summary or the document. Returns the exit status of doing so. */
 int cli_findings_print(cli_findings *findings);

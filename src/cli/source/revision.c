@@ -83,7 +83,7 @@ int cli_revision_open(const char *name, const char *beside, cli_revision *revisi
                      ? make_copy(revision, name, commit)
                      : cli_fail("cannot read %s: it is no file or folder, and %s is in no git repository",
                                 name, beside);
-    if (status == CLI_OK)
+    if (revision->repository && status == CLI_OK)
         revision->path = *colon ? cli_format("%s/%s", revision->copy, colon + 1)
                                 : cli_format("%s%s", revision->copy, real + strlen(revision->repository));
     free(commit);

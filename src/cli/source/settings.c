@@ -251,7 +251,7 @@ bool cli_settings_exclude(const cli_settings *settings, const char *path) {
     size_t index;
     bool found = false;
     json_array_foreach(patterns, index, pattern) found =
-        found || (relative[0] != '/' && matches(json_string_value(pattern), relative));
+        found || (relative && relative[0] != '/' && matches(json_string_value(pattern), relative));
     free(relative);
     return found;
 }

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/assert.h"
+
 typedef struct tk_scratch_block {
     struct tk_scratch_block *next, **link; /* `link` is the pointer that leads here */
     max_align_t bytes[];
@@ -51,6 +53,7 @@ void tk_scratch_close(tk_scratchpad *scratch) {
 }
 
 const char *tk_scratch_format(tk_scratchpad *scratch, const char *format, ...) {
+    TK_ASSERT(format); /* without this, GCC warns of the null path that UBSan adds */
     va_list arguments;
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
