@@ -70,7 +70,8 @@ static char *end_of_path(char *text) {
 }
 
 static bool starts_with_dtype(const char *text) {
-    char *first = cli_format("%.*s", (int)strcspn(text, ":"), text);
+    char *first = cli_format("%s", text);
+    first[strcspn(first, ":")] = '\0';
     tk_dtype dtype;
     /* What looks like no file is taken for a misspelt dtype, which then gets the better message. */
     bool found =
