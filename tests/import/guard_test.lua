@@ -57,9 +57,12 @@ t.test("a signal names its line and the callers", function()
   fails(14, "error: tiling follows a null or wild pointer")
 end)
 
-t.test("a crash inside the allocator is reported too", function()
-  fails(13, line "free" .. ": error: tiling aborts")
-end)
+-- AddressSanitizer has an allocator of its own, which reports the fault itself.
+if not os.getenv("TILEKEY_CC"):find("-fsanitize=address", 1, true) then
+  t.test("a crash inside the allocator is reported too", function()
+    fails(13, line "free" .. ": error: tiling aborts")
+  end)
+end
 
 t.test("exiting with 0 is no success", function()
   fails(3, line "exit" .. ": error: tiling exits the process, with status 0")
