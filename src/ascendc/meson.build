@@ -44,7 +44,8 @@ libtilekey_ascendc = static_library(
   'type_utils.cpp',
   'watch.cpp',
   ascendc_forwards,
-  cpp_args: '-ffunction-sections',
+  # With no lines of its own, it is never taken for the user's code, wherever it was compiled.
+  cpp_args: ['-ffunction-sections', '-g0'],
   include_directories: private_includes,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

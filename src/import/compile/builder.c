@@ -138,9 +138,8 @@ bool tk_builder_owns(const tk_builder *builder, const char *file) {
 }
 
 bool tk_builder_is_users(const tk_builder *builder, const char *own, const char *file) {
-    bool is_others = tk_builder_owns(builder, file) || tk_path_is_within(file, TK_SOURCE_FOLDER "/src") ||
-                     tk_path_is_within(file, "/usr/include") || tk_path_is_within(file, "/usr/lib") ||
-                     strstr(file, "/include/c++/");
+    bool is_others = tk_builder_owns(builder, file) || tk_path_is_within(file, "/usr/include") ||
+                     tk_path_is_within(file, "/usr/lib") || strstr(file, "/include/c++/");
     for (size_t i = 0; i < builder->checkouts.count; i++)
         is_others |= tk_path_is_within(file, builder->checkouts.items[i]) &&
                      !tk_path_is_within(own, builder->checkouts.items[i]);
