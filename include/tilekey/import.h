@@ -60,22 +60,28 @@ typedef struct tk_import_options {
 TK_API tk_status tk_import(const char *folder, const tk_import_options *options, tk_op **out,
                            tk_platform *platform, tk_error *error);
 
-/* One GoogleTest file of an operator's tiling or inference. It lasts only for the call that it is given to.
- */
+typedef enum tk_test_kind {
+    TK_TESTS_HOST,   /* GoogleTest files for tiling and inference, under tests/ut */
+    TK_TESTS_KERNEL, /* GoogleTest files under tests/ut/op_kernel */
+    TK_TESTS_SYSTEM  /* tables of calls, named *kernel*.csv, under tests/st */
+} tk_test_kind;
+
+/* One file of an operator's tests. It lasts only for the call that it is given to. */
 typedef struct tk_test_file {
     const char *name;            /* its path within the operator's folder */
     const tk_platform *platform; /* the caller's, or else the chip that the file is for */
     const char *program;         /* the path of a GoogleTest program, or NULL */
-    const char *cause;           /* why there is no program */
-    bool has_failed;             /* to build; otherwise a file with no program was left out */
+    const char *golden;          /* the path of a table's golden.py, or NULL */
+    const char *cause;           /* why there is neither */
+    bool has_failed;             /* to build; otherwise a file with a cause was left out */
 } tk_test_file;
 
 typedef void tk_test_file_fn(void *context, const tk_test_file *file);
 
-/* Builds each such file under the folder's tests/ut with the system's GoogleTest, and gives it to `take`. It
+/* Gives each file of that kind to `take`, having built a GoogleTest file with the system's GoogleTest. It
  * runs none. A file that does not build is no failure of this call. */
-TK_API tk_status tk_import_tests(const char *folder, const tk_import_options *options, tk_test_file_fn *take,
-                                 void *context, tk_error *error);
+TK_API tk_status tk_import_tests(const char *folder, tk_test_kind kind, const tk_import_options *options,
+                                 tk_test_file_fn *take, void *context, tk_error *error);
 
 /* Hands `finding` to the options' on_diagnostic, at the innermost of `frames` that lies in the author's own
  * files, and with that line's callers in its note. `frames` start with the innermost, and may be from another

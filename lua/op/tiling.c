@@ -61,7 +61,7 @@ static void read_output(const tk_lua_table *table, tk_tensor_info *info) {
     if (lua_rawlen(table->L, table->index) > 0)
         tk_lua_table_fail(table, "it is a list, but must be a description such as { shape = { 8, 1 } }");
     TK_LUA_TABLE_ALLOW(table, "dtype", "shape", "format", "origin_shape", "origin_format", "values");
-    tk_lua_read_tensor_info(table, info);
+    tk_lua_read_inferred_info(table, info);
 }
 
 static tk_status read_list(const tk_lua_table *list, tk_tiling *tiling, size_t output, tk_error *error) {

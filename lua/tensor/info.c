@@ -5,24 +5,33 @@
 
 static const char *const fields[] = {"dtype", "shape", "format", "origin_shape", "origin_format", NULL};
 
-void tk_lua_read_tensor_info(const tk_lua_table *table, tk_tensor_info *info) {
+static void read_info(const tk_lua_table *table, tk_shape (*check_shape)(lua_State *, int),
+                      tk_tensor_info *info) {
     lua_State *L = table->L;
     int top = lua_gettop(L);
     luaL_checkstack(L, 8, NULL);
     if (tk_lua_table_push(table, "dtype"))
         info->dtype = tk_lua_check_dtype(L, -1);
     if (tk_lua_table_push(table, "shape"))
-        info->shape = info->origin_shape = tk_lua_check_shape(L, -1);
+        info->shape = info->origin_shape = check_shape(L, -1);
     if (tk_lua_table_push(table, "format"))
         info->format = info->origin_format = tk_lua_check_format(L, -1);
     if (tk_lua_table_push(table, "origin_shape")) {
-        info->origin_shape = tk_lua_check_shape(L, -1);
+        info->origin_shape = check_shape(L, -1);
         if (!tk_shape_equal(&info->origin_shape, &info->shape))
             info->origin_format = TK_FORMAT_ND;
     }
     if (tk_lua_table_push(table, "origin_format"))
         info->origin_format = tk_lua_check_format(L, -1);
     lua_settop(L, top);
+}
+
+void tk_lua_read_tensor_info(const tk_lua_table *table, tk_tensor_info *info) {
+    read_info(table, tk_lua_check_shape, info);
+}
+
+void tk_lua_read_inferred_info(const tk_lua_table *table, tk_tensor_info *info) {
+    read_info(table, tk_lua_check_dims, info);
 }
 
 tk_tensor_info tk_lua_check_tensor_info(lua_State *L, int index) {

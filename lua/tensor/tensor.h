@@ -33,6 +33,10 @@ bool tk_lua_push_info_field(lua_State *L, const tk_tensor_info *info, const char
 /* Reads those fields over `info`, which holds the defaults. */
 void tk_lua_read_tensor_info(const tk_lua_table *table, tk_tensor_info *info);
 
+/* The same for an output, whose size is left for planning to refuse: that is the call's fault, not the
+ * script's. */
+void tk_lua_read_inferred_info(const tk_lua_table *table, tk_tensor_info *info);
+
 /* The shape of the nested lists at `index`, going by the first item of each. */
 tk_shape tk_lua_nested_shape(lua_State *L, int index);
 

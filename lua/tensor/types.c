@@ -83,7 +83,7 @@ static int64_t check_dimension(lua_State *L, int index) {
     return length;
 }
 
-tk_shape tk_lua_check_shape(lua_State *L, int index) {
+tk_shape tk_lua_check_dims(lua_State *L, int index) {
     tk_shape shape = {.rank = 1};
     tk_error error;
     index = lua_absindex(L, index);
@@ -99,6 +99,14 @@ tk_shape tk_lua_check_shape(lua_State *L, int index) {
     } else {
         shape.dims[0] = check_dimension(L, index);
     }
+    tk_status status = tk_shape_check(&shape, NULL, &error);
+    tk_lua_check(L, status == TK_OUT_OF_RANGE ? TK_OK : status, &error);
+    return shape;
+}
+
+tk_shape tk_lua_check_shape(lua_State *L, int index) {
+    tk_shape shape = tk_lua_check_dims(L, index);
+    tk_error error;
     tk_lua_check(L, tk_shape_check(&shape, NULL, &error), &error);
     return shape;
 }

@@ -15,6 +15,9 @@ tk_dtype_set tk_lua_check_dtype_set(lua_State *L, int index);
 
 /* A list of dimensions, a string such as "8x2048", or one length. */
 tk_shape tk_lua_check_shape(lua_State *L, int index);
+
+/* The same, but the count of elements may overflow. */
+tk_shape tk_lua_check_dims(lua_State *L, int index);
 void tk_lua_push_shape(lua_State *L, const tk_shape *shape);
 
 /* A number, a boolean, or { re = 1, im = 2 }. A uint64 is an integer holding the 64 bits, as a key is.

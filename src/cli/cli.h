@@ -108,6 +108,9 @@ json_t *cli_json_key(uint64_t key);
 /* Prints a document on stdout, and frees it. Returns the exit status. */
 int cli_print_json(json_t *document);
 
+/* Seconds on a clock that only advances. */
+double cli_now(void);
+
 /* ---- Memory. These exit when it runs out, and so does Jansson. Free with free. ---- */
 
 void *cli_alloc(size_t count, size_t item_size); /* zeroed */

@@ -25,9 +25,6 @@ cli_sources = files(
   'operator/sweep.c',
   'operator/sweep_flags.c',
   'operator/sweep_worker.c',
-  'operator/test.c',
-  'operator/test_program.c',
-  'operator/test_report.c',
   'operator/trap.c',
   'source/baseline.c',
   'source/check.c',
@@ -49,12 +46,18 @@ cli_sources = files(
   'source/revision.c',
   'source/sarif.c',
   'source/settings.c',
+  'test/program.c',
+  'test/report.c',
+  'test/table.c',
+  'test/test.c',
 )
 
-# The script's bytes, as the elements of a C array.
-cli_sources += custom_target(
-  input: 'operator/golden.py',
-  output: 'golden.py.inc',
-  command: ['sh', '-c', 'od -An -v -td1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
-  capture: true,
-)
+# A script's bytes, as the elements of a C array.
+foreach script : ['operator/golden.py', 'test/table.py']
+  cli_sources += custom_target(
+    input: script,
+    output: '@PLAINNAME@.inc',
+    command: ['sh', '-c', 'od -An -v -td1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+    capture: true,
+  )
+endforeach

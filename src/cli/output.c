@@ -3,10 +3,17 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "cli.h"
 
 const tk_options cli_options = {.struct_size = sizeof cli_options, .on_diagnostic = cli_print_warning};
+
+double cli_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
 
 static void *or_exit(void *block) {
     if (!block) {

@@ -161,14 +161,6 @@ tk_status tk_host_check_chip(const tk_host *host, tk_error *error) {
 
 /* ---- Choosing ---- */
 
-/* Whether a source hands tiling over to whichever templates have been registered. */
-static bool uses_templates(finder *f) {
-    for (size_t i = 0; i < f->host->sources.count; i++)
-        if (read_watched(f, f->host->sources.items[i], "DoTilingImpl"))
-            return true;
-    return false;
-}
-
 /* A neighbour that defines an operator of the same name is another version of it. */
 static tk_paths neighbours_sources(finder *f) {
     tk_builder *builder = f->builder;
@@ -197,13 +189,11 @@ static void add_from_elsewhere(finder *f, const tk_paths *own) {
                       tk_scratch_format(&builder->scratch, "%s/op_graph", f->folder), &graph);
     add_registering(f, &graph, FIT_ANY_CHIP, SHAPES | DTYPES);
 
-    if (~f->registered & (TILING | SHAPES) || uses_templates(f)) {
-        tk_paths others = neighbours_sources(f);
-        add_registering(f, &others, FIT_THIS_CHIP, TILING | SHAPES | TILING_TEMPLATE);
-        add_registering(f, &others, FIT_ANY_CHIP, TILING | SHAPES | TILING_TEMPLATE);
-        add_registering(f, own, FIT_OTHER_CHIP, DEFINITION | TILING | SHAPES);
-        add_registering(f, &others, FIT_OTHER_CHIP, TILING);
-    }
+    tk_paths others = neighbours_sources(f);
+    add_registering(f, &others, FIT_THIS_CHIP, TILING | SHAPES | TILING_TEMPLATE);
+    add_registering(f, &others, FIT_ANY_CHIP, TILING | SHAPES | TILING_TEMPLATE);
+    add_registering(f, own, FIT_OTHER_CHIP, DEFINITION | TILING | SHAPES);
+    add_registering(f, &others, FIT_OTHER_CHIP, TILING);
 }
 
 tk_status tk_host_find(tk_builder *builder, const char *folder, const char *shown, tk_host *host) {

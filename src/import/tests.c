@@ -1,6 +1,8 @@
 /* tk_import_tests. Each of an operator's GoogleTest files becomes a program of its own, so that one which
  * does not build takes no other with it. The programs share the host's objects with tk_import. */
+#include <fnmatch.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/options.h"
@@ -51,113 +53,126 @@ static const tk_platform *choose_platform(const tk_host *host, const char *sourc
     return host->platform;
 }
 
-/* ---- Building ---- */
+/* ---- Tables ---- */
 
-static tk_status build_program(tk_builder *builder, const char *folder, const char *source,
-                               const char **program) {
+static bool is_table(const char *name) {
+    return fnmatch("*kernel*.csv", name, FNM_CASEFOLD) == 0;
+}
+
+/* It lies beside the table, or in a folder above it, or in the `assets` of one. */
+static const char *find_golden(tk_builder *builder, const char *folder, const char *table) {
+    static const char *const names[] = {"golden.py", "assets/golden.py"};
+    for (const char *above = table; strcmp(above = tk_path_parent(&builder->scratch, above), folder) != 0;)
+        for (size_t i = 0; i < TK_COUNT_OF(names); i++) {
+            const char *path = tk_scratch_format(&builder->scratch, "%s/%s", above, names[i]);
+            if (builder->scratch.ran_out || access(path, F_OK) == 0)
+                return path;
+        }
+    return NULL;
+}
+
+/* ---- Programs ---- */
+
+typedef struct test_source {
+    const char *folder, *path;
+} test_source;
+
+static tk_status build_program(tk_builder *builder, const void *wanted, tk_record *record) {
+    const test_source *test = wanted;
     tk_scratchpad *scratch = &builder->scratch;
     tk_host host;
-    TK_TRY(tk_host_find(builder, folder, folder, &host));
-    tk_target target = tk_host_target(builder, folder, &host);
+    TK_TRY(tk_host_find(builder, test->folder, test->folder, &host));
+    tk_target target = tk_host_target(builder, test->folder, &host);
     target.suffix = ".test";
-    TK_ADD(scratch, &target.sources, source);
+    TK_ADD(scratch, &target.sources, test->path);
     target.test_precompiled = "tilekey/ascendc/host/test.h";
     /* The vendor's builds of tests have both, and the tests count on them. */
     TK_ADD_WORDS(
         scratch, &target.test_flags, "-fno-access-control",
         tk_scratch_format(scratch, "-DBUILD_SOC_VERSION=%s", tk_platform_config_name(host.platform)));
-    if (tk_glance_read(scratch, source, "gmock"))
+    if (tk_glance_read(scratch, test->path, "gmock"))
         TK_ADD(scratch, &target.link_flags, "-lgmock");
     TK_ADD_WORDS(scratch, &target.link_flags, "-lgtest_main", "-lgtest", "-pthread");
-    return tk_build(builder, &target, program);
+    return tk_build(builder, &target, &record->product);
 }
 
-/* As in tk_import, one record stands for all the searching, compiling and linking. */
-static tk_status find_or_build_program(tk_builder *builder, const char *folder, const char *source,
-                                       const char **program) {
+/* A failure that is the file's own becomes its cause. */
+static tk_status add_program(tk_builder *builder, const test_source *test, tk_test_file *file) {
     tk_digest key = builder->settings;
-    tk_digest_add_text(&key, source);
+    tk_digest_add_text(&key, test->path);
     tk_digest_add_text(&key, builder->options->name);
-    tk_digest_add_text(&key, tk_platform_config_name(builder->options->platform));
-    tk_stamps recorded = tk_stamps_new(&builder->scratch);
+    tk_digest_add_text(&key, tk_platform_config_name(file->platform));
     tk_record record;
-    tk_status status = TK_OK;
-    if (!tk_cache_find(&builder->cache, key, &recorded, &record)) {
-        record = (tk_record){0};
-        TK_TRY(build_program(builder, folder, source, &record.product));
-        record.inputs = builder->stamps.paths;
-        tk_cache_claim(&builder->cache, key, true);
-        status = tk_cache_record(&builder->cache, key, &builder->stamps, &record, builder->error);
-        tk_cache_release(&builder->cache, key);
-    }
-    *program = record.product;
-    return status;
+    tk_status status = tk_builder_recall(builder, key, 0, build_program, test, &record);
+    if (status == TK_CANCELLED || status == TK_IO || status == TK_NO_MEMORY ||
+        (status != TK_OK && tk_cache_was_deleted(&builder->cache)))
+        return status;
+    file->has_failed = status != TK_OK;
+    file->program = file->has_failed ? NULL : record.product;
+    file->cause = file->has_failed ? builder->error->message : NULL;
+    return TK_OK;
 }
 
-/* `options` are the builder's own, whose platform changes from file to file. It starts at the source `*next`,
- * and leaves that at the one which it could not finish. */
-static tk_status offer_files(tk_builder *builder, tk_import_options *options, const char *shown, size_t *next,
-                             tk_test_file_fn *take, void *context) {
+/* ---- Offering ---- */
+
+typedef struct offering {
+    const char *shown;
+    tk_test_kind kind;
+    tk_import_options options; /* the builder's, whose platform changes from file to file */
+    const tk_platform *asked;
+    tk_test_file_fn *take;
+    void *context;
+    size_t next; /* the file to go on from, if the cache is deleted under a build */
+} offering;
+
+static tk_status offer_file(tk_builder *builder, offering *o, const tk_host *host, const test_source *test) {
     tk_scratchpad *scratch = &builder->scratch;
-    const tk_platform *asked = options->platform;
+    const char *text = tk_glance_read(scratch, test->path, NULL);
+    if (o->kind == TK_TESTS_SYSTEM ? !is_table(tk_path_name(test->path)) : !is_test_file(test->path, text))
+        return TK_OK;
+    o->options.platform = o->asked ? o->asked : choose_platform(host, test->path, text);
+    tk_test_file file = {.name = test->path + strlen(test->folder) + 1, .platform = o->options.platform};
+    if (tk_layout_fit(test->path, file.platform->family) == FIT_OTHER_CHIP)
+        file.cause = tk_scratch_format(scratch, "it is not for %s", file.platform->name);
+    else if (o->kind == TK_TESTS_SYSTEM && !(file.golden = find_golden(builder, test->folder, test->path)))
+        file.cause = "there is no golden.py beside it, or in tests/assets";
+    else if (o->kind != TK_TESTS_SYSTEM && text && !has_cases(text))
+        file.cause = "it has no GoogleTest cases";
+    else if (o->kind != TK_TESTS_SYSTEM)
+        TK_TRY(add_program(builder, test, &file));
+    if (scratch->ran_out)
+        return TK_FAIL_NO_MEMORY(builder->error);
+    o->take(o->context, &file);
+    return TK_OK;
+}
+
+static tk_status offer_files(tk_builder *builder, void *context) {
+    offering *o = context;
+    tk_scratchpad *scratch = &builder->scratch;
     const char *folder;
     tk_host host;
-    tk_paths sources = {0};
-    TK_TRY(tk_builder_find_folder(builder, shown, "the operator", &folder));
-    TK_TRY(tk_host_find(builder, folder, shown, &host));
-    tk_layout_sources(scratch, NULL, tk_scratch_format(scratch, "%s/tests/ut", folder), &sources);
-
-    for (; *next < sources.count && !scratch->ran_out; ++*next) {
-        const char *source = sources.items[*next], *text = tk_glance_read(scratch, source, NULL);
-        if (!is_test_file(source, text))
-            continue;
-        options->platform = asked ? asked : choose_platform(&host, source, text);
-        tk_test_file file = {.name = source + strlen(folder) + 1, .platform = options->platform};
-        bool is_left_out = true;
-        if (tk_layout_fit(source, file.platform->family) == FIT_OTHER_CHIP)
-            file.cause = tk_scratch_format(scratch, "it is not for %s", file.platform->name);
-        else if (text && !has_cases(text))
-            file.cause = "it has no GoogleTest cases";
-        else
-            is_left_out = false;
-        tk_status status =
-            is_left_out ? TK_OK : find_or_build_program(builder, folder, source, &file.program);
-        if (status == TK_CANCELLED || status == TK_IO || status == TK_NO_MEMORY ||
-            (status != TK_OK && tk_cache_was_deleted(&builder->cache)))
-            return status;
-        if ((file.has_failed = status != TK_OK)) {
-            file.program = NULL;
-            file.cause = builder->error->message;
-        }
-        take(context, &file);
-    }
+    tk_paths paths = {0};
+    o->options.platform = o->asked;
+    TK_TRY(tk_builder_find_folder(builder, o->shown, "the operator", &folder));
+    TK_TRY(tk_host_find(builder, folder, o->shown, &host));
+    if (o->kind == TK_TESTS_SYSTEM)
+        tk_tree_find(&scratch->arena, tk_scratch_format(scratch, "%s/tests/st", folder), is_table, true,
+                     &paths);
+    else if (o->kind == TK_TESTS_HOST)
+        tk_layout_sources(scratch, NULL, tk_scratch_format(scratch, "%s/tests/ut", folder), &paths);
+    for (; o->next < paths.count; o->next++)
+        TK_TRY(offer_file(builder, o, &host, &(test_source){folder, paths.items[o->next]}));
     return scratch->ran_out ? TK_FAIL_NO_MEMORY(builder->error) : TK_OK;
 }
 
-tk_status tk_import_tests(const char *folder, const tk_import_options *given, tk_test_file_fn *take,
-                          void *context, tk_error *error) {
-    tk_import_options options;
-    if (!folder || !take)
-        return TK_FAIL(error, TK_INVALID, "building tests needs a folder, and a function to take them");
-    TK_TRY(TK_READ_OPTIONS(&options, given, context, error));
-    if (options.platform)
-        TK_TRY(tk_platform_check(options.platform, error));
-
-    tk_error failure;
-    tk_status status;
-    size_t next = 0;
-    /* The cache may be deleted at any time, even under a build. */
-    for (int tries_left = 3; tries_left > 0;) {
-        tk_builder builder;
-        tk_import_options own = options;
-        status = tk_builder_open(&builder, &own, &failure);
-        status = status == TK_OK ? offer_files(&builder, &own, folder, &next, take, context) : status;
-        bool is_worth_retrying =
-            status != TK_OK && status != TK_CANCELLED && tk_cache_was_deleted(&builder.cache);
-        tries_left = is_worth_retrying ? tries_left - 1 : 0;
-        tk_builder_close(&builder);
-    }
-    if (status != TK_OK && error)
-        *error = failure;
-    return status;
+tk_status tk_import_tests(const char *folder, tk_test_kind kind, const tk_import_options *given,
+                          tk_test_file_fn *take, void *context, tk_error *error) {
+    offering o = {.shown = folder, .kind = kind, .take = take, .context = context};
+    if (!folder || !take || (unsigned)kind > TK_TESTS_SYSTEM)
+        return TK_FAIL(error, TK_INVALID,
+                       "finding tests needs a folder, a kind, and a function to take them");
+    TK_TRY(TK_READ_OPTIONS(&o.options, given, context, error));
+    if ((o.asked = o.options.platform))
+        TK_TRY(tk_platform_check(o.asked, error));
+    return tk_with_builder(&o.options, offer_files, &o, error);
 }

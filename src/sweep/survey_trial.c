@@ -1,7 +1,6 @@
 /* One case of a plan-only sweep. Only the few inputs whose values planning reads get any data. */
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/arena.h"
 #include "sweep/sweeper.h"
@@ -75,10 +74,10 @@ static tk_status describe_tensor(trial *t, size_t i, tk_error *error) {
     return TK_OK;
 }
 
-/* Inputs that could exist may imply an output that could not, as an outer product does. */
-static bool is_refusal(tk_status status, const tk_error *error) {
+/* Inputs that could exist may imply an output that is out of range, as in an outer product. */
+static bool is_refusal(tk_status status) {
     return status == TK_MISMATCH || status == TK_UNSUPPORTED || status == TK_NOT_FOUND ||
-           strstr(error->message, " overflows: it ");
+           status == TK_OUT_OF_RANGE;
 }
 
 /* Once tiling has agreed to a call, nothing is a refusal any more. */
@@ -87,7 +86,7 @@ static void judge(const trial *t, tk_status status, const tk_plan *plan) {
     if (status == TK_OK) {
         result->launched = tk_plan_tiling(plan)->blocks > 0;
         result->key = tk_plan_tiling(plan)->key;
-    } else if (!plan && is_refusal(status, &result->error)) {
+    } else if (!plan && is_refusal(status)) {
         result->verdict = TK_TRIAL_REFUSED;
         result->lacks_outputs = status == TK_NOT_FOUND && t->input_count == t->tried->input_count;
     } else if (status == TK_NO_KERNEL) {

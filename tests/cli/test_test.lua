@@ -36,10 +36,10 @@ t.test("each case gets its own verdict, whatever the others do", function()
   t.equal(out:match "[^\n]*\n$", "6 passed, 2 failed, 2 crashed, 1 timed out, 2 skipped\n")
 end)
 
-t.test("a filter chooses cases, and what was left out is said", function()
+t.test("a filter chooses cases", function()
   local out, err = t.tilekey(0, "test", halve, "--filter", "*.passes:Inference.*-*type", "--verbose")
   t.equal(verdicts(out), { "ok Inference.shape", "ok Tiling.passes" })
-  t.contains(out, "2 passed\nleft out: kernel tests, which cannot be run yet\nleft out: system tests")
+  t.contains(out, "2 passed\n")
   t.equal(err, "") -- nothing was built again
 end)
 
@@ -47,7 +47,7 @@ t.test("a run in which nothing passes fails", function()
   t.contains(select(2, t.tilekey(1, "test", halve, "--filter", "passes")), "no case matches the filter 'passes'")
   t.contains(select(2, t.tilekey(1, "test", halve, "--filter", "*.skips")), "every case was skipped")
   t.contains(select(2, t.tilekey(1, "test", operator {})), "has no GoogleTest files")
-  t.contains(select(2, t.tilekey(1, "test", halve, "--only", "kernel")), "kernel tests cannot be run yet")
+  t.contains(select(2, t.tilekey(1, "test", halve, "--only", "kernel")), "has no GoogleTest files under tests/ut/op_kernel")
   t.contains(select(2, t.tilekey(2, "test", halve, "--only", "all")), "--only takes host, kernel or system")
 end)
 

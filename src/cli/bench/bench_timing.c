@@ -1,6 +1,5 @@
 /* Taking and printing the timings of tilekey bench. */
 #include <stdlib.h>
-#include <time.h>
 
 #include <tilekey/cpu.h>
 
@@ -9,9 +8,7 @@
 enum { ROUNDS = 11, SHORTEST_ROUND_NS = 5 * 1000 * 1000 };
 
 static double now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+    return cli_now() * 1e9;
 }
 
 /* The batches of passes double, so that reading the clock costs nothing. */

@@ -7,7 +7,7 @@
 
 #include "cli.h"
 
-/* Returns from the calling function unless `step` gives CLI_OK. */
+/* Returns from the calling function unless `step` gives CLI_OK, or TK_OK, which equals it. */
 #define CLI_TRY(step)                                                                                        \
     do {                                                                                                     \
         int tried = (step);                                                                                  \

@@ -146,7 +146,7 @@ static int open_reference(cli_operators *operators, const char *name, cli_golden
         if (cli_has(operators->args, "restricted"))
             return cli_usage_error(operators->args, "--restricted cannot confine %s", name);
         options->reference_fn = ask_golden;
-        return cli_golden_open(golden, name, operators->op);
+        return cli_golden_open(golden, name, operators->op, &error) == TK_OK ? CLI_OK : cli_fail_with(&error);
     }
     if (!cli_has_extension(name, ".lua"))
         return tk_registry_get_op(operators->registry, name, (tk_op **)&options->reference, &error) == TK_OK

@@ -161,12 +161,6 @@ static void set_timer(double seconds) {
         timer_settime(own->timer, 0, &(struct itimerspec){.it_value = timespec_of(seconds)}, NULL);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void enter(const char *stage, double seconds, double spent) {
     if (!own)
         post_lookout();
@@ -191,9 +185,9 @@ void cli_trap_tell(void *context, tk_watch_event event, const char *text) {
     switch (event) {
     case TK_WATCH_ENTER_HOST: enter(text, rules->host_seconds, 0); break;
     case TK_WATCH_ENTER_KERNEL:
-        enter(text, rules->kernel_seconds, launch_time ? now() - launch_time : 0);
+        enter(text, rules->kernel_seconds, launch_time ? cli_now() - launch_time : 0);
         break;
-    case TK_WATCH_LAUNCH: launch_time = now(); break;
+    case TK_WATCH_LAUNCH: launch_time = cli_now(); break;
     case TK_WATCH_LEAVE: leave(); break;
     case TK_WATCH_OVERFLOW: note_overflow(text); break;
     case TK_WATCH_THROW: end_with(CLI_THROW, 0, text, NULL, NULL);

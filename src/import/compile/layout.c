@@ -5,11 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char *tk_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *tk_path_parent(tk_scratchpad *scratch, const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? tk_scratch_copy(scratch, path, (size_t)(slash - path)) : "";

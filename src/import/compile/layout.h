@@ -8,7 +8,6 @@
 #include "import/compile/stamps.h"
 
 const char *tk_path_parent(tk_scratchpad *scratch, const char *path);
-const char *tk_path_name(const char *path);
 
 /* Whether `path` is `folder`, or lies under it. */
 bool tk_path_is_within(const char *path, const char *folder);

@@ -154,7 +154,7 @@ tk_file *tk_file_from_pipe(tk_workspace *workspace, const char *path) {
     else if (tk_workspace_got(workspace, text) && length == 0)
         tk_workspace_fail(workspace, TK_IO, "%s is a pipe, and nothing was written to it", path);
     else if (text)
-        file = add_text(workspace, tk_path_last(path), path, text, length);
+        file = add_text(workspace, tk_path_name(path), path, text, length);
     if (descriptor >= 0)
         close(descriptor);
     tk_free(&workspace->arena.allocator, text);

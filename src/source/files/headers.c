@@ -44,7 +44,7 @@ void tk_header_index_close(tk_header_index *index) {
 }
 
 static bool add_header(tk_header_index *index, const char *tree, const char *path) {
-    const char *name = tk_path_last(path);
+    const char *name = tk_path_name(path);
     header *added = tk_arena_alloc(&index->arena, 1, sizeof *added);
     tk_name *entry =
         added ? tk_names_enter(&index->by_name, &index->arena.allocator, name, strlen(name)) : NULL;
@@ -82,7 +82,7 @@ static bool is_stand_in(const char *path) {
 
 const char *tk_header_index_find(tk_header_index *index, const char *tree, const char *name, bool in_tests) {
     tree = walk_once(index, tree);
-    const char *last = tk_path_last(name), *found[2] = {0};
+    const char *last = tk_path_name(name), *found[2] = {0};
     size_t counts[2] = {0}, length = strlen(name);
     for (const header *next = tk_names_get(&index->by_name, last, strlen(last)); next; next = next->next) {
         size_t whole = strlen(next->path);

@@ -20,7 +20,7 @@ bool tk_path_is_header(const char *path) {
     return has_extension(path, (const char *const[]){"h", "hh", "hpp", "hxx", NULL});
 }
 
-const char *tk_path_last(const char *path) {
+const char *tk_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
@@ -74,13 +74,14 @@ static bool is_folder(DIR *listing, const struct dirent *entry) {
 }
 
 /* Either list may be NULL. */
-static bool list(tk_arena *arena, const char *folder, tk_paths *sources, tk_paths *folders) {
+static bool list(tk_arena *arena, const char *folder, tk_name_test *is_wanted, tk_paths *files,
+                 tk_paths *folders) {
     DIR *listing = opendir(folder);
     if (!listing)
-        return !sources || TK_PUSH(&arena->allocator, sources, folder);
+        return !files || TK_PUSH(&arena->allocator, files, folder);
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        tk_paths *paths = is_folder(listing, entry) ? folders : is_source(entry->d_name) ? sources : NULL;
+        tk_paths *paths = is_folder(listing, entry) ? folders : is_wanted(entry->d_name) ? files : NULL;
         if (!paths || entry->d_name[0] == '.')
             continue;
         const char *path =
@@ -91,21 +92,26 @@ static bool list(tk_arena *arena, const char *folder, tk_paths *sources, tk_path
     return ok;
 }
 
-bool tk_tree_find_sources(tk_arena *arena, const char *folder, bool recursive, tk_paths *found) {
+bool tk_tree_find(tk_arena *arena, const char *folder, tk_name_test *is_wanted, bool recursive,
+                  tk_paths *found) {
     size_t first = found->count;
     tk_paths waiting = {0};
-    bool ok = list(arena, folder, found, recursive ? &waiting : NULL);
+    bool ok = list(arena, folder, is_wanted, found, recursive ? &waiting : NULL);
     while (ok && waiting.count)
-        ok = list(arena, waiting.items[--waiting.count], found, &waiting);
+        ok = list(arena, waiting.items[--waiting.count], is_wanted, found, &waiting);
     tk_free(&arena->allocator, waiting.items);
     if (found->count > first)
         qsort(found->items + first, found->count - first, sizeof *found->items, compare_paths);
     return ok;
 }
 
+bool tk_tree_find_sources(tk_arena *arena, const char *folder, bool recursive, tk_paths *found) {
+    return tk_tree_find(arena, folder, is_source, recursive, found);
+}
+
 bool tk_tree_list_folders(tk_arena *arena, const char *folder, const char ***paths, size_t *count) {
     tk_paths found = {0};
-    *paths = list(arena, folder, NULL, &found)
+    *paths = list(arena, folder, is_source, NULL, &found)
                  ? tk_arena_copy(arena, found.items, found.count, sizeof **paths)
                  : NULL;
     *count = *paths ? found.count : 0;

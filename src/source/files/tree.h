@@ -9,8 +9,14 @@ typedef TK_ARRAY(const char *) tk_paths;
 
 /* The functions that return bool are false only when memory runs out. Paths go in `arena`. */
 
-/* Appends the C++ files under `folder`, in order, and the folders that cannot be listed. Hidden names and
+typedef bool tk_name_test(const char *name);
+
+/* Appends the wanted files under `folder`, in order, and the folders that cannot be listed. Hidden names and
  * links to folders are passed over. */
+bool tk_tree_find(tk_arena *arena, const char *folder, tk_name_test *is_wanted, bool recursive,
+                  tk_paths *found);
+
+/* The same, for C++ files. */
 bool tk_tree_find_sources(tk_arena *arena, const char *folder, bool recursive, tk_paths *found);
 
 /* The folders directly in `folder`, in order. */
@@ -19,7 +25,7 @@ bool tk_tree_list_folders(tk_arena *arena, const char *folder, const char ***pat
 bool tk_path_is_header(const char *path);
 
 /* What follows the last slash. */
-const char *tk_path_last(const char *path);
+const char *tk_path_name(const char *path);
 
 /* Whether a path leads to a pipe or a socket, which can be read only once. */
 bool tk_path_is_pipe(const char *path);

@@ -37,7 +37,7 @@ static bool try_includer(tk_workspace *workspace, tk_file *header, const char *p
     reading.met_root = &met;
     reading.lent_macros = &lent;
     bool is_candidate = reading.includer && reading.includer != header &&
-                        (unknowns || strstr(reading.includer->text, tk_path_last(header->path)));
+                        (unknowns || strstr(reading.includer->text, tk_path_name(header->path)));
     tk_source *source = is_candidate ? tk_source_read(workspace, header, &reading) : NULL;
     met &= source != NULL;
     if (met && (lent || count_unknowns(source) < unknowns))

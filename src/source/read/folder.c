@@ -112,9 +112,9 @@ static bool has_entry(const folder_reader *in) {
 
 static bool is_named_for_operator(const folder_reader *in, const tk_source *member) {
     char stem[256];
-    const char *name = tk_path_last(member->path), *suffix = strstr(name, "_apt.");
+    const char *name = tk_path_name(member->path), *suffix = strstr(name, "_apt.");
     snprintf(stem, sizeof stem, "%.*s", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name);
-    return tk_are_alike(stem, in->folder->name) || tk_are_alike(stem, tk_path_last(in->folder->path));
+    return tk_are_alike(stem, in->folder->name) || tk_are_alike(stem, tk_path_name(in->folder->path));
 }
 
 static void fail_parts(folder_reader *in, tk_status status, const char *message) {

@@ -55,7 +55,7 @@ static void read_definition(tk_workspace *workspace, tk_operator_folder *folder,
     char name[256];
     bool defines = false;
     for (const char *at = text; find_argument(&at, "OP_ADD", name, sizeof name); defines = true) {
-        const char *own = tk_path_last(folder->path);
+        const char *own = tk_path_name(folder->path);
         folder->name = ++*count == 1 ? tk_arena_string(&workspace->arena, name) : own;
         folder->name = tk_workspace_got(workspace, folder->name) ? folder->name : own;
     }
@@ -77,7 +77,7 @@ static tk_file *glance_at(tk_workspace *workspace, const char *path) {
 }
 
 tk_operator_folder tk_glance_at_operator(tk_workspace *workspace, const char *path) {
-    tk_operator_folder folder = {.shown = path, .path = path, .name = tk_path_last(path)};
+    tk_operator_folder folder = {.shown = path, .path = path, .name = tk_path_name(path)};
     find_files(workspace, path, &folder.files);
     for (size_t i = 0, count = 0, length; i < folder.files.count; i++) {
         const char *next = folder.files.items[i];

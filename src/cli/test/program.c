@@ -14,7 +14,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "test.h"
@@ -37,22 +36,16 @@ typedef struct session {
     bool follows_zero;
 } session;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void forget_text(session *s) {
     free(s->messages);
     free(s->output);
     s->messages = s->output = NULL;
-    s->since = now();
+    s->since = cli_now();
 }
 
 static void conclude(session *s, const char *name, cli_case_verdict verdict) {
     cli_test_add(&s->run->report,
-                 &(cli_test_case){s->file, name, verdict, s->messages, s->output, now() - s->since});
+                 &(cli_test_case){s->file, name, verdict, s->messages, s->output, cli_now() - s->since});
     forget_text(s);
 }
 
@@ -129,7 +122,7 @@ static void become_program(const session *s, const char *program, int output) {
 static bool follow(session *s, pid_t child, int output, int *status) {
     struct pollfd pipe = {.fd = output, .events = POLLIN};
     bool has_ended = false;
-    while (now() - s->since < (double)s->run->timeout) {
+    while (cli_now() - s->since < (double)s->run->timeout) {
         char bytes[4096];
         /* A process that a test started may keep the pipe open, so its closing is not waited for. */
         has_ended = has_ended || waitpid(child, status, WNOHANG) == child;

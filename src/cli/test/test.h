@@ -2,6 +2,8 @@
 #ifndef TK_CLI_TEST_H
 #define TK_CLI_TEST_H
 
+#include <tilekey/import.h>
+
 #include "cli.h"
 
 typedef enum cli_case_verdict {
@@ -48,12 +50,18 @@ void cli_test_write_junit(const cli_test_report *report, FILE *stream);
 /* ---- Running ---- */
 
 typedef struct cli_test_run {
-    const char *filter; /* GoogleTest's patterns */
-    uint64_t timeout;   /* in seconds, for each case */
+    const char *filter;    /* GoogleTest's patterns */
+    uint64_t timeout;      /* in seconds, for each case of a program */
+    uint64_t max_elements; /* of a tensor in a table */
+    bool is_checked;
     cli_test_report report;
 } cli_test_run;
 
 /* Runs the cases of a program that tk_import_tests built. */
 void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const char *program);
+
+/* Runs the rows of one of the folder's tables. The command must be guarded. */
+void cli_test_run_table(cli_test_run *run, const cli_test_file *file, const char *folder, const char *golden,
+                        const tk_import_options *options);
 
 #endif
