@@ -50,6 +50,18 @@ typedef enum tk_pattern {
     TK_PATTERN_ALL
 } tk_pattern;
 
+typedef enum tk_reducer {
+    TK_REDUCE_SUM,
+    TK_REDUCE_MEAN,
+    TK_REDUCE_MAX,
+    TK_REDUCE_MIN,
+    TK_REDUCE_PRODUCT
+} tk_reducer;
+
+/* What SoftMax writes for a row. Its largest element, or its sum of exp(x - largest), fills a block of `dst`,
+ * which may be float32 for any source. */
+typedef enum tk_softmax_part { TK_SOFTMAX_VALUES, TK_SOFTMAX_LARGEST, TK_SOFTMAX_SUM } tk_softmax_part;
+
 /* ---- Masks, repeats and strides ---- */
 
 /* A repeat is eight blocks. Its lanes are the elements that it holds of the call's widest dtype. */
@@ -196,7 +208,41 @@ typedef enum tk_vector_op {
     TK_VECTOR_GATHER_BLOCKS,
     TK_VECTOR_SCATTER,
     TK_VECTOR_SORT32,
-    TK_VECTOR_MERGE_SORT
+    TK_VECTOR_MERGE_SORT,
+    TK_VECTOR_SIN,
+    TK_VECTOR_COS,
+    TK_VECTOR_TAN,
+    TK_VECTOR_ASIN,
+    TK_VECTOR_ACOS,
+    TK_VECTOR_ATAN,
+    TK_VECTOR_SINH,
+    TK_VECTOR_COSH,
+    TK_VECTOR_ASINH,
+    TK_VECTOR_ACOSH,
+    TK_VECTOR_ATANH,
+    TK_VECTOR_ERF,
+    TK_VECTOR_ERFC,
+    TK_VECTOR_LOG2,
+    TK_VECTOR_LOG10,
+    TK_VECTOR_CEIL,
+    TK_VECTOR_ROUND,
+    TK_VECTOR_TRUNC,
+    TK_VECTOR_FRAC,
+    TK_VECTOR_SIGN,
+    TK_VECTOR_GELU,
+    TK_VECTOR_FASTER_GELU,
+    TK_VECTOR_SILU,
+    TK_VECTOR_SWISH,
+    TK_VECTOR_POWER,
+    TK_VECTOR_POWERS,
+    TK_VECTOR_RPOWERS,
+    TK_VECTOR_FMOD,
+    TK_VECTOR_BIT_XOR,
+    TK_VECTOR_BROADCAST_ROWS,
+    TK_VECTOR_REDUCE_ROWS,
+    TK_VECTOR_REDUCE_COLUMNS,
+    TK_VECTOR_SUM_ROWS,
+    TK_VECTOR_SOFTMAX
 } tk_vector_op;
 
 /* The fields of tk_vector_args. A count form takes those that its call has in this order, then the count. */
@@ -208,7 +254,9 @@ enum {
     TK_OPERAND_SCRATCH = 1 << 4,
     TK_OPERAND_SCALAR = 1 << 5,
     TK_OPERAND_STEP = 1 << 6,
-    TK_OPERAND_MODE = 1 << 7
+    TK_OPERAND_MODE = 1 << 7,
+    TK_OPERAND_LENGTH = 1 << 8,
+    TK_OPERAND_PITCH = 1 << 9
 };
 
 enum {
@@ -255,10 +303,17 @@ typedef struct tk_vector_args {
     tk_view scratch; /* left as garbage; a zeroed view will do, except in checked mode */
     tk_scalar scalar, step;
     unsigned mode;
+    size_t length, pitch; /* in elements: of a row, and from its start to the next. `count` is the rows */
 } tk_vector_args;
 
 /* Returns 0 unless the call has TK_CALL_COUNTS. */
 TK_API size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args);
+
+/* The same, for a call that the device's library builds from others. In checked mode, it also takes from
+ * `args->scratch` what the library does, and leaves that as garbage. With `reuses_source`, a call that can
+ * takes src0 instead. */
+TK_API void tk_vector_run_with_scratch(tk_core *core, tk_vector_op op, const tk_vector_args *args,
+                                       bool reuses_source);
 
 /* TransDataTo5HD: each repeat transposes the 16 blocks at `src`, as rows, into the 16 blocks at `dst`.
  * Elements of 8 bits use half of each block. As on the device, a lone repeat starts one stride in. */
@@ -318,6 +373,9 @@ TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view sr
 #define tk_fused_mul_add_relu(...) TK_FORM(binary, FUSED_MUL_ADD_RELU, __VA_ARGS__)
 #define tk_add_relu(...) TK_FORM(binary, ADD_RELU, __VA_ARGS__)
 #define tk_sub_relu(...) TK_FORM(binary, SUB_RELU, __VA_ARGS__)
+#define tk_power(...) TK_FORM(binary, POWER, __VA_ARGS__)
+#define tk_fmod(...) TK_FORM(binary, FMOD, __VA_ARGS__)
+#define tk_bit_xor(...) TK_FORM(binary, BIT_XOR, __VA_ARGS__)
 #define tk_gather_blocks(...) TK_FORM(binary, GATHER_BLOCKS, __VA_ARGS__)
 #define tk_sort32(...) TK_FORM(binary, SORT32, __VA_ARGS__)
 #define tk_sort(...) TK_FORM(binary, SORT, __VA_ARGS__)
@@ -335,6 +393,9 @@ TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), t
 #define tk_bit_ors(...) TK_FORM(with_scalar, BIT_ORS, __VA_ARGS__)
 #define tk_rsubs(...) TK_FORM(with_scalar, RSUBS, __VA_ARGS__)
 #define tk_rdivs(...) TK_FORM(with_scalar, RDIVS, __VA_ARGS__)
+#define tk_swish(...) TK_FORM(with_scalar, SWISH, __VA_ARGS__)
+#define tk_powers(...) TK_FORM(with_scalar, POWERS, __VA_ARGS__)
+#define tk_rpowers(...) TK_FORM(with_scalar, RPOWERS, __VA_ARGS__)
 #define tk_axpy(...) TK_FORM(with_scalar, AXPY, __VA_ARGS__)
 #define tk_shift_left(...) TK_FORM(with_scalar, SHIFT_LEFT, __VA_ARGS__)
 #define tk_shift_right(...) TK_FORM(with_scalar, SHIFT_RIGHT, __VA_ARGS__)
@@ -353,6 +414,29 @@ TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
 #define tk_ln(...) TK_FORM(unary, LN, __VA_ARGS__)
 #define tk_tanh(...) TK_FORM(unary, TANH, __VA_ARGS__)
 #define tk_sigmoid(...) TK_FORM(unary, SIGMOID, __VA_ARGS__)
+#define tk_sin(...) TK_FORM(unary, SIN, __VA_ARGS__)
+#define tk_cos(...) TK_FORM(unary, COS, __VA_ARGS__)
+#define tk_tan(...) TK_FORM(unary, TAN, __VA_ARGS__)
+#define tk_asin(...) TK_FORM(unary, ASIN, __VA_ARGS__)
+#define tk_acos(...) TK_FORM(unary, ACOS, __VA_ARGS__)
+#define tk_atan(...) TK_FORM(unary, ATAN, __VA_ARGS__)
+#define tk_sinh(...) TK_FORM(unary, SINH, __VA_ARGS__)
+#define tk_cosh(...) TK_FORM(unary, COSH, __VA_ARGS__)
+#define tk_asinh(...) TK_FORM(unary, ASINH, __VA_ARGS__)
+#define tk_acosh(...) TK_FORM(unary, ACOSH, __VA_ARGS__)
+#define tk_atanh(...) TK_FORM(unary, ATANH, __VA_ARGS__)
+#define tk_erf(...) TK_FORM(unary, ERF, __VA_ARGS__)
+#define tk_erfc(...) TK_FORM(unary, ERFC, __VA_ARGS__)
+#define tk_log2(...) TK_FORM(unary, LOG2, __VA_ARGS__)
+#define tk_log10(...) TK_FORM(unary, LOG10, __VA_ARGS__)
+#define tk_ceil(...) TK_FORM(unary, CEIL, __VA_ARGS__)
+#define tk_round(...) TK_FORM(unary, ROUND, __VA_ARGS__)
+#define tk_trunc(...) TK_FORM(unary, TRUNC, __VA_ARGS__)
+#define tk_frac(...) TK_FORM(unary, FRAC, __VA_ARGS__)
+#define tk_sign(...) TK_FORM(unary, SIGN, __VA_ARGS__)
+#define tk_gelu(...) TK_FORM(unary, GELU, __VA_ARGS__)
+#define tk_faster_gelu(...) TK_FORM(unary, FASTER_GELU, __VA_ARGS__)
+#define tk_silu(...) TK_FORM(unary, SILU, __VA_ARGS__)
 #define tk_copy(...) TK_FORM(unary, COPY, __VA_ARGS__)
 #define tk_whole_reduce_sum(...) TK_FORM(unary, WHOLE_REDUCE_SUM, __VA_ARGS__)
 #define tk_block_reduce_sum(...) TK_FORM(unary, BLOCK_REDUCE_SUM, __VA_ARGS__)
@@ -419,6 +503,20 @@ TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.sca
 #define tk_scatter(...) TK_FORM(gathering, SCATTER, __VA_ARGS__)
 #define tk_gather(...) TK_FORM(gathering, GATHER, __VA_ARGS__)
 
+/* (core, dst, src0, length, pitch, count). Here `pitch` is that of dst, and a multiple of `length`. */
+TK_COUNT_FORM(tk_vector_repeating, (args.src0 = src0, args.length = length, args.pitch = pitch), tk_view src0,
+              size_t length, size_t pitch)
+#define tk_broadcast_rows(...) TK_FORM(repeating, BROADCAST_ROWS, __VA_ARGS__)
+
+/* (core, dst, src0, mode, length, pitch, count), with a tk_reducer or a tk_softmax_part. */
+TK_COUNT_FORM(tk_vector_on_rows,
+              (args.src0 = src0, args.mode = mode, args.length = length, args.pitch = pitch), tk_view src0,
+              unsigned mode, size_t length, size_t pitch)
+#define tk_reduce_rows(...) TK_FORM(on_rows, REDUCE_ROWS, __VA_ARGS__)
+#define tk_reduce_columns(...) TK_FORM(on_rows, REDUCE_COLUMNS, __VA_ARGS__)
+#define tk_sum_rows(...) TK_FORM(on_rows, SUM_ROWS, __VA_ARGS__)
+#define tk_softmax(...) TK_FORM(on_rows, SOFTMAX, __VA_ARGS__)
+
 #undef TK_COUNT_FORM
 
 #ifndef TK_NO_POSITIONS
@@ -427,6 +525,8 @@ TK_LOCATED(void, tk_set_deq_scale, (core, scale), tk_core *core, double scale)
 TK_LOCATED(void, tk_set_saturation, (core, on), tk_core *core, bool on)
 TK_LOCATED(size_t, tk_vector_run, (core, op, args), tk_core *core, tk_vector_op op,
            const tk_vector_args *args)
+TK_LOCATED(void, tk_vector_run_with_scratch, (core, op, args, reuses_source), tk_core *core, tk_vector_op op,
+           const tk_vector_args *args, bool reuses_source)
 TK_LOCATED(void, tk_trans_data_to_5hd, (core, dst, src, how), tk_core *core, const tk_view *dst,
            const tk_view *src, tk_transposition how)
 TK_LOCATED(void, tk_merge_sort, (core, dst, merge), tk_core *core, tk_view dst, tk_merge *merge)
@@ -436,6 +536,7 @@ TK_LOCATED(void, tk_merge_sort, (core, dst, merge), tk_core *core, tk_view dst, 
 #define tk_set_deq_scale(...) tk_set_deq_scale_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_saturation(...) tk_set_saturation_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_vector_run(...) tk_vector_run_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_vector_run_with_scratch(...) tk_vector_run_with_scratch_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_trans_data_to_5hd(...) tk_trans_data_to_5hd_located(__FILE__, __LINE__, __VA_ARGS__)
 #endif
 

@@ -111,6 +111,10 @@ static int read_operands(lua_State *L, const tk_lua_core *self, const tk_vector_
         args->step = tk_lua_check_scalar(L, next++, dtype);
     if (has & TK_OPERAND_MODE)
         args->mode = check_mode(L, next++, call);
+    if (has & TK_OPERAND_LENGTH)
+        args->length = tk_lua_check_count(L, next++);
+    if (has & TK_OPERAND_PITCH)
+        args->pitch = tk_lua_check_count(L, next++);
     return next;
 }
 

@@ -517,3 +517,231 @@ function Core:scatter(dst, src0, src1, scalar, count) end
 ---@param src1 tilekey.View
 ---@param count integer
 function Core:sort32(dst, src0, src1, count) end
+
+---Sin: the sine.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:sin(dst, src0, count) end
+
+---Cos: the cosine.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:cos(dst, src0, count) end
+
+---Tan: the tangent.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:tan(dst, src0, count) end
+
+---Asin: the inverse of Sin.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:asin(dst, src0, count) end
+
+---Acos: the inverse of Cos.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:acos(dst, src0, count) end
+
+---Atan: the inverse of Tan.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:atan(dst, src0, count) end
+
+---Sinh: the hyperbolic sine.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:sinh(dst, src0, count) end
+
+---Cosh: the hyperbolic cosine.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:cosh(dst, src0, count) end
+
+---Asinh: the inverse of Sinh.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:asinh(dst, src0, count) end
+
+---Acosh: the inverse of Cosh.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:acosh(dst, src0, count) end
+
+---Atanh: the inverse of Tanh.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:atanh(dst, src0, count) end
+
+---Erf: the error function.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:erf(dst, src0, count) end
+
+---Erfc: 1 - Erf.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:erfc(dst, src0, count) end
+
+---Log2: the logarithm to base 2.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:log2(dst, src0, count) end
+
+---Log10: the logarithm to base 10.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:log10(dst, src0, count) end
+
+---Ceil: the whole number at or above.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:ceil(dst, src0, count) end
+
+---Round: the nearest whole number, ties to even.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:round(dst, src0, count) end
+
+---Trunc: the whole number toward 0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:trunc(dst, src0, count) end
+
+---Frac: src0 less its Trunc.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:frac(dst, src0, count) end
+
+---Sign: -1, 0 or 1; 0 for NaN.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:sign(dst, src0, count) end
+
+---Gelu: Gelu's approximation by Tanh.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:gelu(dst, src0, count) end
+
+---FasterGelu: Swish with a scalar of 1.702.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:faster_gelu(dst, src0, count) end
+
+---Silu: src0 times its Sigmoid.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:silu(dst, src0, count) end
+
+---Swish: src0 / (1 + exp(-scalar times src0)).
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:swish(dst, src0, scalar, count) end
+
+---Power: src0 to the power of src1.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:power(dst, src0, src1, count) end
+
+---Power: src0 to the power of scalar.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:powers(dst, src0, scalar, count) end
+
+---Power: scalar to the power of src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:rpowers(dst, src0, scalar, count) end
+
+---Fmod: the remainder of src0 / src1, with the sign of src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:fmod(dst, src0, src1, count) end
+
+---Xor: bitwise exclusive or.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:bit_xor(dst, src0, src1, count) end
+
+---Broadcast: each of count rows of length elements, repeated to fill pitch; dst may be src0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:broadcast_rows(dst, src0, length, pitch, count) end
+
+---@alias tilekey.Reducer "sum"|"mean"|"max"|"min"|"product"
+
+---ReduceAR: an element for each of count rows, which have length elements and are pitch apart.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param mode tilekey.Reducer
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:reduce_rows(dst, src0, mode, length, pitch, count) end
+
+---ReduceRA: an element for each column of such rows.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param mode tilekey.Reducer
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:reduce_columns(dst, src0, mode, length, pitch, count) end
+
+---Sum: as ReduceAR, which takes more scratch.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param mode tilekey.Reducer
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:sum_rows(dst, src0, mode, length, pitch, count) end
+
+---@alias tilekey.SoftmaxPart "values"|"largest"|"sum"
+
+---SoftMax: exp(src0 - largest) / sum in each such row; or a block of its largest, or of that sum.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param mode tilekey.SoftmaxPart
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:softmax(dst, src0, mode, length, pitch, count) end

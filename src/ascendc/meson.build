@@ -24,6 +24,7 @@ libtilekey_ascendc = static_library(
   'kernel/copy.cpp',
   'kernel/debug.cpp',
   'kernel/fill.cpp',
+  'kernel/high.cpp',
   'kernel/pipe.cpp',
   'kernel/select.cpp',
   'kernel/sync.cpp',

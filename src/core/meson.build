@@ -28,9 +28,12 @@ library_sources += files(
   'vector/progression.c',
   'vector/reduce.c',
   'vector/reduce_rules.c',
+  'vector/rows.c',
   'vector/run.c',
+  'vector/scratch.c',
   'vector/sort.c',
   'vector/spread.c',
   'vector/table.c',
+  'vector/table_high.c',
   'vector/walk.c',
 )

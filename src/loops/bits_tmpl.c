@@ -8,6 +8,7 @@
 #define WIDTH(S, U, sign)                                                                                    \
     BINARY(bit_and, U, x, y, (x & y))                                                                        \
     BINARY(bit_or, U, x, y, x | y)                                                                           \
+    BINARY(bit_xor, U, x, y, x ^ y)                                                                          \
     UNARY(bit_not, U, x, ~x)                                                                                 \
     UNARY(copy, U, x, x)                                                                                     \
     CONVERTING(shift_left, U, U, x, by, SHIFTED(x, <<, by))                                                  \
@@ -27,6 +28,7 @@ WIDTH(i64, u64, 0x8000000000000000)
 
 LOOPS_OF(AND) = {FOR_EITHER_SIGN(bit_and)};
 LOOPS_OF(OR) = {FOR_EITHER_SIGN(bit_or)};
+LOOPS_OF(XOR) = {FOR_EITHER_SIGN(bit_xor)};
 LOOPS_OF(NOT) = {FOR_WIDTHS(bit_not)};
 LOOPS_OF(SHIFT_LEFT) = {FOR_INTEGERS(shift_left)};
 LOOPS_OF(SHIFT_RIGHT) = {FOR_INTEGERS(shift_right)};

@@ -211,3 +211,19 @@ void tk_cast_elements(void *dst, tk_dtype to, const void *src, tk_dtype from, si
     tk_convert(&(tk_conversion){.isa = tk_cpu_isa(), .from = from, .to = to, .mode = plain_mode(to)}, dst,
                src, count);
 }
+
+void tk_loop_widened(tk_loop *loop, tk_dtype wide, tk_dtype dtype, const tk_lanes *lanes) {
+    _Alignas(TK_SCALAR_BYTES) char a[CHUNK_BYTES], b[CHUNK_BYTES];
+    size_t size = tk_dtype_size(dtype), chunk = CHUNK_BYTES / tk_dtype_size(wide);
+    tk_lanes part = {.dst = a, .a = a, .b = b, .b_is_scalar = lanes->b_is_scalar};
+    if (lanes->b_is_scalar)
+        tk_cast_elements(b, wide, lanes->b, dtype, TK_SCALAR_BYTES / tk_dtype_size(wide));
+    for (size_t done = 0; done < lanes->count; done += chunk) {
+        part.count = TK_MIN(chunk, lanes->count - done);
+        tk_cast_elements(a, wide, (const char *)lanes->a + done * size, dtype, part.count);
+        if (lanes->b && !lanes->b_is_scalar)
+            tk_cast_elements(b, wide, (const char *)lanes->b + done * size, dtype, part.count);
+        loop(&part);
+        tk_cast_elements((char *)lanes->dst + done * size, dtype, a, wide, part.count);
+    }
+}

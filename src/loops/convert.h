@@ -20,6 +20,16 @@ void tk_convert(const tk_conversion *conversion, void *dst, const void *src, siz
 /* As NumPy rounds: to the nearest float, or toward 0 for an integer. */
 void tk_cast_elements(void *dst, tk_dtype to, const void *src, tk_dtype from, size_t count);
 
+/* `dtype` if it has a loop of this kind, and else the narrowest float that has. */
+static inline tk_dtype tk_loop_dtype(tk_isa isa, tk_loop_kind kind, tk_dtype dtype) {
+    return tk_loop_for(isa, kind, dtype)        ? dtype
+           : tk_loop_for(isa, kind, TK_FLOAT32) ? TK_FLOAT32
+                                                : TK_FLOAT64;
+}
+
+/* Runs a loop for `wide` on lanes of the narrower `dtype`. */
+void tk_loop_widened(tk_loop *loop, tk_dtype wide, tk_dtype dtype, const tk_lanes *lanes);
+
 /* The dtype of a complex number's parts; any other dtype is its own. */
 tk_dtype tk_part_dtype(tk_dtype dtype);
 

@@ -46,8 +46,11 @@ typedef void tk_loop(const tk_lanes *lanes);
     /* unary_tmpl.c */                                                                                       \
     X(ABS) X(NEG) X(SQUARE) X(RELU) X(FLOOR) X(SQRT) X(RSQRT) X(RECIPROCAL) X(EXP) X(LOG) X(TANH)            \
     X(SIGMOID) X(GELU) X(GELU_TANH) X(SIN) X(COS) X(TAN)                                                     \
+    /* elementary_tmpl.c */                                                                                  \
+    X(ASIN) X(ACOS) X(ATAN) X(SINH) X(COSH) X(ASINH) X(ACOSH) X(ATANH) X(ERF) X(ERFC) X(LOG2) X(LOG10)       \
+    X(CEIL) X(RINT) X(TRUNC) X(FRAC) X(SIGN) X(SILU) X(FASTER_GELU) X(SWISH) X(FMOD) X(POWER) X(POWER_OF)    \
     /* bits_tmpl.c */                                                                                        \
-    X(AND) X(OR) X(NOT) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(COPY) X(FILL)                                         \
+    X(AND) X(OR) X(XOR) X(NOT) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(COPY) X(FILL)                                  \
     /* choice_tmpl.c */                                                                                      \
     X(COMPARE) X(SELECT_BY_BITS) X(EQUAL) X(LESS) X(SELECT_BY_BOOLS)
 // clang-format on

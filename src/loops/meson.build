@@ -8,6 +8,7 @@ variant_sources += files(
   'bits_tmpl.c',
   'choice_tmpl.c',
   'convert_tmpl.c',
+  'elementary_tmpl.c',
   'extreme_tmpl.c',
   'move_tmpl.c',
   'rounding_tmpl.c',

@@ -16,6 +16,7 @@ test(
   executable(
     'test-ascendc-kernel',
     'kernel/arrange_test.cpp',
+    'kernel/high_test.cpp',
     'kernel/lanes_test.cpp',
     'kernel/memory_test.cpp',
     'kernel/rig.cpp',

@@ -8,6 +8,7 @@ c_tests += {
     'elementwise_test.c',
     'fixture.c',
     'garbage_test.c',
+    'high_level_test.c',
     'overlap_test.c',
     'table_test.c',
     'reduce_test.c',

@@ -32,7 +32,8 @@ static void list(unsigned bits, const char *const *names, size_t count, const ch
         }
 }
 
-static const char *const operands[] = {"dst", "bits", "src0", "src1", "scratch", "scalar", "step", "mode"};
+static const char *const operands[] = {"dst",    "bits", "src0", "src1",   "scratch",
+                                       "scalar", "step", "mode", "length", "pitch"};
 
 enum { OPERANDS = sizeof operands / sizeof operands[0] };
 
@@ -148,9 +149,10 @@ static void write_method(const tk_vector_call *call) {
             fprintf(out, "---@param mode tilekey.%s\n", call->mode_type);
         else if (operand)
             fprintf(out, "---@param %s %s\n", operands[i],
-                    operand & (TK_OPERAND_SCALAR | TK_OPERAND_STEP) ? "number"
-                    : operand == TK_OPERAND_SCRATCH                 ? "tilekey.View?"
-                                                                    : "tilekey.View");
+                    operand & (TK_OPERAND_SCALAR | TK_OPERAND_STEP)    ? "number"
+                    : operand & (TK_OPERAND_LENGTH | TK_OPERAND_PITCH) ? "integer"
+                    : operand == TK_OPERAND_SCRATCH                    ? "tilekey.View?"
+                                                                       : "tilekey.View");
     }
     fprintf(out, "---@param count %s\n%sfunction Core:%s(",
             call->rules & TK_CALL_STRIDED ? "tilekey.Extent" : "integer",

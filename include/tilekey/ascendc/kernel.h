@@ -8,6 +8,10 @@
 #include <tilekey/ascendc/kernel/debug.h>
 #include <tilekey/ascendc/kernel/elementwise.h>
 #include <tilekey/ascendc/kernel/fill.h>
+#include <tilekey/ascendc/kernel/high/broadcast.h>
+#include <tilekey/ascendc/kernel/high/math.h>
+#include <tilekey/ascendc/kernel/high/reduce.h>
+#include <tilekey/ascendc/kernel/high/softmax.h>
 #include <tilekey/ascendc/kernel/pipe.h>
 #include <tilekey/ascendc/kernel/reduce.h>
 #include <tilekey/ascendc/kernel/scalar.h>

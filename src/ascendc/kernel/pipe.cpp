@@ -87,8 +87,8 @@ void Allotment::Reset() {
 
 AscendC::LocalTensor<uint8_t> free_space() {
     tk_core *core = TK_CALLERS_CORE();
-    const tk_platform *platform = tk_core_platform(core);
-    size_t start = tk_next_buffer(core), end = max(platform->ub_capacity - platform->ub_scratch, start);
+    size_t kept = tk_core_platform(core)->family == TK_FAMILY_910B ? 128 : 0; // for messages to the cube unit
+    size_t start = tk_next_buffer(core), end = max(tk_core_platform(core)->ub_capacity - kept, start);
     tk_view space = tk_buffer_at(core, TK_UINT8, start, end - start);
     stop_if_failed(core);
     return {space, static_cast<uint32_t>(end - start)};

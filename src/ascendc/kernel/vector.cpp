@@ -1,4 +1,5 @@
-#include <tilekey/ascendc/kernel/vector.h>
+#include <tilekey/ascendc/kernel/high/scratch.h>
+#include <tilekey/ascendc/kernel/pipe.h>
 
 #include "ascendc/kernel/calling.hpp"
 
@@ -6,11 +7,8 @@ namespace tilekey {
 
 namespace {
 
-size_t run(tk_core *core, tk_vector_op op, const Operands &operands, size_t count,
-           const tk_repeats *repeats) {
-    tk_vector_args args; // a call reads only the fields that it has
-    args.repeats = repeats;
-    args.count = count;
+// A call reads only the fields that it has.
+inline void fill_in(tk_vector_args &args, const Operands &operands) {
     args.dst = *operands.dst;
     if (operands.src0)
         args.src0 = *operands.src0;
@@ -21,7 +19,16 @@ size_t run(tk_core *core, tk_vector_op op, const Operands &operands, size_t coun
     if (operands.scratch)
         args.scratch = *operands.scratch;
     args.scalar = operands.scalar;
+    args.step = operands.step;
     args.mode = operands.mode;
+}
+
+size_t run(tk_core *core, tk_vector_op op, const Operands &operands, size_t count,
+           const tk_repeats *repeats) {
+    tk_vector_args args;
+    fill_in(args, operands);
+    args.repeats = repeats;
+    args.count = count;
     size_t written = tk_vector_run(core, op, &args);
     stop_if_failed(core);
     return written;
@@ -51,6 +58,22 @@ size_t compute(tk_vector_op op, const Operands &operands, const tk_repeats &repe
     tk_repeats given = repeats;
     given.mask = in_mode(repeats.mask, counts_elements(core));
     return run(core, op, operands, 0, &given);
+}
+
+void compute(tk_vector_op op, const Operands &operands, const Extent &extent, const Scratch &scratch) {
+    AsOneCall whole(__builtin_return_address(0));
+    tk_core *core = TK_CALLERS_CORE();
+    tk_vector_args args{};
+    fill_in(args, operands);
+    args.count = extent.count;
+    args.length = extent.length;
+    args.pitch = extent.pitch;
+    if (tk_core_is_checked(core)) {
+        Bytes bytes = scratch.given ? *scratch.given : free_space();
+        args.scratch = tk_view_slice(bytes.view(), 0, bytes.GetSize());
+    }
+    tk_vector_run_with_scratch(core, op, &args, scratch.reuses_source);
+    stop_if_failed(core);
 }
 
 void set_mask(const tk_mask &mask) {

@@ -8,6 +8,7 @@ typedef struct elementwise {
     const tk_vector_job *job;
     tk_loop *loop;              /* NULL for a cast */
     tk_loop *saturation, *relu; /* NULL if the results do not pass through it */
+    tk_dtype widened_to;        /* the dtype of `loop`, if that is not the call's */
     tk_conversion conversion;
     tk_lanes lanes;
     unsigned src_bits, dst_bits;
@@ -74,6 +75,10 @@ static bool choose_loop(elementwise *e) {
         kind = e->saturation ? row->saturating_stepwise_loop : row->stepwise_loop;
     }
     e->loop = tk_loop_for(job->isa, kind, dtype);
+    if (!e->loop) {
+        e->widened_to = tk_loop_dtype(job->isa, kind, dtype);
+        e->loop = tk_loop_for(job->isa, kind, e->widened_to);
+    }
     TK_ASSERT(e->loop); /* the row's dtypes are those of its loop */
     return (args->dst.dtype == result || tk_job_expects(job, &args->dst, "dst", result)) &&
            (!(job->call->operands & TK_OPERAND_SRC1) || args->src1.dtype == job->dtype ||
@@ -207,7 +212,9 @@ static inline void aim(elementwise *e, char *const at[TK_WALKED_OPERANDS], size_
 }
 
 static inline void compute(const elementwise *e) {
-    if (e->loop)
+    if (e->widened_to != TK_DTYPE_UNDEFINED)
+        tk_loop_widened(e->loop, e->widened_to, e->job->dtype, &e->lanes);
+    else if (e->loop)
         e->loop(&e->lanes);
     else
         tk_convert(&e->conversion, e->lanes.dst, e->lanes.a, e->lanes.count);
@@ -309,6 +316,7 @@ __attribute__((always_inline)) static inline void run(const tk_vector_job *job, 
     unsigned has = job->call->operands;
     elementwise e; /* too large to clear for every call */
     e.job = job;
+    e.widened_to = TK_DTYPE_UNDEFINED;
     e.lanes = (tk_lanes){.mode = has & TK_OPERAND_MODE ? job->args->mode : 0};
     e.src_bits = e.dst_bits = job->bits;
     e.saturation = tk_job_saturation(job, job->args->dst.dtype);

@@ -20,6 +20,22 @@ typedef void tk_vector_runner(tk_vector_job *job);
 /* Fails unless the platform has the job's mode for its dtypes. */
 typedef bool tk_mode_check(const tk_vector_job *job);
 
+/* What the device's library takes of a call's scratch. */
+typedef struct tk_scratch_use {
+    size_t least; /* with fewer bytes, it cannot work */
+    tk_span spoiled;
+    size_t spoiled_source; /* bytes of src0 that it uses as well */
+} tk_scratch_use;
+
+typedef tk_scratch_use tk_scratch_rule(const tk_vector_job *job);
+
+/* A lanewise call cuts its scratch into equal parts, and computes as many lanes at a time as one holds. */
+typedef struct tk_scratch_parts {
+    uint8_t for_16_bits, for_32_bits;
+    bool is_narrow;      /* parts hold the call's dtype, and not float32 */
+    bool can_use_source; /* as one of them, if that is float32 */
+} tk_scratch_parts;
+
 /* How a call departs from the others of its runner. */
 enum {
     TK_READS_DST = 1 << 0,
@@ -66,6 +82,9 @@ typedef struct tk_vector_row {
     uint32_t most_block_stride;  /* on the device; 0: 255 with two sources, and else 65535 */
     uint32_t most_repeat_stride; /* on the device; 0: as TK_CALL_WIDE_STRIDES says */
     tk_mode_check *check_mode;   /* NULL if every platform has every mode */
+
+    tk_scratch_rule *scratch; /* for tk_vector_run_with_scratch; NULL if it takes none */
+    tk_scratch_parts parts;
 } tk_vector_row;
 
 /* NULL for a call of core.h, and past the end. */
@@ -80,11 +99,19 @@ struct tk_vector_job {
     tk_dtype dtype; /* of src0, or else of dst */
     unsigned bits;  /* in one such element */
     size_t written; /* the result of a call with TK_CALL_COUNTS */
+    bool reuses_source;
 };
 
 tk_vector_runner tk_run_lanewise, tk_run_cast, tk_run_copy, tk_run_reduce_all, tk_run_reduce_repeats,
     tk_run_reduce_blocks, tk_run_progression, tk_run_brcb, tk_run_gather, tk_run_gather_mask, tk_run_sort,
-    tk_run_sort32, tk_run_reduce_pairs, tk_run_gather_blocks, tk_run_scatter;
+    tk_run_sort32, tk_run_reduce_pairs, tk_run_gather_blocks, tk_run_scatter, tk_run_broadcast,
+    tk_run_reduce_rows, tk_run_reduce_columns, tk_run_softmax;
+
+/* In checked mode, the row's own runner with its scratch rule around it. */
+tk_vector_runner tk_run_with_scratch;
+
+tk_scratch_rule tk_scratch_in_parts, tk_scratch_of_broadcast, tk_scratch_of_rows, tk_scratch_of_columns,
+    tk_scratch_of_sums, tk_scratch_of_softmax;
 
 tk_mode_check tk_check_rounding, tk_check_relation, tk_check_order, tk_check_pattern;
 
@@ -127,6 +154,9 @@ bool tk_vector_repeats_fit(tk_core *core, size_t times);
 
 /* Declares an access to the first `size` bytes of an operand, which in checked mode starts on a block. */
 bool tk_vector_access(tk_core *core, const tk_view *view, const char *operand, size_t size, tk_access access);
+
+/* In checked mode, leaves `spoiled` in the job's scratch as garbage. It must have `least` bytes. */
+bool tk_job_spoils_scratch(const tk_vector_job *job, size_t least, tk_span spoiled);
 
 /* The loop that a 16-bit float passes through in saturation mode. Otherwise NULL. */
 static inline tk_loop *tk_job_saturation(const tk_vector_job *job, tk_dtype result) {

@@ -34,21 +34,8 @@ static size_t scratch_elements(const tk_vector_job *job, const tk_walk *walk, tk
 }
 
 bool tk_reduction_use_scratch(const tk_vector_job *job, const tk_walk *walk, tk_reduction_goal goal) {
-    tk_core *core = job->core;
-    const tk_view *scratch = &job->args->scratch;
     size_t size = scratch_elements(job, walk, goal) * job->bits / 8;
-    if (size == 0)
-        return true;
-    if (size > scratch->size)
-        return tk_call_fault(
-            core, scratch->space == TK_SPACE_NONE ? TK_FINDING(BAD_ARGUMENT) : TK_FINDING(OUT_OF_BOUNDS),
-            "give it a buffer of that size, or src0 if that may be overwritten",
-            "%s needs %zu bytes of scratch, and has %zu", core->platform->name,
-            tk_round_up(size, TK_BLOCK_BYTES), scratch->size);
-    if (!tk_vector_access(core, scratch, "scratch", size, TK_ACCESS_CLOBBER))
-        return false;
-    tk_pipes_barrier(core, TK_PIPE_V);
-    return true;
+    return tk_job_spoils_scratch(job, size, tk_span_of(size));
 }
 
 static bool ends_on_scalar_pipe(const tk_vector_job *job, const tk_walk *walk, tk_reduction_goal goal) {

@@ -85,7 +85,7 @@ static bool spoils_mask(const tk_vector_job *job) {
     return (job->row->traits & spoilers) && !job->core->rules->has_registers;
 }
 
-__attribute__((noinline)) static void run_checked(tk_vector_job *job) {
+__attribute__((noinline)) static void run_checked(tk_vector_job *job, bool has_scratch) {
     enum { SURELY_USED = 128 }; /* of the reserve: the 910B's Select keeps its scalar or an address there */
     tk_core *core = job->core;
     const tk_vector_row *row = job->row;
@@ -93,7 +93,8 @@ __attribute__((noinline)) static void run_checked(tk_vector_job *job) {
         return;
     if (row->traits & TK_BARRIER_FIRST)
         tk_pipes_barrier(core, TK_PIPE_V);
-    row->run(job);
+    (has_scratch && row->scratch && core->platform->family != TK_FAMILY_950 ? tk_run_with_scratch
+                                                                            : row->run)(job);
     if (row->traits & TK_BARRIER_LAST)
         tk_pipes_barrier(core, TK_PIPE_V);
     if (resets_mask(job))
@@ -103,7 +104,8 @@ __attribute__((noinline)) static void run_checked(tk_vector_job *job) {
         tk_call_uses_reserve(core, core->platform->family == TK_FAMILY_910B ? SURELY_USED : SIZE_MAX);
 }
 
-size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args) {
+__attribute__((always_inline)) static inline size_t
+run(tk_core *core, tk_vector_op op, const tk_vector_args *args, bool has_scratch, bool reuses_source) {
     const tk_vector_row *row = tk_vector_row_at(op);
     if (!tk_call_begin(core, row ? row->call.device_name : "tk_vector_run", TK_PIPE_V))
         return 0;
@@ -118,17 +120,27 @@ size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args)
                          .args = args,
                          .isa = tk_cpu_isa(),
                          .dtype = dtype,
-                         .bits = tk_dtype_bits(dtype)};
+                         .bits = tk_dtype_bits(dtype),
+                         .reuses_source = reuses_source};
     bool plainly_taken = !core->checked && tk_dtype_set_has(call->dtypes, dtype);
     if (!(plainly_taken || tk_call_takes(core, call, dtype)) || !has_form(&job))
         return 0;
     if (core->vector.mask_mode != TK_MASK_ALL && resets_mask(&job))
         core->vector.mask_mode = TK_MASK_ALL;
     if (core->checked)
-        run_checked(&job);
+        run_checked(&job, has_scratch);
     else
         row->run(&job);
     return job.written;
+}
+
+size_t tk_vector_run(tk_core *core, tk_vector_op op, const tk_vector_args *args) {
+    return run(core, op, args, false, false);
+}
+
+void tk_vector_run_with_scratch(tk_core *core, tk_vector_op op, const tk_vector_args *args,
+                                bool reuses_source) {
+    run(core, op, args, true, reuses_source);
 }
 
 /* ---- State ---- */

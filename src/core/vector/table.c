@@ -1,27 +1,11 @@
 /* The table of vector calls. A row is all that the library, the Lua binding, its annotations and the manual
  * know of a call: first what tk_vector_call_at shows, then how it is run. */
-#include "core/vector/job.h"
+#include "core/vector/table.h"
 
-#include "core/columns.h"
-
-#define UNARY (TK_OPERAND_DST | TK_OPERAND_SRC0)
-#define BINARY (UNARY | TK_OPERAND_SRC1)
-#define WITH_SCALAR (UNARY | TK_OPERAND_SCALAR)
-#define WITH_MODE (UNARY | TK_OPERAND_MODE)
-#define FILL (TK_OPERAND_DST | TK_OPERAND_SCALAR)
-
-#define STRIDED TK_CALL_STRIDED
-#define COMPUTES (TK_CALL_STRIDED | TK_CALL_SATURATES)
 #define ACCUMULATES (COMPUTES | TK_CALL_ACCUMULATES)
 #define REDUCES (COMPUTES | TK_CALL_WIDE_STRIDES)
 #define REDUCES_ALL (REDUCES | TK_CALL_MANY_REPEATS)
 #define PACKS (STRIDED | TK_CALL_MANY_REPEATS | TK_CALL_WIDE_STRIDES | TK_CALL_COUNTS)
-
-#define MODES(type, names) .mode_type = (type), .modes = (names), .mode_count = TK_COUNT_OF(names)
-
-/* The device's library builds these from other calls. */
-#define FORMULA (COMPUTES | TK_CALL_NO_OVERLAP)
-#define BARRIERS (TK_BARRIER_FIRST | TK_BARRIER_LAST)
 
 static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd"};
 static const char *const comparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
@@ -33,52 +17,52 @@ static const char *const patterns[] = {NULL, "even", "odd", "first", "second", "
 static const tk_vector_row rows[] = {
     [TK_VECTOR_ADD] = {
         {.name = "add", .device_name = "Add", .summary = "src0 + src1",
-         .operands = BINARY, .rules = ACCUMULATES,
+         .operands = TWO_SOURCES, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD},
     [TK_VECTOR_SUB] = {
         {.name = "sub", .device_name = "Sub", .summary = "src0 - src1",
-         .operands = BINARY, .rules = ACCUMULATES,
+         .operands = TWO_SOURCES, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB},
     [TK_VECTOR_MUL] = {
         {.name = "mul", .device_name = "Mul", .summary = "src0 times src1",
-         .operands = BINARY, .rules = ACCUMULATES,
+         .operands = TWO_SOURCES, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL,
         .spreads = TK_SPREADS_AS_PRODUCT},
     [TK_VECTOR_DIV] = {
         {.name = "div", .device_name = "Div", .summary = "src0 / src1; integers round toward 0",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = MOVABLE | I64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
     [TK_VECTOR_MAX] = {
         {.name = "max", .device_name = "Max", .summary = "the larger; NaN if either is, and +0 over -0",
-         .operands = BINARY, .rules = ACCUMULATES,
+         .operands = TWO_SOURCES, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_MAX},
     [TK_VECTOR_MIN] = {
         {.name = "min", .device_name = "Min", .summary = "the smaller; NaN if either is, and -0 under +0",
-         .operands = BINARY, .rules = ACCUMULATES,
+         .operands = TWO_SOURCES, .rules = ACCUMULATES,
          .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
          .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_MIN},
     [TK_VECTOR_BIT_AND] = {
         {.name = "bit_and", .device_name = "And",
          .summary = "bitwise and; except on the 950, 32-bit dtypes count 16-bit lanes",
-         .operands = BINARY, .rules = STRIDED,
+         .operands = TWO_SOURCES, .rules = STRIDED,
          .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16, .on_310b = I16,
          .on_950 = TK_INTEGERS, .on_910a = I16},
         .run = tk_run_lanewise, .loop = TK_LOOP_AND, .traits = TK_COUNTS_HALVES,
         .spreads = TK_SPREADS_AS_AND},
     [TK_VECTOR_BIT_OR] = {
         {.name = "bit_or", .device_name = "Or", .summary = "bitwise or, counted as for And",
-         .operands = BINARY, .rules = STRIDED,
+         .operands = TWO_SOURCES, .rules = STRIDED,
          .on_host = TK_INTEGERS, .on_910b = I16 | I32, .on_310p = I16, .on_310b = I16 | I32,
          .on_950 = TK_INTEGERS, .on_910a = I16},
         .run = tk_run_lanewise, .loop = TK_LOOP_OR, .traits = TK_COUNTS_HALVES, .spreads = TK_SPREADS_AS_OR},
@@ -141,75 +125,58 @@ static const tk_vector_row rows[] = {
         .run = tk_run_lanewise, .loop = TK_LOOP_SHIFT_RIGHT, .traits = TK_SCALAR_IS_SHIFT},
     [TK_VECTOR_ABS] = {
         {.name = "abs", .device_name = "Abs", .summary = "the magnitude",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT | S16,
          .on_950 = ARITHMETIC | S8 | S64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_ABS, .saturating_loop = TK_LOOP_SATURATING_ABS},
     [TK_VECTOR_RELU] = {
         {.name = "relu", .device_name = "Relu",
          .summary = "src0, or +0 where that is not above 0; NaN stays",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT | S32,
          .on_310b = HALF_FLOAT | S32, .on_950 = HALF_FLOAT | S32 | S64, .on_910a = F16},
         .run = tk_run_lanewise, .loop = TK_LOOP_RELU},
     [TK_VECTOR_BIT_NOT] = {
         {.name = "bit_not", .device_name = "Not", .summary = "every bit flipped",
-         .operands = UNARY, .rules = STRIDED,
+         .operands = ONE_SOURCE, .rules = STRIDED,
          .on_host = TK_REALS, .on_910b = I16, .on_310p = I16, .on_310b = I16,
          .on_950 = TK_INTEGERS | HALF_FLOAT, .on_910a = I16},
         .run = tk_run_lanewise, .loop = TK_LOOP_NOT, .spreads = TK_SPREADS_BY_BIT},
-    [TK_VECTOR_FLOOR] = {
-        {.name = "floor", .device_name = "Floor", .summary = "the whole number at or below",
-         .operands = UNARY, .rules = FORMULA,
-         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
-         .on_950 = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_FLOOR, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_SQRT] = {
         {.name = "sqrt", .device_name = "Sqrt", .summary = "the square root; -0 stays",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_SQRT},
     [TK_VECTOR_RSQRT] = {
         {.name = "rsqrt", .device_name = "Rsqrt",
          .summary = "1 over the square root; the device's is much coarser",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_RSQRT},
     [TK_VECTOR_RECIPROCAL] = {
         {.name = "reciprocal", .device_name = "Reciprocal",
          .summary = "1 / src0; the device's is much coarser",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_RECIPROCAL},
     [TK_VECTOR_EXP] = {
         {.name = "exp", .device_name = "Exp", .summary = "e to the power of src0",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_EXP},
     [TK_VECTOR_LN] = {
         {.name = "ln", .device_name = "Ln", .summary = "the natural logarithm; -inf for either zero",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_LOG},
-    [TK_VECTOR_TANH] = {
-        {.name = "tanh", .device_name = "Tanh", .summary = "the hyperbolic tangent",
-         .operands = UNARY, .rules = FORMULA,
-         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_TANH, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
-    [TK_VECTOR_SIGMOID] = {
-        {.name = "sigmoid", .device_name = "Sigmoid", .summary = "1 / (1 + exp(-src0))",
-         .operands = UNARY, .rules = FORMULA,
-         .on_host = TK_FLOATS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_950 = HALF_FLOAT,
-         .on_910a = HALF_FLOAT},
-        .run = tk_run_lanewise, .loop = TK_LOOP_SIGMOID, .traits = BARRIERS, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_COPY] = {
         {.name = "copy", .device_name = "Copy", .summary = "src0 unchanged",
-         .operands = UNARY, .rules = STRIDED,
+         .operands = ONE_SOURCE, .rules = STRIDED,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16,
          .on_950 = MOVABLE | BF16 | I8 | I64},
         .run = tk_run_copy, .loop = TK_LOOP_COPY, .traits = TK_STRIDES_ANY_WIDTH,
@@ -232,7 +199,7 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_COMPARE] = {
         {.name = "compare", .device_name = "Compare",
          .summary = "a bit for each element",
-         .operands = BINARY | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
+         .operands = TWO_SOURCES | TK_OPERAND_MODE, .rules = STRIDED, MODES("Relation", comparisons),
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S32, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = TK_REALS, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_COMPARE, .traits = TK_WRITES_BITS | TK_IGNORES_MASK,
@@ -247,7 +214,7 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_SELECT] = {
         {.name = "select", .device_name = "Select",
          .summary = "src0 where the element's bit is set, else src1 (mode 2)",
-         .operands = BINARY | TK_OPERAND_BITS, .rules = STRIDED,
+         .operands = TWO_SOURCES | TK_OPERAND_BITS, .rules = STRIDED,
          .uses_reserve = FAMILY(910B) | FAMILY(310P),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
          .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
@@ -264,13 +231,13 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_SELECT_REPEAT] = {
         {.name = "select_repeat", .device_name = "Select",
          .summary = "Select, with the first repeat's bits in every repeat (mode 0)",
-         .operands = BINARY | TK_OPERAND_BITS, .rules = STRIDED,
+         .operands = TWO_SOURCES | TK_OPERAND_BITS, .rules = STRIDED,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
          .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS, .traits = TK_REUSES_BITS},
     [TK_VECTOR_REDUCE_SUM] = {
         {.name = "reduce_sum", .device_name = "ReduceSum", .summary = "the sum",
-         .operands = UNARY | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL,
+         .operands = ONE_SOURCE | TK_OPERAND_SCRATCH, .rules = REDUCES_ALL,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I64, .on_910a = F16},
         .run = tk_run_reduce_all, .loop = TK_LOOP_PAIR_SUMS,
@@ -291,7 +258,7 @@ static const tk_vector_row rows[] = {
         .run = tk_run_reduce_all, .seeks = TK_SMALLEST, .traits = TK_SPOILS_MASK, .most_block_stride = 1},
     [TK_VECTOR_WHOLE_REDUCE_SUM] = {
         {.name = "whole_reduce_sum", .device_name = "WholeReduceSum", .summary = "the sum of each repeat",
-         .operands = UNARY, .rules = REDUCES,
+         .operands = ONE_SOURCE, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I32, .on_910a = F16},
         .run = tk_run_reduce_repeats, .loop = TK_LOOP_PAIR_SUMS},
@@ -311,20 +278,20 @@ static const tk_vector_row rows[] = {
         .run = tk_run_reduce_repeats, .seeks = TK_SMALLEST, .check_mode = tk_check_order},
     [TK_VECTOR_BLOCK_REDUCE_SUM] = {
         {.name = "block_reduce_sum", .device_name = "BlockReduceSum", .summary = "the sum of each block",
-         .operands = UNARY, .rules = REDUCES,
+         .operands = ONE_SOURCE, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = F16},
         .run = tk_run_reduce_blocks, .loop = TK_LOOP_PAIR_SUMS},
     [TK_VECTOR_BLOCK_REDUCE_MAX] = {
         {.name = "block_reduce_max", .device_name = "BlockReduceMax",
          .summary = "the largest of each block",
-         .operands = UNARY, .rules = REDUCES,
+         .operands = ONE_SOURCE, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = F16},
         .run = tk_run_reduce_blocks, .seeks = TK_LARGEST},
     [TK_VECTOR_BLOCK_REDUCE_MIN] = {
         {.name = "block_reduce_min", .device_name = "BlockReduceMin", .summary = "the least of each block",
-         .operands = UNARY, .rules = REDUCES,
+         .operands = ONE_SOURCE, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = F16},
         .run = tk_run_reduce_blocks, .seeks = TK_SMALLEST},
@@ -346,7 +313,7 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_BRCB] = {
         {.name = "brcb", .device_name = "Brcb",
          .summary = "a block of copies of each element; a repeat takes eight",
-         .operands = UNARY, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
+         .operands = ONE_SOURCE, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
          .uses_reserve = FAMILY(310P),
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8 | I64},
@@ -354,7 +321,7 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_GATHER] = {
         {.name = "gather", .device_name = "Gather",
          .summary = "the element of src0 at byte scalar + src1, which is uint32",
-         .operands = BINARY | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
+         .operands = TWO_SOURCES | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_WIDE_STRIDES | TK_CALL_NO_OVERLAP,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE,
          .on_310b = MOVABLE | I8, .on_950 = MOVABLE | BF16 | I8 | I64},
         .run = tk_run_gather, .traits = TK_SPOILS_MASK | TK_STRIDES_ANY_WIDTH},
@@ -368,14 +335,14 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_GATHER_MASK_BITS] = {
         {.name = "gather_mask_bits", .device_name = "GatherMask",
          .summary = "the elements whose bit is set, packed",
-         .operands = UNARY | TK_OPERAND_BITS, .rules = PACKS,
+         .operands = ONE_SOURCE | TK_OPERAND_BITS, .rules = PACKS,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310p = MOVABLE, .on_310b = MOVABLE,
          .on_950 = MOVABLE | BF16 | I8},
         .run = tk_run_gather_mask, .traits = TK_SPOILS_MASK},
     [TK_VECTOR_SORT] = {
         {.name = "sort", .device_name = "Sort",
          .summary = "8-byte records of a score and its uint32 index from src1, descending",
-         .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
+         .operands = TWO_SOURCES, .rules = TK_CALL_NO_OVERLAP,
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_950 = HALF_FLOAT},
         .run = tk_run_sort, .traits = BARRIERS},
     [TK_VECTOR_LEAKY_RELU] = {
@@ -388,40 +355,40 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_MUL_ADD_DST] = {
         {.name = "mul_add_dst", .device_name = "MulAddDst",
          .summary = "dst + src0 times src1; dst may be float32 for float16 sources",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = MOVABLE,
          .on_950 = HALF_FLOAT | I64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_AXPY, .widening_loop = TK_LOOP_AXPY_INTO_F32,
         .traits = TK_READS_DST},
     [TK_VECTOR_FUSED_MUL_ADD] = {
         {.name = "fused_mul_add", .device_name = "FusedMulAdd", .summary = "src0 times dst, plus src1",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | BF16 | I64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SCALE_AND_ADD, .traits = TK_READS_DST},
     [TK_VECTOR_FUSED_MUL_ADD_RELU] = {
         {.name = "fused_mul_add_relu", .device_name = "FusedMulAddRelu", .summary = "Relu of FusedMulAdd",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT | I64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SCALE_AND_ADD, .traits = TK_READS_DST | TK_THEN_RELU},
     [TK_VECTOR_ADD_RELU] = {
         {.name = "add_relu", .device_name = "AddRelu", .summary = "Relu of src0 + src1",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
          .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT | S16 | I64},
         .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD,
         .traits = TK_THEN_RELU},
     [TK_VECTOR_SUB_RELU] = {
         {.name = "sub_relu", .device_name = "SubRelu", .summary = "Relu of src0 - src1",
-         .operands = BINARY, .rules = COMPUTES,
+         .operands = TWO_SOURCES, .rules = COMPUTES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
          .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT | S16 | I64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB,
         .traits = TK_THEN_RELU},
     [TK_VECTOR_NEG] = {
         {.name = "neg", .device_name = "Neg", .summary = "-src0",
-         .operands = UNARY, .rules = COMPUTES,
+         .operands = ONE_SOURCE, .rules = COMPUTES,
          .on_host = TK_REALS, .on_950 = ARITHMETIC | S8 | S64},
         .run = tk_run_lanewise, .loop = TK_LOOP_NEG, .count_only_on = EVERY_FAMILY},
     [TK_VECTOR_BIT_ANDS] = {
@@ -447,27 +414,27 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_PAIR_REDUCE_SUM] = {
         {.name = "pair_reduce_sum", .device_name = "PairReduceSum",
          .summary = "the sum of each two neighbours",
-         .operands = UNARY, .rules = REDUCES,
+         .operands = ONE_SOURCE, .rules = REDUCES,
          .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
          .on_950 = HALF_FLOAT, .on_910a = F16},
         .run = tk_run_reduce_pairs, .loop = TK_LOOP_PAIR_SUMS},
     [TK_VECTOR_GATHER_BLOCKS] = {
         {.name = "gather_blocks", .device_name = "Gatherb",
          .summary = "the block of src0 at byte src1, which is uint32; it counts blocks",
-         .operands = BINARY, .rules = STRIDED | TK_CALL_NO_OVERLAP,
+         .operands = TWO_SOURCES, .rules = STRIDED | TK_CALL_NO_OVERLAP,
          .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16 | I8,
          .on_950 = MOVABLE | BF16 | I8 | I64},
         .run = tk_run_gather_blocks},
     [TK_VECTOR_SCATTER] = {
         {.name = "scatter", .device_name = "Scatter",
          .summary = "src0, each at byte scalar + src1 of dst; src1 is uint32",
-         .operands = BINARY | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_NO_OVERLAP,
+         .operands = TWO_SOURCES | TK_OPERAND_SCALAR, .rules = STRIDED | TK_CALL_NO_OVERLAP,
          .on_host = TK_REALS | TK_BOOLS, .on_310p = MOVABLE, .on_310b = MOVABLE | I8,
          .on_950 = MOVABLE | BF16 | I8 | I64},
         .run = tk_run_scatter, .traits = TK_SPOILS_MASK | TK_STRIDES_ANY_WIDTH},
     [TK_VECTOR_SORT32] = {
         {.name = "sort32", .device_name = "Sort32", .summary = "Sort of each 32 scores on their own",
-         .operands = BINARY, .rules = TK_CALL_NO_OVERLAP,
+         .operands = TWO_SOURCES, .rules = TK_CALL_NO_OVERLAP,
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT},
         .run = tk_run_sort32},
 
@@ -497,7 +464,7 @@ static const tk_vector_row rows[] = {
 // clang-format on
 
 const tk_vector_row *tk_vector_row_at(tk_vector_op op) {
-    return (size_t)op < TK_COUNT_OF(rows) && rows[op].call.name ? &rows[op] : NULL;
+    return (size_t)op < TK_COUNT_OF(rows) && rows[op].call.name ? &rows[op] : tk_high_level_row_at(op);
 }
 
 const tk_vector_call *tk_vector_call_at(tk_vector_op op) {

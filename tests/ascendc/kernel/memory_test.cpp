@@ -143,7 +143,7 @@ TEST(pools_and_fixed_addresses_share_bytes) {
         LocalTensor<float> rest;
         PopStackBuffer<float, TPosition::LCM>(rest);
         ck_assert(rest.GetPhyAddr() == before.Get<float>().GetPhyAddr() + 192);
-        ck_assert_uint_eq(rest.GetLength(), 184 * 1024 - 192);
+        ck_assert_uint_eq(rest.GetLength(), 192 * 1024 - 128 - 192);
     });
     EXPECT_PART(Rig().run(true, [] { LocalMemAllocator<>().Alloc<float, 8>().GetValue(0); }),
                 "which is garbage");

@@ -204,7 +204,7 @@ private:
     size_t start_ = 0, next_ = 0, end_ = 0;
 };
 
-// What no buffer has taken, short of the part that the chip keeps.
+// What no buffer has taken. As on the device, that includes the part which some calls use for themselves.
 AscendC::LocalTensor<uint8_t> free_space();
 
 } // namespace tilekey

@@ -42,6 +42,7 @@ struct Operands {
     tk_scalar scalar{};
     unsigned mode = 0;
     const tk_view *bits = nullptr, *scratch = nullptr;
+    tk_scalar step{};
 };
 
 // In counter mode, the first word of a mask of either kind counts elements.
