@@ -1,4 +1,5 @@
 library_sources += files(
+  'declare/atvoss.c',
   'declare/constants.c',
   'declare/declarations.c',
   'declare/enums.c',

@@ -1,5 +1,6 @@
 c_tests += {
   'source': files(
+    'atvoss_test.c',
     'check_test.c',
     'constants_test.c',
     'includes_test.c',

@@ -129,6 +129,16 @@ static tk_value take_parenthesis(reader *in) {
     return take_bracketed(in);
 }
 
+static tk_value member_of_argument(reader *in, const tk_token *first, const tk_token *member) {
+    const tk_token *last;
+    const tk_entity *argument =
+        tk_scope_take_name(in->unit, in->scope, &(tk_phrase){first, member - 1}, &last);
+    tk_value size;
+    return tk_atvoss_size(in->unit, argument, member, &size)
+               ? size
+               : failure("only a compiler can work out the template argument's", member);
+}
+
 /* A constant, or a cast written as "type(value)". */
 static tk_value take_named(reader *in) {
     const tk_token *first = in->span->at, *name;
@@ -139,7 +149,7 @@ static tk_value take_named(reader *in) {
     if (builtin == BUILTIN_MACRO || builtin == BUILTIN_CONSTANT || builtin == BUILTIN_ENUMERATOR)
         return typed(name->symbol->builtin_value, TK_FIELD_INT32);
     if (name && !entity && name != first && in->unit->instances)
-        return failure("only a compiler can work out the template argument's", name);
+        return member_of_argument(in, first, name);
     if (name && !entity && builtin == BUILTIN_NONE)
         return tk_phrase_word(*in->span, 0) == '('
                    ? (tk_value){.cause = {"unknown macro or function", name, true}}

@@ -79,7 +79,11 @@ static void take_using(tk_unit *unit, tk_scope *scope, tk_phrase *span) {
         tk_type type = tk_whole_type(unit, scope, named, TK_STRUCT_PLAIN);
         for (tk_phrase bound; tk_phrase_take_group(unit, &rest, '[', &bound);)
             tk_type_repeat(&type, tk_whole_constant(unit, scope, bound), name);
-        tk_scope_declare_type(unit, scope, name, type);
+        tk_entity *alias = tk_scope_declare_type(unit, scope, name, type);
+        if (alias) {
+            alias->written = named;
+            alias->written_in = scope;
+        }
         return;
     }
     bool is_directive = tk_phrase_accept(span, W_NAMESPACE);
@@ -219,7 +223,8 @@ void tk_take_statement(tk_unit *unit, tk_scope *scope, tk_phrase *span) {
                 return;
             continue;
         }
-        if ((word >= W_SET_KEY || word == W_GLOBAL) && !unit->instances)
+        if ((word >= W_SET_KEY || word == W_GLOBAL || span->at->symbol->builtin == BUILTIN_SCHEDULER) &&
+            !unit->instances)
             TK_APPEND(unit->workspace, &unit->sites, (tk_site){span->at, statement, scope});
         depth += (word == '(') - (word == ')');
         if (depth <= 0)

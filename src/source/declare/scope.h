@@ -45,6 +45,8 @@ typedef struct tk_entity {
     tk_type type; /* a namespace has only `members` */
     tk_value value;
     tk_struct *owned_layout;
+    tk_phrase written; /* what an alias or a template's parameter stands for, if it is one */
+    tk_scope *written_in;
     bool is_definition; /* of a struct that may be TilingData */
 } tk_entity;
 
@@ -109,6 +111,11 @@ const tk_token *tk_template_item_name(tk_unit *unit, tk_phrase param);
 
 /* The struct that `arguments`, which are read in `scope`, make of a pattern. */
 tk_type tk_instantiate(tk_unit *unit, tk_scope *scope, tk_struct_template *pattern, tk_phrase arguments);
+
+/* ---- atvoss.c ---- */
+
+/* Works out ARGUMENT::SIZE, where `argument`, which may be NULL, is a graph. False if it is none. */
+bool tk_atvoss_size(tk_unit *unit, const tk_entity *argument, const tk_token *size, tk_value *value);
 
 /* ---- constants.c ---- */
 

@@ -35,11 +35,15 @@ static bool bind(tk_unit *unit, tk_scope *inner, tk_phrase param, tk_scope *oute
                            : tk_whole_type(unit, inner, (tk_phrase){param.at, name}, TK_STRUCT_PLAIN);
     tk_value value = is_type ? (tk_value){0} : tk_whole_constant(unit, outer, argument);
     tk_entity *entity = tk_scope_declare(unit, inner, name, is_type ? ENTITY_TYPE : ENTITY_CONSTANT);
-    if (entity && is_type)
+    if (!entity)
+        return false;
+    entity->written = argument;
+    entity->written_in = outer;
+    if (is_type)
         entity->type = type;
-    else if (entity)
+    else
         entity->value = tk_type_is_integer(&type) ? tk_value_convert(value, type.field) : value;
-    return entity != NULL;
+    return true;
 }
 
 tk_type tk_instantiate(tk_unit *unit, tk_scope *scope, tk_struct_template *pattern, tk_phrase arguments) {

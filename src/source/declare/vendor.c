@@ -86,6 +86,7 @@ static const struct {
     {"float16_t", BUILTIN_SCALAR, TK_FIELD_FLOAT16},
     {"DataType", BUILTIN_SCALAR, TK_FIELD_INT32},
     {"Format", BUILTIN_SCALAR, TK_FIELD_INT32},
+    {"BroadcastSch", BUILTIN_SCHEDULER, 0},
 };
 
 static void declare(tk_workspace *workspace, const char *name, tk_vendor_name builtin, size_t value) {

@@ -97,7 +97,8 @@ typedef enum tk_vendor_name {
     BUILTIN_CONSTANT,   /* C_DT_FLOAT, which #if does not see */
     BUILTIN_ENUMERATOR, /* DT_FLOAT, which #if sees once a -D names one */
     BUILTIN_SCALAR,     /* uint32_t; the value is a tk_field_type */
-    BUILTIN_STRUCT      /* TCubeTiling; the value is an index into the vendor's structs */
+    BUILTIN_STRUCT,     /* TCubeTiling; the value is an index into the vendor's structs */
+    BUILTIN_SCHEDULER   /* atvoss's BroadcastSch */
 } tk_vendor_name;
 
 typedef struct tk_symbol {

@@ -34,7 +34,7 @@ typedef struct tk_missing_header {
 
 typedef struct tk_scope tk_scope;
 
-/* A use of one of the vendor's macros, of a name in TK_CALL_WORDS or of __global__. */
+/* A use of one of the vendor's macros, of a name in TK_CALL_WORDS, of __global__ or of atvoss's scheduler. */
 typedef struct tk_site {
     const tk_token *token;
     const tk_token *statement; /* the first token of the statement around it */
