@@ -1,10 +1,10 @@
 #include "import/kernel.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
+#include "source/files/chips.h"
 
 /* Without its folder, its extension or an "_apt". */
 static const char *plain_name(tk_scratchpad *scratch, const char *file) {
@@ -71,22 +71,10 @@ tk_entry_point tk_kernel_find_entry(tk_builder *builder, const char *file, const
 /* ---- Reading ---- */
 
 tk_paths tk_kernel_chip_macros(tk_scratchpad *scratch, const tk_platform *platform) {
-    static const struct {
-        unsigned core_version;
-        const char *names[3];
-    } chips[] = {
-        [TK_FAMILY_910A] = {100, {"__DAV_C100__"}},
-        [TK_FAMILY_310P] = {200, {"__DAV_M200__"}},
-        [TK_FAMILY_910B] = {220, {"__DAV_C220_VEC__", "__DAV_VEC__"}},
-        [TK_FAMILY_310B] = {300, {"__DAV_M300__"}},
-        [TK_FAMILY_950] = {310, {"__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__"}},
-    };
     tk_paths macros = {0};
-    TK_ADD_WORDS(scratch, &macros,
-                 tk_scratch_format(scratch, "__CCE_AICORE__=%u", chips[platform->family].core_version),
-                 tk_scratch_format(scratch, "__NPU_ARCH__=%" PRIu32, tk_platform_npu_arch(platform)));
-    for (size_t i = 0; i < TK_COUNT_OF(chips->names) && chips[platform->family].names[i]; i++)
-        TK_ADD(scratch, &macros, tk_scratch_format(scratch, "%s=1", chips[platform->family].names[i]));
+    tk_chip_macro each[TK_CHIP_MAX_MACROS];
+    for (size_t i = 0, count = tk_chip_macros(platform, each); i < count; i++)
+        TK_ADD(scratch, &macros, tk_scratch_format(scratch, "%s=%ld", each[i].name, each[i].value));
     return macros;
 }
 

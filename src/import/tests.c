@@ -9,6 +9,7 @@
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
 #include "import/host.h"
+#include "source/files/chips.h"
 
 /* ---- Which files ---- */
 
@@ -33,23 +34,16 @@ static bool is_test_file(const char *source, const char *text) {
 
 /* ---- Which chip ---- */
 
-static const tk_platform *find_platform(const char *name) {
-    const tk_platform *platform = NULL;
-    tk_platform_find(name, &platform, NULL);
-    return platform;
-}
-
 /* That of the file's `arch` folder. A file outside one that tests the 950's code needs that chip's sources,
  * which usually add to the others'. */
 static const tk_platform *choose_platform(const tk_host *host, const char *source, const char *text) {
-    static const char *const chips[] = {"ascend910b", "ascend950", "ascend310p", "ascend310b", "ascend910"};
     tk_fit fit = tk_layout_fit(source, host->platform->family);
-    for (size_t i = 0; fit == FIT_OTHER_CHIP && i < TK_COUNT_OF(chips); i++)
-        if (tk_layout_fit(source, find_platform(chips[i])->family) == FIT_THIS_CHIP)
-            return find_platform(chips[i]);
+    for (size_t i = 0; fit == FIT_OTHER_CHIP && i < TK_CHIP_COUNT; i++)
+        if (tk_layout_fit(source, tk_chip_at(i)->family) == FIT_THIS_CHIP)
+            return tk_chip_at(i);
     if (fit == FIT_ANY_CHIP && text && tk_paths_have(&host->chips, "ascend950") &&
         (strcasestr(text, "ascend950") || strstr(text, "arch35")))
-        return find_platform("ascend950");
+        return tk_chip_among(1u << TK_FAMILY_950);
     return host->platform;
 }
 

@@ -1,9 +1,9 @@
 #include "import/compile/layout.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "source/files/chips.h"
 
 const char *tk_path_parent(tk_scratchpad *scratch, const char *path) {
     const char *slash = strrchr(path, '/');
@@ -63,26 +63,13 @@ bool tk_layout_is_test(const char *path) {
 
 /* ---- Chips ---- */
 
-static bool is_arch_of(long number, tk_family family) {
-    switch (family) {
-    case TK_FAMILY_910A: return number == 10;
-    case TK_FAMILY_310P: return number == 20;
-    case TK_FAMILY_910B: return number == 22 || number == 32; /* 32 is its older name */
-    case TK_FAMILY_310B: return number == 30;
-    case TK_FAMILY_950: return number == 35;
-    }
-    return false;
-}
-
 tk_fit tk_layout_fit(const char *file, tk_family family) {
     /* Common code has no op_host, and may lie directly in a chip's folder. */
     const char *start = file + home_length(file);
     if (start + 1 == tk_path_name(file) && start > file)
         start = memrchr(file, '/', (size_t)(start - file));
-    for (const char *at = start; at && (at = strstr(at + 1, "arch"));)
-        if (strchr("/_", at[-1]) && isdigit((unsigned char)at[4]))
-            return is_arch_of(strtol(at + 4, NULL, 10), family) ? FIT_THIS_CHIP : FIT_OTHER_CHIP;
-    return FIT_ANY_CHIP;
+    unsigned chips = start ? tk_arch_chips(start) : TK_ALL_CHIPS;
+    return chips == TK_ALL_CHIPS ? FIT_ANY_CHIP : chips >> family & 1 ? FIT_THIS_CHIP : FIT_OTHER_CHIP;
 }
 
 /* ---- Walking ---- */

@@ -1,11 +1,11 @@
 #include "source/files/chips.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "source/files/tree.h"
 
 static const struct {
@@ -35,10 +35,8 @@ const tk_platform *tk_chip_among(unsigned chips) {
     return chip;
 }
 
-unsigned tk_path_chips(const char *path) {
-    size_t home;
-    tk_path_side(path, &home);
-    for (const char *at = path + home; *at && (at = strstr(at + 1, "arch"));) {
+unsigned tk_arch_chips(const char *path) {
+    for (const char *at = path; *at && (at = strstr(at + 1, "arch"));) {
         if (!strchr("/_", at[-1]) || !isdigit((unsigned char)at[4]))
             continue;
         long arch = strtol(at + 4, NULL, 10);
@@ -47,7 +45,14 @@ unsigned tk_path_chips(const char *path) {
             chips |= (unsigned)(arch == families[i].arch || arch == families[i].older_arch) << i;
         return chips;
     }
-    return strstr(path + home, "_apt.") ? 1u << TK_FAMILY_950 : TK_ALL_CHIPS;
+    return TK_ALL_CHIPS;
+}
+
+unsigned tk_path_chips(const char *path) {
+    size_t home;
+    tk_path_side(path, &home);
+    unsigned chips = tk_arch_chips(path + home);
+    return chips == TK_ALL_CHIPS && strstr(path + home, "_apt.") ? 1u << TK_FAMILY_950 : chips;
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -71,16 +76,26 @@ bool tk_defines_give_chip(const tk_source_options *options, const tk_platform **
     return gives;
 }
 
-/* The vector core's macro depends on the cube's being undefined, so that what it hides is still noted. */
-void tk_chip_directives(const tk_platform *chip, char *out, size_t size) {
+size_t tk_chip_macros(const tk_platform *chip, tk_chip_macro macros[TK_CHIP_MAX_MACROS]) {
     const char *core = families[chip->family].core;
-    snprintf(out, size,
-             "#ifndef __CCE_AICORE__\n#define __CCE_AICORE__ %ld\n#endif\n"
-             "#ifndef __NPU_ARCH__\n#define __NPU_ARCH__ %" PRIu32 "\n#endif\n"
-             "#define __DAV_%s__ 1\n"
-             "#if %d && !defined(__DAV_%s_CUBE__)\n#define __DAV_%s_VEC__ 1\n#endif\n",
-             families[chip->family].version, tk_platform_npu_arch(chip), core,
-             families[chip->family].is_split, core, core);
+    macros[0] = (tk_chip_macro){"__CCE_AICORE__", families[chip->family].version};
+    macros[1] = (tk_chip_macro){"__NPU_ARCH__", tk_platform_npu_arch(chip)};
+    macros[2] = macros[3] = macros[4] = (tk_chip_macro){"__DAV_VEC__", 1};
+    snprintf(macros[2].name, sizeof macros->name, "__DAV_%s__", core);
+    snprintf(macros[3].name, sizeof macros->name, "__DAV_%s_VEC__", core);
+    return families[chip->family].is_split ? 5 : 3;
+}
+
+/* The vector core's macros depend on the cube's being undefined, so that what it hides is still noted. */
+void tk_chip_directives(const tk_platform *chip, char *out, size_t size) {
+    tk_text text = tk_text_in(out, size);
+    tk_chip_macro macros[TK_CHIP_MAX_MACROS];
+    for (size_t i = 0, count = tk_chip_macros(chip, macros); i < count; i++) {
+        tk_text_add(&text, "#if !defined(%s)", macros[i].name);
+        if (strstr(macros[i].name, "_VEC__"))
+            tk_text_add(&text, " && !defined(__DAV_%s_CUBE__)", families[chip->family].core);
+        tk_text_add(&text, "\n#define %s %ld\n#endif\n", macros[i].name, macros[i].value);
+    }
 }
 
 bool tk_is_chip_macro(const char *name) {

@@ -17,13 +17,27 @@ static inline unsigned tk_chip_bit(const tk_platform *chip) {
 /* The first of a set, or NULL. */
 const tk_platform *tk_chip_among(unsigned chips);
 
-/* The chips that a file's path says it is for. A chip that is not modelled gives none. */
+/* The chips that the first name such as arch35 in `path` is for, or else all. One that is not modelled gives
+ * none. */
+unsigned tk_arch_chips(const char *path);
+
+/* The same within a file's operator, where an ending of _apt means the 950. */
 unsigned tk_path_chips(const char *path);
 
 /* Whether one of the defines gives the chip. `*chip`, which may be NULL, gets it if it is modelled. */
 bool tk_defines_give_chip(const tk_source_options *options, const tk_platform **chip);
 
-/* Directives that define what the vendor's compiler does. */
+enum { TK_CHIP_MAX_MACROS = 5 };
+
+typedef struct tk_chip_macro {
+    char name[24];
+    long value;
+} tk_chip_macro;
+
+/* What the vendor's compiler defines for the chip's vector core. Returns how many. */
+size_t tk_chip_macros(const tk_platform *chip, tk_chip_macro macros[TK_CHIP_MAX_MACROS]);
+
+/* Directives that define those, unless they already are. */
 void tk_chip_directives(const tk_platform *chip, char *out, size_t size);
 
 bool tk_is_chip_macro(const char *name);
