@@ -22,6 +22,7 @@
 #include <tilekey/registry.h>
 #include <tilekey/rules.h>
 #include <tilekey/runtime.h>
+#include <tilekey/simt.h>
 #include <tilekey/source.h>
 #include <tilekey/sweep.h>
 #include <tilekey/template.h>

@@ -19,6 +19,7 @@ library_sources += files(
   'check/pipes.c',
   'check/pointers.c',
   'check/races.c',
+  'check/threads.c',
   'vector/arrange.c',
   'vector/elementwise.c',
   'vector/gather.c',

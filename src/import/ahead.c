@@ -15,7 +15,7 @@ static tk_status build_key(survey *s, uint64_t key) {
     tk_reporter reporter = TK_REPORTER(s->builder->options);
     const tk_kernel *kernel;
     s->left--;
-    return tiling.op->find_kernel(&tiling, s->types, &reporter, &kernel, s->builder->error);
+    return tiling.op->find_kernel(&tiling, s->types, false, &reporter, &kernel, s->builder->error);
 }
 
 /* Whether the key's parameters that are bound to tensors have the signature's values. */
@@ -77,7 +77,7 @@ tk_status tk_module_build_kernels(const tk_op *op, tk_builder *builder, const tk
                                   uint64_t most) {
     const tk_kernel *any = tk_op_kernel(op, 0);
     tk_operand_type types[TK_OP_MAX_OPERANDS];
-    survey s = {builder, {op, any ? any->name : NULL, platform, types, 0}, types, most};
+    survey s = {builder, {op, any ? any->name : NULL, platform, types, 0, false}, types, most};
     const tk_signatures *signatures = tk_prototype_signatures(&op->prototype, platform->name);
     tk_status status = TK_OK;
     for (size_t i = 0; status == TK_OK && i < signatures->count && s.left; i++)

@@ -16,6 +16,7 @@ typedef struct loaded_variant {
     tk_platform platform;
     void *library;
     tk_kernel kernel;
+    bool has_threads;
     struct loaded_variant *next;
 } loaded_variant;
 
@@ -63,6 +64,7 @@ static tk_status build_and_load(tk_builder *builder, void *context) {
     tk_built_variant built;
     TK_TRY(tk_variant_build(builder, work->variant, &built));
     work->loaded->kernel.uses_sync_all = built.waits;
+    work->loaded->has_threads = built.has_threads;
     return open_library(work->loaded, built.library, builder->error);
 }
 
@@ -86,11 +88,22 @@ static tk_status load(tk_module *module, const tk_variant *variant, const tk_rep
 }
 
 static bool is_same(const tk_variant *a, const tk_variant *b) {
-    return a->key == b->key && a->platform->system_workspace == b->platform->system_workspace &&
+    return a->key == b->key && a->watches_threads == b->watches_threads &&
+           a->platform->system_workspace == b->platform->system_workspace &&
            memcmp(a->types, b->types, tk_op_operand_count(a->op) * sizeof *a->types) == 0;
 }
 
-static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *types,
+static tk_status find_or_load(tk_module *module, const tk_variant *wanted, const tk_reporter *reporter,
+                              const loaded_variant **found, tk_error *error) {
+    for (*found = module->kernels->loaded; *found; *found = (*found)->next)
+        if (is_same(&(*found)->variant, wanted))
+            return TK_OK;
+    TK_TRY(load(module, wanted, reporter, error));
+    *found = module->kernels->loaded;
+    return TK_OK;
+}
+
+static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *types, bool checked,
                              const tk_reporter *reporter, const tk_kernel **kernel, tk_error *error) {
     tk_module *module = tiling->op->context;
     tk_module_kernels *kernels = module->kernels;
@@ -103,15 +116,17 @@ static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *typ
     if (tiling->platform->family != tiling->op->imported_for.family)
         return TK_FAIL(error, TK_UNSUPPORTED, "its kernel was chosen for %s; import it again for %s",
                        tiling->op->imported_for.name, tiling->platform->name);
-    tk_variant wanted = {tiling->op, kernels->file, tiling->platform, types, tiling->key};
+    tk_variant wanted = {tiling->op, kernels->file, tiling->platform, types, tiling->key, false};
 
     pthread_mutex_lock(&kernels->lock);
-    const loaded_variant *found = kernels->loaded;
-    while (found && !is_same(&found->variant, &wanted))
-        found = found->next;
-    tk_status status = found ? TK_OK : load(module, &wanted, reporter, error);
+    const loaded_variant *found;
+    tk_status status = find_or_load(module, &wanted, reporter, &found, error);
+    /* Watching slows every access, so it is only for a kernel that turns out to have threads. */
+    wanted.watches_threads = status == TK_OK && checked && found->has_threads;
+    if (wanted.watches_threads)
+        status = find_or_load(module, &wanted, reporter, &found, error);
     if (status == TK_OK)
-        *kernel = found ? &found->kernel : &kernels->loaded->kernel;
+        *kernel = &found->kernel;
     pthread_mutex_unlock(&kernels->lock);
     return status;
 }

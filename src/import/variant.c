@@ -26,18 +26,21 @@ static void choose_flags(tk_scratchpad *scratch, const tk_variant *variant, tk_p
     tk_paths macros = tk_kernel_chip_macros(scratch, variant->platform);
     for (size_t i = 0; i < macros.count; i++)
         TK_ADD(scratch, flags, tk_scratch_format(scratch, "-D%s", macros.items[i]));
-    tk_paths_split(scratch, getenv("TILEKEY_KERNEL_FLAGS"), " \t", flags);
+    /* A compiler takes only one sanitizer. */
+    const char *users = getenv("TILEKEY_KERNEL_FLAGS");
+    if (variant->watches_threads && !(users && strstr(users, "-fsanitize=")))
+        TK_ADD_WORDS(scratch, flags, "-fsanitize=thread", "-DTK_WATCHED_THREADS");
+    tk_paths_split(scratch, users, " \t", flags);
 }
 
 /* The linker has dropped whatever is never called, so the symbols that remain tell. */
-static bool waits_for_blocks(tk_scratchpad *scratch, const char *library) {
-    static const char symbol[] = "tk_sync_all";
+static bool may_call(tk_scratchpad *scratch, const char *library, const char *symbol) {
     size_t length;
     const char *bytes = tk_scratch_read(scratch, library, &length);
     return !bytes || memmem(bytes, length, symbol, strlen(symbol));
 }
 
-/* The record's one note is whether it waits. */
+/* The record's two notes are whether it waits, and whether it has threads. */
 static tk_status build(tk_builder *builder, const void *wanted, tk_record *record) {
     const tk_variant *variant = wanted;
     tk_scratchpad *scratch = &builder->scratch;
@@ -49,13 +52,17 @@ static tk_status build(tk_builder *builder, const void *wanted, tk_record *recor
     choose_flags(scratch, variant, &target.compile_flags);
     TK_ADD_WORDS(scratch, &target.link_flags, "-shared", builder->library, "-Xlinker", "-rpath", "-Xlinker",
                  tk_path_parent(scratch, builder->library));
+    /* Our archive has the functions that the sanitizer's runtime would. */
+    if (tk_paths_have(&target.compile_flags, "-DTK_WATCHED_THREADS"))
+        TK_ADD(scratch, &target.link_flags, "-fno-sanitize=thread");
 
     tk_outline *outline = tk_variant_outline(builder, variant);
     tk_status status = tk_wrapper_write(builder, variant, outline, &target);
     tk_outline_free(outline);
     TK_TRY(status);
     TK_TRY(tk_build(builder, &target, &record->product));
-    TK_ADD(scratch, &record->notes, waits_for_blocks(scratch, record->product) ? "waits" : "");
+    TK_ADD_WORDS(scratch, &record->notes, may_call(scratch, record->product, "tk_sync_all") ? "waits" : "",
+                 may_call(scratch, record->product, "tk_run_threads") ? "threads" : "");
     return TK_OK;
 }
 
@@ -73,7 +80,7 @@ tk_status tk_variant_build(tk_builder *builder, const tk_variant *variant, tk_bu
     tk_digest_add(&key, &variant->platform->system_workspace, sizeof variant->platform->system_workspace);
 
     tk_record record;
-    TK_TRY(tk_builder_recall(builder, key, 1, build, variant, &record));
-    *built = (tk_built_variant){record.product, *record.notes.items[0]};
+    TK_TRY(tk_builder_recall(builder, key, 2, build, variant, &record));
+    *built = (tk_built_variant){record.product, *record.notes.items[0], *record.notes.items[1]};
     return TK_OK;
 }

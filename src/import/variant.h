@@ -18,6 +18,7 @@ typedef struct tk_variant {
     const tk_platform *platform;
     const tk_operand_type *types; /* for each input, and then each output */
     uint64_t key;
+    bool watches_threads; /* it tells checked mode of each access that a SIMT thread makes */
 } tk_variant;
 
 /* ---- variant.c ---- */
@@ -25,6 +26,7 @@ typedef struct tk_variant {
 typedef struct tk_built_variant {
     const char *library; /* in the cache, until the builder is closed */
     bool waits;          /* for other blocks, so each needs a stack */
+    bool has_threads;
 } tk_built_variant;
 
 tk_status tk_variant_build(tk_builder *builder, const tk_variant *variant, tk_built_variant *built);

@@ -82,8 +82,8 @@ static size_t provider(const tk_op *op, const tk_direct_call *call, size_t opera
 }
 
 /* Buffers have no formats, so those of the first signature stand in. */
-static tk_status find_kernel(const tk_tiling *tiling, const tk_direct_call *call, const tk_reporter *reporter,
-                             const tk_kernel **kernel, tk_error *error) {
+static tk_status find_kernel(const tk_tiling *tiling, const tk_direct_call *call, bool checked,
+                             const tk_reporter *reporter, const tk_kernel **kernel, tk_error *error) {
     const tk_op *op = tiling->op;
     const tk_signatures *signatures = tk_prototype_signatures(&op->prototype, tiling->platform->name);
     tk_operand_type types[TK_OP_MAX_OPERANDS];
@@ -93,7 +93,7 @@ static tk_status find_kernel(const tk_tiling *tiling, const tk_direct_call *call
         if (buffer->data)
             types[i].dtype = buffer->dtype;
     }
-    return op->find_kernel(tiling, types, reporter, kernel, error);
+    return op->find_kernel(tiling, types, checked, reporter, kernel, error);
 }
 
 static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const tk_dispatch *dispatch,
@@ -114,7 +114,7 @@ static tk_status run_buffers(tk_runtime *runtime, const tk_tiling *tiling, const
     const tk_kernel *kernel = dispatch->kernel;
     tk_reporter reporter = tk_runtime_reporter(runtime, options);
     if (tiling->op->find_kernel)
-        TK_TRY(find_kernel(tiling, call, &reporter, &kernel, error));
+        TK_TRY(find_kernel(tiling, call, options->checked, &reporter, &kernel, error));
     tk_job job;
     TK_TRY(tk_job_open(&job, runtime, tiling, dispatch, kernel, starts[call->buffer_count], options, error));
     job.starts = starts;

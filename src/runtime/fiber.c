@@ -88,13 +88,14 @@ static void start_on(tk_fiber *fiber, char *stack, size_t stack_size) {
     transfer(&fiber->resumer, &fiber->own, &entry);
 }
 
-tk_fiber *tk_fiber_new(const tk_allocator *allocator, size_t stack_size) {
-    /* Below the stack lies a guard, so that an overflow faults and corrupts nothing. */
-    size_t guard = tk_round_up(64 * 1024, (size_t)sysconf(_SC_PAGESIZE));
-    stack_size = tk_round_up(stack_size, guard);
+tk_fiber *tk_fiber_new(const tk_allocator *allocator, size_t stack_size, bool guarded) {
+    size_t unit = tk_round_up(64 * 1024, (size_t)sysconf(_SC_PAGESIZE)), guard = guarded ? unit : 0;
+    stack_size = tk_round_up(stack_size, unit);
     char *mapping = mmap(NULL, guard + stack_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
+    /* Stacks without guards merge into one mapping, of which each uses only a page or two. */
+    madvise(mapping, guard + stack_size, MADV_NOHUGEPAGE);
     bool usable = mprotect(mapping + guard, stack_size, PROT_READ | PROT_WRITE) == 0;
     tk_fiber *fiber = usable ? tk_alloc(allocator, 1, sizeof *fiber) : NULL;
     if (!fiber) {

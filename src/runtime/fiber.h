@@ -7,8 +7,8 @@
 typedef struct tk_fiber tk_fiber;
 typedef void tk_fiber_fn(void *context);
 
-/* NULL when memory runs out. */
-tk_fiber *tk_fiber_new(const tk_allocator *allocator, size_t stack_size);
+/* NULL when memory runs out. A guard makes an overflow fault, but a process can have only some 30,000. */
+tk_fiber *tk_fiber_new(const tk_allocator *allocator, size_t stack_size, bool guarded);
 
 /* Only between functions: none may stand paused on it. */
 void tk_fiber_free(const tk_allocator *allocator, tk_fiber *fiber);

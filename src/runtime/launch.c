@@ -86,8 +86,9 @@ static void clear_spare_bits(const tk_plan *plan, const tk_region *regions) {
 }
 
 /* An absent operand has the type of its place in the signature, as in the vendor's binaries. */
-__attribute__((noinline)) static tk_status find_kernel(const tk_plan *plan, tk_reporter reporter,
-                                                       const tk_kernel **kernel, tk_error *error) {
+__attribute__((noinline)) static tk_status find_kernel(const tk_plan *plan, bool checked,
+                                                       tk_reporter reporter, const tk_kernel **kernel,
+                                                       tk_error *error) {
     const tk_prototype *prototype = &plan->op->prototype;
     tk_operand_type types[TK_OP_MAX_OPERANDS];
     for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
@@ -95,7 +96,7 @@ __attribute__((noinline)) static tk_status find_kernel(const tk_plan *plan, tk_r
         types[i] = first ? (tk_operand_type){first->dtype, first->format}
                          : tk_signature_type(prototype, plan->signatures, plan->signature, i, types);
     }
-    return plan->op->find_kernel(&plan->tiling, types, &reporter, kernel, error);
+    return plan->op->find_kernel(&plan->tiling, types, checked, &reporter, kernel, error);
 }
 
 static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *const *tensors, size_t count,
@@ -111,7 +112,7 @@ static tk_status launch(tk_runtime *runtime, const tk_plan *plan, tk_tensor *con
         return TK_OK;
     const tk_kernel *kernel = plan->dispatch.kernel;
     if (plan->op->find_kernel)
-        TK_TRY(find_kernel(plan, tk_runtime_reporter(runtime, options), &kernel, error));
+        TK_TRY(find_kernel(plan, options->checked, tk_runtime_reporter(runtime, options), &kernel, error));
     tk_job job;
     TK_TRY(tk_job_open(&job, runtime, &plan->tiling, &plan->dispatch, kernel, count, options, error));
     job.starts = plan->starts;

@@ -21,5 +21,6 @@ library_sources += files(
   'runtime.c',
   'schedule.c',
   'signature.c',
+  'threads.c',
   'tiling.c',
 )

@@ -57,7 +57,7 @@ struct tk_op {
 
     /* An imported kernel is compiled for the types of a call's operands. If this is set, each launch asks it
      * for the kernel, whose workspace then starts with the system's part. */
-    tk_status (*find_kernel)(const tk_tiling *tiling, const tk_operand_type *types,
+    tk_status (*find_kernel)(const tk_tiling *tiling, const tk_operand_type *types, bool checked,
                              const tk_reporter *reporter, const tk_kernel **kernel, tk_error *error);
     tk_locator locator; /* of the lines in such a kernel; a launch adds the `code` */
     tk_watcher watcher; /* hears when its blocks run */

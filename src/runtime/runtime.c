@@ -56,6 +56,8 @@ void tk_runtime_free(tk_runtime *runtime) {
         tk_fiber_free(allocator, slot->fiber);
         tk_free(allocator, slot);
     }
+    for (size_t i = 0; i < runtime->threads; i++)
+        tk_crew_free(allocator, runtime->lanes[i].crew);
     tk_free(allocator, runtime->slots.items);
     tk_free(allocator, runtime->regions.items);
     tk_free(allocator, runtime->views.items);
@@ -121,7 +123,7 @@ bool tk_runtime_reserve_slots(tk_runtime *runtime, size_t count, bool with_fiber
             return false;
     for (size_t i = 0; with_fibers && i < count; i++) {
         tk_slot *slot = runtime->slots.items[i];
-        if (!slot->fiber && !(slot->fiber = tk_fiber_new(&runtime->allocator, runtime->stack_size)))
+        if (!slot->fiber && !(slot->fiber = tk_fiber_new(&runtime->allocator, runtime->stack_size, true)))
             return false;
     }
     return true;

@@ -3,7 +3,8 @@
  *     launch.c, direct.c   check a caller's arguments, and describe them as a job
  *     job.c                gives the job its views, workspace and grid
  *     schedule.c           runs its blocks, a round for each barrier
- *     c_driver.c           starts, resumes and destroys the blocks of a C kernel */
+ *     c_driver.c           starts, resumes and destroys the blocks of a C kernel
+ *     threads.c            runs the SIMT threads of a block */
 #ifndef TK_RUNTIME_RUNTIME_H
 #define TK_RUNTIME_RUNTIME_H
 
@@ -23,7 +24,9 @@ typedef struct tk_slot {
     tk_core *core;
     tk_fiber *fiber; /* NULL until a kernel uses SyncAll */
     tk_job *job;
-    void *state; /* the driver's */
+    void *state;                   /* the driver's */
+    struct tk_thread_run *threads; /* while SIMT threads run */
+    size_t lane;
     uint32_t block;
     bool live;      /* started, and not yet destroyed */
     bool abandoned; /* being destroyed at a barrier */
@@ -39,10 +42,11 @@ typedef struct tk_scratch {
     size_t capacity;
 } tk_scratch;
 
-/* The lowest block that a thread may be running, or UINT32_MAX. It fills a cache line. */
+/* What belongs to one of the runtime's threads. It fills a cache line. */
 typedef struct tk_lane {
-    atomic_uint block;
-    char padding[64 - sizeof(atomic_uint)];
+    struct tk_crew *crew; /* NULL until SIMT threads wait for one another */
+    atomic_uint block;    /* the lowest that the thread may be running, or UINT32_MAX */
+    char padding[64 - sizeof(struct tk_crew *) - sizeof(atomic_uint)];
 } tk_lane;
 
 struct tk_runtime {
@@ -123,5 +127,9 @@ extern const tk_kernel_driver tk_plain_driver, tk_fiber_driver;
 
 /* The grid's `barrier`, for tk_fiber_driver. */
 tk_block_hook tk_wait_at_barrier;
+
+/* ---- threads.c ---- */
+
+void tk_crew_free(const tk_allocator *allocator, struct tk_crew *crew);
 
 #endif

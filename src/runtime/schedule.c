@@ -64,6 +64,7 @@ static bool run_block(tk_job *job, size_t lane, uint32_t block) {
         atomic_load_explicit(&job->failed, memory_order_relaxed))
         return false;
     tk_slot *slot = runtime->slots.items[slot_index(job, lane, block)];
+    slot->lane = lane;
     slot->status = advance(job, slot, block);
     if (slot->status == TK_OK)
         return true;

@@ -27,3 +27,18 @@ test(
   ),
   suite: 'ascendc',
 )
+
+test(
+  'ascendc-simt',
+  executable(
+    'test-ascendc-simt',
+    'kernel/rig.cpp',
+    'simt/math_test.cpp',
+    'simt/threads_test.cpp',
+    cpp_args: ['-fno-strict-aliasing', '-D__NPU_ARCH__=3510', '-D__CCE_AICORE__=310'],
+    link_with: libtilekey_ascendc,
+    dependencies: [check_dep, tilekey_dep, dependency('threads')],
+    override_options: ['cpp_std=c++17', 'optimization=0'],
+  ),
+  suite: 'ascendc',
+)

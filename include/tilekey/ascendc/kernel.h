@@ -20,4 +20,8 @@
 #include <tilekey/ascendc/kernel/system.h>
 #include <tilekey/ascendc/kernel/unmodelled.h>
 
+#if __NPU_ARCH__ == 3510
+#include <tilekey/ascendc/simt.h>
+#endif
+
 #endif

@@ -26,7 +26,8 @@ typedef struct tk_checker {
     bool sees_pointers;                /* pointers.h */
     struct tk_garbage_source *sources; /* NULL until a call meets garbage */
     size_t source_count;
-    struct tk_scalar_cache *caches; /* a list */
+    struct tk_scalar_cache *caches;     /* a list */
+    struct tk_thread_uses *thread_uses; /* threads.c; NULL until a thread uses memory */
 } tk_checker;
 
 /* NULL when memory runs out. */
