@@ -20,11 +20,11 @@ bool has_data(const gert::Tensor *tensor) {
            REFUSE(false, "the operator reads an input's values, but was given none");
 }
 
-bool read_integers(const gert::Tensor *tensor, std::vector<int64_t> &values) {
+bool read_integers(const gert::Tensor *tensor, std::vector<int64_t> &values, int64_t at_least) {
     if (!has_data(tensor))
         return false;
     auto take = [&](const auto *items) {
-        values.assign(items, items + std::max<int64_t>(tensor->GetShapeSize(), 0));
+        values.assign(items, items + (tensor->GetShapeSize() < 0 ? at_least : tensor->GetShapeSize()));
         return true;
     };
     switch (tensor->GetDataType()) {

@@ -109,6 +109,7 @@ START_TEST(arithmetic_survives_zero_and_overflow) {
 
     ck_assert(fp16_t(1.5f).val == 0x3E00 && fp16_t(uint16_t{0x4000}).toFloat() == 2 &&
               fp16_t(2049).toFloat() == 2048);
+    ck_assert(float(bfloat16(0x3FC0, bfloat16::from_bits())) == 1.5f);
     ck_assert(bfloat16(1.5f).value == 0x3FC0 && float(bfloat16(257)) == 256);
 }
 END_TEST
@@ -137,6 +138,9 @@ START_TEST(broadcasting_and_reducing_infer_shapes) {
         int64_t first = 0;
         ck_assert((GetConstIntToShape(&reducing, 1, read) && read == Shape{-1, 0}));
         ck_assert(GetConstInt(&reducing, 1, first) && first == -1 && !GetConstInt(&reducing, 0, first));
+        Call unknown{tensor({2}), tensor({-1}, ge::DT_INT32, axes + 1)};
+        gert::InferShapeContext inferring(unknown);
+        ck_assert(GetConstInt(&inferring, 1, first) && first == 0);
     }
     Shape line{8}, reduced;
     const int64_t past = 1;

@@ -139,4 +139,18 @@ t.test("signatures go by AddConfig name, and a chip's own come first", function(
   end
 end)
 
+t.test("a parameter that has only a binding takes the tensor's dtype, among those that are selected", function()
+  local Bound = tk.op "Bound" {
+    inputs = { { "x" } },
+    outputs = { { "y", like = "x" } },
+    template = tk.template {
+      name = "Bound",
+      params = { { name = "T", kind = "datatype", from_input = 0 } },
+      selections = { { values = { T = { "float16", "int32" } } } },
+    },
+  }
+  t.equal(Bound:plan({ dtype = "int32", shape = { 4 } }).key, 3)
+  t.fails("T", Bound.plan, Bound, { dtype = "int8", shape = { 4 } })
+end)
+
 t.finish()

@@ -53,6 +53,8 @@ static const struct {
      "missing-wrapper"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 6), , PICK(B, 8)));", "3 ", "stray-token"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 5, , 6), PICK(B, 8)));", "2 3 ", "stray-token"},
+    {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 5, NOWHERE), PICK(B, 8)));", "2 ",
+     "warning: 'NOWHERE' is defined nowhere"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 2 * 3), PICK(B, 8u)));", "3 ", "misread-value"},
     {SHORTHAND
      "DECL(ASCENDC_TPL_FORMAT_DECL(F, 010, 1 + 1)) ASCENDC_TPL_SEL(ONE(ASCENDC_TPL_FORMAT_SEL(F, 0x8)));",
@@ -87,6 +89,9 @@ static const struct {
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(ASCENDC_TPL_TILING_STRUCT_SEL()));", TK_INVALID, "takes a struct's name"},
     {TWO_UINTS "ASCENDC_TPL_SEL(ONE(ASCENDC_TPL_UINT_SEL(A, 5)));", TK_INVALID,
      "A needs a mode after its name"},
+    {TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 5, NOWHERE_6), PICK(B, 8)));", TK_INVALID, "unknown constant"},
+    {"#include \"common.h\"\n" TWO_UINTS "ASCENDC_TPL_SEL(ONE(PICK(A, 5, NOWHERE), PICK(B, 8)));", TK_INVALID,
+     "it may be in"},
     {SHORTHAND "DECL(PICK(A, 5))", TK_INVALID, "belongs in a selection"},
     {"ASCENDC_TPL_ARGS_DECL(1);", TK_INVALID, "the operator's name"},
     {SHORTHAND

@@ -87,10 +87,28 @@ static void lint_spelling(value_reader *in, tk_phrase span, uint64_t value) {
 
 /* ---- Values ---- */
 
+/* No compiler sees a selection, and the enumerator passes over a name that has no digits. */
+static bool is_passed_over(const value_reader *in, tk_phrase written, tk_cause cause) {
+    int word = in->entry.macro->symbol->word;
+    bool is_value = word == W_BOOL_SEL || word == W_DTYPE_SEL || (word == W_UINT_SEL && in->values.count > 0);
+    return is_value && cause.is_unknown_name && tk_phrase_length(written) == 1 &&
+           !strpbrk(written.at->symbol->text, "0123456789") &&
+           !tk_unit_excuse(in->unit, written.at->symbol, written.at);
+}
+
 static bool take_value(value_reader *in, tk_phrase *span) {
     tk_unit *unit = in->unit;
     const tk_token *first = span->at;
     tk_value value = tk_take_constant(unit, in->entry.scope, span);
+    if (value.cause.what && (span->at == span->end || tk_phrase_word(*span, 0) == ',') &&
+        is_passed_over(in, (tk_phrase){first, span->at}, value.cause)) {
+        tk_unit_report(unit,
+                       (tk_finding){TK_FINDING(UNKNOWN_CONSTANT), first->location, "define it, or remove it",
+                                    NULL, true},
+                       "'%s' is defined nowhere, so the vendor's enumerator passes over it",
+                       first->symbol->text);
+        return true;
+    }
     if (value.cause.what) {
         tk_unit_report_cause(unit, value.cause, "a template's value", in->entry.verdict);
         return false;

@@ -8,8 +8,8 @@ namespace tilekey {
 
 bool has_data(const gert::Tensor *tensor);
 
-// The elements of a tensor of 32- or 64-bit integers.
-bool read_integers(const gert::Tensor *tensor, std::vector<int64_t> &values);
+// The elements of a tensor of 32- or 64-bit integers. One whose shape is unknown has `at_least`.
+bool read_integers(const gert::Tensor *tensor, std::vector<int64_t> &values, int64_t at_least = 0);
 
 } // namespace tilekey
 
@@ -38,7 +38,7 @@ bool GetValueToShape(const gert::Tensor *tensor, gert::Shape &shape) {
 template <typename Context, typename T>
 bool GetConstInt(const Context *context, int64_t index, T &value) {
     std::vector<int64_t> values;
-    if (!context || !tilekey::read_integers(context->GetInputTensor(index), values) || values.empty())
+    if (!context || !tilekey::read_integers(context->GetInputTensor(index), values, 1) || values.empty())
         return false;
     value = static_cast<T>(values[0]);
     return true;

@@ -32,7 +32,11 @@ private:
 struct bfloat16 {
     uint16_t value = 0;
 
+    struct from_bits_t {};
+    static constexpr from_bits_t from_bits() { return {}; }
+
     bfloat16() = default;
+    constexpr bfloat16(uint16_t bits, from_bits_t) : value(bits) {}
     template <typename T>
     bfloat16(const T &number) : value(bits_of(static_cast<float>(number))) {}
     static bfloat16 round_to_bfloat16(float number) { return number; }
