@@ -40,8 +40,8 @@ if with_cli
   # Defined here, so that it is built as build/tilekey.
   tilekey_cli = executable(
     'tilekey',
-    cli_sources,
-    include_directories: 'src/cli',
+    cli_sources + guard_sources,
+    include_directories: ['src/cli', 'src'],
     dependencies: [tilekey_lua_dep, dependency('jansson')],
     link_depends: import_needs,
     install: true,

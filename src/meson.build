@@ -18,6 +18,7 @@ subdir('source')
 subdir('analysis')
 subdir('import')
 subdir('sweep')
+subdir('guard')
 subdir('ascendc')
 
 library_args = ['-ffunction-sections', '-fdata-sections']

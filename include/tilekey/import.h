@@ -85,7 +85,8 @@ TK_API tk_status tk_import_tests(const char *folder, tk_test_kind kind, const tk
 
 /* Hands `finding` to the options' on_diagnostic, at the innermost of `frames` that lies in the author's own
  * files, and with that line's callers in its note. `frames` start with the innermost, and may be from another
- * process that imported `folder` with the same checkouts. It runs addr2line. */
+ * process that imported `folder` with the same checkouts. For a whole program, `folder` is NULL. It runs
+ * addr2line. */
 TK_API tk_status tk_import_report(const char *folder, const tk_import_options *options,
                                   const tk_frame *frames, size_t count, const tk_diagnostic *finding,
                                   tk_error *error);

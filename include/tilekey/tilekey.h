@@ -19,6 +19,7 @@
 #include <tilekey/outline.h>
 #include <tilekey/plan.h>
 #include <tilekey/platform.h>
+#include <tilekey/program.h>
 #include <tilekey/registry.h>
 #include <tilekey/rules.h>
 #include <tilekey/runtime.h>

@@ -35,7 +35,7 @@ static inline void tk_watcher_tell(const tk_watcher *watcher, tk_watch_event eve
 
 /* An instruction, in terms that outlast the process which ran it. */
 typedef struct tk_frame {
-    const char *object; /* the path of a shared library, or "" */
+    const char *object; /* the path of a shared library or of the program, or "" */
     uintptr_t offset;   /* from where that was loaded */
 } tk_frame;
 

@@ -134,7 +134,7 @@ CurrentPlatform::~CurrentPlatform() {
 }
 
 fe::PlatFormInfos *CurrentPlatform::get() {
-    return current_platform;
+    return current_platform || !program_figures ? current_platform : program_figures();
 }
 
 } // namespace tilekey

@@ -77,7 +77,7 @@ int cli_parse_args(cli_args *args, char **words) {
                 return CLI_USAGE;
         } else if (dashed && strcmp(word, "--") == 0) {
             flags_ended = true;
-        } else if (dashed && (word[1] == '-' || !command->dash_operands)) {
+        } else if (dashed && !command->passes_flags && (word[1] == '-' || !command->dash_operands)) {
             return unknown_flag(args, word);
         } else {
             args->operands[args->operand_count++] = word;

@@ -49,12 +49,13 @@ typedef struct cli_command {
     size_t min_operands, max_operands;
     bool operands_end_flags;          /* whatever follows the first operand is an operand */
     bool dash_operands;               /* an argument such as -1 is an operand, not an unknown flag */
+    bool passes_flags;                /* so is any flag that the command does not have */
     int (*run)(const cli_args *args); /* returns the exit status */
 } cli_command;
 
-extern const cli_command cli_eval, cli_script, cli_build, cli_run, cli_plan, cli_sweep, cli_test, cli_ops,
-    cli_platforms, cli_keys, cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit, cli_check,
-    cli_bench, cli_help;
+extern const cli_command cli_eval, cli_script, cli_build, cli_compile, cli_run, cli_plan, cli_sweep, cli_test,
+    cli_ops, cli_platforms, cli_keys, cli_explain, cli_encode, cli_inspect, cli_layout, cli_diff, cli_emit,
+    cli_check, cli_bench, cli_help;
 
 #define CLI_FLAG_JSON                                                                                        \
     { "json", 0, NULL, "print the report as JSON" }

@@ -8,9 +8,9 @@
 #include "args.h"
 
 const cli_command *const cli_commands[] = {
-    &cli_eval, &cli_keys,  &cli_explain,   &cli_encode, &cli_inspect, &cli_layout, &cli_diff,
-    &cli_emit, &cli_check, &cli_script,    &cli_build,  &cli_run,     &cli_plan,   &cli_sweep,
-    &cli_test, &cli_ops,   &cli_platforms, &cli_bench,  &cli_help,
+    &cli_eval,  &cli_keys,  &cli_explain, &cli_encode,    &cli_inspect, &cli_layout, &cli_diff,
+    &cli_emit,  &cli_check, &cli_script,  &cli_build,     &cli_compile, &cli_run,    &cli_plan,
+    &cli_sweep, &cli_test,  &cli_ops,     &cli_platforms, &cli_bench,   &cli_help,
 };
 const size_t cli_command_count = sizeof cli_commands / sizeof cli_commands[0];
 

@@ -17,10 +17,15 @@
 #include "base/diagnostic.h"
 
 typedef enum tk_region_role {
-    TK_REGION_INPUT,    /* only read; it may be the same memory as an output */
-    TK_REGION_OUTPUT,   /* starts unwritten, and must end written */
-    TK_REGION_UPDATED,  /* an output that starts with values */
-    TK_REGION_WORKSPACE /* starts unwritten */
+    TK_REGION_INPUT,     /* only read; it may be the same memory as an output */
+    TK_REGION_OUTPUT,    /* starts unwritten, and must end written */
+    TK_REGION_UPDATED,   /* an output that starts with values */
+    TK_REGION_WORKSPACE, /* starts unwritten */
+
+    /* A whole program's allocations, which have no dtype. tk_memory_use explains them. */
+    TK_REGION_FILLED,
+    TK_REGION_NEW,
+    TK_REGION_SCRATCH
 } tk_region_role;
 
 /* One tensor in global memory. */

@@ -1,6 +1,9 @@
 #include "import/kernel.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include <tilekey/cpu.h>
 
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
@@ -76,6 +79,24 @@ tk_paths tk_kernel_chip_macros(tk_scratchpad *scratch, const tk_platform *platfo
     for (size_t i = 0, count = tk_chip_macros(platform, each); i < count; i++)
         TK_ADD(scratch, &macros, tk_scratch_format(scratch, "%s=%ld", each[i].name, each[i].value));
     return macros;
+}
+
+/* The flags name instructions, not "native", since one cache may serve several machines. */
+void tk_kernel_add_flags(tk_scratchpad *scratch, const tk_platform *platform, bool watches_threads,
+                         tk_paths *flags) {
+    /* A call's line comes from its return address, and results must not depend on what is fused. */
+    TK_ADD_WORDS(scratch, flags, "-O2", "-fno-optimize-sibling-calls", "-ffp-contract=off",
+                 "-fno-math-errno");
+    if (strncmp(tk_cpu_isa_name(), "avx", strlen("avx")) == 0)
+        TK_ADD_WORDS(scratch, flags, "-mavx2", "-mfma", "-mf16c");
+    tk_paths macros = tk_kernel_chip_macros(scratch, platform);
+    for (size_t i = 0; i < macros.count; i++)
+        TK_ADD(scratch, flags, tk_scratch_format(scratch, "-D%s", macros.items[i]));
+    /* A compiler takes only one sanitizer. */
+    const char *users = getenv("TILEKEY_KERNEL_FLAGS");
+    if (watches_threads && !(users && strstr(users, "-fsanitize=")))
+        TK_ADD_WORDS(scratch, flags, "-fsanitize=thread", "-DTK_WATCHED_THREADS");
+    tk_paths_split(scratch, users, " \t", flags);
 }
 
 tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform,

@@ -20,6 +20,11 @@ tk_entry_point tk_kernel_find_entry(tk_builder *builder, const char *file, const
 /* What the vendor's compiler defines for a chip's vector core, as "NAME=VALUE". */
 tk_paths tk_kernel_chip_macros(tk_scratchpad *scratch, const tk_platform *platform);
 
+/* How kernels are compiled, those macros included. With `watches_threads`, checked mode hears of each access
+ * that a SIMT thread makes. */
+void tk_kernel_add_flags(tk_scratchpad *scratch, const tk_platform *platform, bool watches_threads,
+                         tk_paths *flags);
+
 /* NULL if the file cannot be read, which is no reason not to plan. */
 tk_outline *tk_kernel_outline(tk_builder *builder, const char *file, const tk_platform *platform,
                               const tk_paths *macros);

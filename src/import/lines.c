@@ -1,6 +1,7 @@
 #include "import/lines.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <link.h>
@@ -14,7 +15,7 @@
 #include "import/compile/layout.h"
 #include "import/compile/process.h"
 
-enum { MOST_CALLERS = 8 };
+enum { MOST_CALLERS = 8, MOST_FRAMES = 64 };
 
 typedef TK_ARRAY(tk_position) positions;
 
@@ -23,7 +24,8 @@ tk_frame tk_frame_of(const void *instruction) {
     struct link_map *object;
     if (!dladdr1(instruction, &symbol, (void **)&object, RTLD_DL_LINKMAP))
         return (tk_frame){"", (uintptr_t)instruction};
-    return (tk_frame){object->l_name, (uintptr_t)instruction - object->l_addr};
+    return (tk_frame){*object->l_name ? object->l_name : "/proc/self/exe",
+                      (uintptr_t)instruction - object->l_addr};
 }
 
 /* addr2line writes "FILE:LINE", and perhaps " (discriminator N)", for an address and then for each function
@@ -40,17 +42,28 @@ static void read_positions(tk_scratchpad *scratch, char *text, positions *found)
     }
 }
 
-/* Only what lies in the cache was compiled from the user's sources. False if addr2line cannot be run. */
-static bool resolve(tk_builder *builder, const tk_frame *frames, size_t count, positions *found) {
+/* An operator's modules lie in the cache. A program may be anything but our library and the system's. */
+static bool has_users_code(const tk_builder *builder, const char *folder, const char *object) {
+    if (folder)
+        return tk_path_is_within(object, builder->cache.folder);
+    return !tk_path_is_within(object, "/usr/lib") && !tk_path_is_within(object, "/usr/lib64") &&
+           strncmp(object, "/lib", strlen("/lib")) != 0 && !strstr(object, "/libtilekey.so");
+}
+
+/* False if addr2line cannot be run. */
+static bool resolve(tk_builder *builder, const char *folder, const tk_frame *frames, size_t count,
+                    positions *found) {
     tk_scratchpad *scratch = &builder->scratch;
     for (size_t i = 0; i < count;) {
         const char *object = frames[i].object;
+        char real[PATH_MAX] = "";
+        bool is_wanted = realpath(object, real) && has_users_code(builder, folder, object);
         tk_paths words = {0};
-        TK_ADD_WORDS(scratch, &words, "addr2line", "--inlines", "-e", object);
+        TK_ADD_WORDS(scratch, &words, "addr2line", "--inlines", "-e", real);
         for (; i < count && strcmp(frames[i].object, object) == 0; i++)
             TK_ADD(scratch, &words, tk_scratch_format(scratch, "%" PRIxPTR, frames[i].offset));
         TK_ADD(scratch, &words, NULL);
-        if (!tk_path_is_within(object, builder->cache.folder))
+        if (!is_wanted)
             continue;
         char *text = tk_process_run(scratch, &words);
         if (!text)
@@ -80,11 +93,15 @@ void tk_lines_place(tk_builder *builder, const char *folder, const tk_frame *fra
                     tk_diagnostic *finding) {
     tk_scratchpad *scratch = &builder->scratch;
     positions all = {0}, authors = {0};
-    if (!resolve(builder, frames, count, &all))
+    if (!resolve(builder, folder, frames, count, &all))
         add_note(scratch, finding,
                  tk_scratch_format(scratch, "naming the line needs binutils' addr2line: %m"));
+    /* A program may lie in a checkout. Its outermost line, which launches the kernel, is its own. */
+    const char *own = folder ? folder : "";
+    for (size_t i = 0; !folder && i < all.count; i++)
+        own = tk_builder_is_users(builder, all.items[i].file, all.items[i].file) ? all.items[i].file : own;
     for (size_t i = 0; i < all.count && authors.count <= MOST_CALLERS; i++)
-        if (tk_builder_is_users(builder, folder, all.items[i].file) && !has_position(&authors, all.items[i]))
+        if (tk_builder_is_users(builder, own, all.items[i].file) && !has_position(&authors, all.items[i]))
             TK_ADD(scratch, &authors, all.items[i]);
 
     if (all.count > 0 && !has_position(&authors, all.items[0]))
@@ -100,13 +117,13 @@ void tk_lines_place(tk_builder *builder, const char *folder, const tk_frame *fra
 tk_status tk_import_report(const char *folder, const tk_import_options *given, const tk_frame *frames,
                            size_t count, const tk_diagnostic *finding, tk_error *error) {
     tk_import_options options;
-    if (!folder || !finding || (count > 0 && !frames))
-        return TK_FAIL(error, TK_INVALID, "reporting needs a folder, frames and a finding");
+    if (!finding || (count > 0 && !frames))
+        return TK_FAIL(error, TK_INVALID, "reporting needs frames and a finding");
     TK_TRY(TK_READ_OPTIONS(&options, given, context, error));
     tk_builder builder;
     tk_error unwanted;
     tk_status status = tk_builder_open(&builder, &options, error ? error : &unwanted);
-    if (status == TK_OK)
+    if (status == TK_OK && folder)
         status = tk_builder_find_folder(&builder, folder, "the operator", &folder);
     if (status == TK_OK) {
         tk_diagnostic placed = *finding;
@@ -115,4 +132,27 @@ tk_status tk_import_report(const char *folder, const tk_import_options *given, c
     }
     tk_builder_close(&builder);
     return status;
+}
+
+/* A call that is still running has its callers on the stack. One that has ended has only its own address. */
+static size_t find_frames(const void *address, tk_frame frames[MOST_FRAMES]) {
+    void *stack[MOST_FRAMES];
+    size_t depth = (size_t)backtrace(stack, MOST_FRAMES), first = 0, count = 1;
+    while (first < depth && stack[first] != address)
+        first++;
+    frames[0] = tk_frame_of((const char *)address - 1);
+    for (; first + count < depth; count++)
+        frames[count] = tk_frame_of((const char *)stack[first + count] - 1);
+    return count;
+}
+
+void tk_lines_place_call(const char *folder, const tk_import_options *given, const void *address,
+                         const tk_diagnostic *finding, const tk_reporter *then) {
+    tk_frame frames[MOST_FRAMES];
+    size_t count = find_frames(address, frames);
+    tk_import_options options = *given;
+    options.on_diagnostic = then->callback;
+    options.diagnostic_context = then->context;
+    if (tk_import_report(folder, &options, frames, count, finding, NULL) != TK_OK)
+        tk_report(then, finding);
 }

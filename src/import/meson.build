@@ -1,4 +1,5 @@
 subdir('compile')
+subdir('program')
 
 library_sources += files(
   'ahead.c',

@@ -1,15 +1,13 @@
 /* An imported operator's kernels. Each variant is built and loaded when a launch first needs it, and stays
  * until the operator goes. */
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "import/lines.h"
 #include "import/module.h"
 #include "import/variant.h"
-
-enum { MOST_FRAMES = 64 };
 
 typedef struct loaded_variant {
     tk_variant variant;
@@ -133,26 +131,10 @@ static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *typ
 
 /* ---- Findings ---- */
 
-/* A call that is still running has its callers on the stack. One that has ended has only its own address. */
-static size_t find_frames(const void *address, tk_frame frames[MOST_FRAMES]) {
-    void *stack[MOST_FRAMES];
-    size_t depth = (size_t)backtrace(stack, MOST_FRAMES), first = 0, count = 1;
-    while (first < depth && stack[first] != address)
-        first++;
-    frames[0] = tk_frame_of((const char *)address - 1);
-    for (; first + count < depth; count++)
-        frames[count] = tk_frame_of((const char *)stack[first + count] - 1);
-    return count;
-}
-
 static void place(void *context, const void *address, const tk_diagnostic *finding, const tk_reporter *then) {
     tk_module_kernels *kernels = context;
-    tk_frame frames[MOST_FRAMES];
-    size_t count = find_frames(address, frames);
-    tk_import_options options = options_for(kernels, then);
     pthread_mutex_lock(&kernels->placing);
-    if (tk_import_report(kernels->folder, &options, frames, count, finding, NULL) != TK_OK)
-        tk_report(then, finding);
+    tk_lines_place_call(kernels->folder, &kernels->options, address, finding, then);
     pthread_mutex_unlock(&kernels->placing);
 }
 

@@ -2,10 +2,7 @@
  * unchanged nothing is searched, read or compiled. */
 #include "import/variant.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include <tilekey/cpu.h>
 
 #include "base/error.h"
 #include "import/compile/layout.h"
@@ -14,23 +11,6 @@
 tk_outline *tk_variant_outline(tk_builder *builder, const tk_variant *variant) {
     tk_paths macros = tk_wrapper_macros(&builder->scratch, variant);
     return tk_kernel_outline(builder, variant->file, variant->platform, &macros);
-}
-
-/* The flags name instructions, not "native", since one cache may serve several machines. */
-static void choose_flags(tk_scratchpad *scratch, const tk_variant *variant, tk_paths *flags) {
-    /* A call's line comes from its return address, and results must not depend on what is fused. */
-    TK_ADD_WORDS(scratch, flags, "-O2", "-fno-optimize-sibling-calls", "-ffp-contract=off",
-                 "-fno-math-errno");
-    if (strncmp(tk_cpu_isa_name(), "avx", strlen("avx")) == 0)
-        TK_ADD_WORDS(scratch, flags, "-mavx2", "-mfma", "-mf16c");
-    tk_paths macros = tk_kernel_chip_macros(scratch, variant->platform);
-    for (size_t i = 0; i < macros.count; i++)
-        TK_ADD(scratch, flags, tk_scratch_format(scratch, "-D%s", macros.items[i]));
-    /* A compiler takes only one sanitizer. */
-    const char *users = getenv("TILEKEY_KERNEL_FLAGS");
-    if (variant->watches_threads && !(users && strstr(users, "-fsanitize=")))
-        TK_ADD_WORDS(scratch, flags, "-fsanitize=thread", "-DTK_WATCHED_THREADS");
-    tk_paths_split(scratch, users, " \t", flags);
 }
 
 /* The linker has dropped whatever is never called, so the symbols that remain tell. */
@@ -49,7 +29,7 @@ static tk_status build(tk_builder *builder, const void *wanted, tk_record *recor
                         .folder = tk_layout_home(scratch, variant->file),
                         .family = variant->platform->family};
     TK_ADD(scratch, &target.sources, variant->file);
-    choose_flags(scratch, variant, &target.compile_flags);
+    tk_kernel_add_flags(scratch, variant->platform, variant->watches_threads, &target.compile_flags);
     TK_ADD_WORDS(scratch, &target.link_flags, "-shared", builder->library, "-Xlinker", "-rpath", "-Xlinker",
                  tk_path_parent(scratch, builder->library));
     /* Our archive has the functions that the sanitizer's runtime would. */
@@ -69,7 +49,7 @@ static tk_status build(tk_builder *builder, const void *wanted, tk_record *recor
 tk_status tk_variant_build(tk_builder *builder, const tk_variant *variant, tk_built_variant *built) {
     const tk_module *module = variant->op->context;
     tk_paths flags = {0}, macros = tk_wrapper_macros(&builder->scratch, variant);
-    choose_flags(&builder->scratch, variant, &flags);
+    tk_kernel_add_flags(&builder->scratch, variant->platform, variant->watches_threads, &flags);
     tk_digest key = builder->settings;
     tk_digest_add_text(&key, module->path); /* its name says what the host's structs were made of */
     tk_digest_add_text(&key, variant->op->name);

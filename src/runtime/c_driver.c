@@ -24,7 +24,8 @@ static const tk_watcher *enter(tk_slot *slot) {
 }
 
 static tk_status begin(void *job, const tk_args *args, void **launch, tk_error *error) {
-    (void)args, (void)error;
+    (void)error;
+    tk_watcher_tell(&args->op->watcher, TK_WATCH_LAUNCH, NULL);
     *launch = job;
     return TK_OK;
 }

@@ -27,7 +27,8 @@ t.test("a folder includes only those above it, and clients only the public API",
       local included = header:find "^lua/" and header or "src/" .. header
       if path:find "^src/cli/" and io.open("src/cli/" .. header) then included = "src/cli/" .. header end
       assert(rank(included) <= rank(path), path .. " includes " .. header)
-      assert(not is_client(path) or is_client(included), path .. " includes the private " .. header)
+      local is_open = is_client(included) or included:find "^src/guard/"
+      assert(not is_client(path) or is_open, path .. " includes the private " .. header)
     end
   end
 end)

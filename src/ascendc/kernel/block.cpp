@@ -49,6 +49,10 @@ void Block::resume() {
     current = this;
 }
 
+bool is_in_block() {
+    return current;
+}
+
 Block &block() {
     return *current;
 }

@@ -59,6 +59,10 @@ void print(const char *format, std::initializer_list<Printed> values) {
 }
 
 void fail_assertion(const char *condition, const char *format, std::initializer_list<Printed> values) {
+    if (!is_in_block()) {
+        std::fprintf(stderr, "the assertion `%s` failed\n", condition);
+        std::abort();
+    }
     AsOneCall whole(__builtin_return_address(0));
     std::string reason = formatted(format, values);
     reason.erase(reason.find_last_not_of('\n') + 1);

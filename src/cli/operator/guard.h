@@ -1,14 +1,12 @@
-/* Outliving an imported operator's code. It runs in a child process, where trap.c writes down any crash,
- * exit, exception, loop or overflow, and the parent makes a finding of that at the author's own line. */
+/* Running a command as a ward, so that it outlives an imported operator's code and names the line of a fault.
+ */
 #ifndef TK_CLI_GUARD_H
 #define TK_CLI_GUARD_H
-
-#include <sys/types.h>
 
 #include <tilekey/import.h>
 
 #include "cli.h"
-#include "trap.h"
+#include "guard/ward.h"
 
 #define CLI_FLAG_TIMEOUT                                                                                     \
     { "timeout", 0, "SECONDS", "for a folder: stop its code after this long (default 10; for a launch 300)" }
@@ -19,21 +17,9 @@ int cli_guard(const cli_args *args, const char *folder, tk_import_options *optio
 
 /* ---- For a guarded command that has children of its own ---- */
 
-typedef struct cli_ward {
-    pid_t id; /* 0 in the child, and before the first fork */
-    cli_trap_record *record;
-    cli_trap_rules rules;
-} cli_ward;
-
 /* One with the command's limits, and no process yet. */
-cli_ward cli_ward_new(void);
+tk_ward cli_ward_new(void);
 
-/* Returns in both processes. False, with errno set, if there is no child. */
-bool cli_ward_fork(cli_ward *ward);
-
-/* Waits for the child to end, and gives its exit status. The record's `fatal` tells of any fault. */
-int cli_ward_wait(cli_ward *ward);
-
-void cli_report_fault(const cli_fault *fault, tk_diagnostic_fn *report, void *context);
+void cli_report_fault(const tk_fault *fault, tk_diagnostic_fn *report, void *context);
 
 #endif

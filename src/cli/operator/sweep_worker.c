@@ -24,7 +24,7 @@ static bool get(int socket, void *bytes, size_t size) {
     return true;
 }
 
-static _Noreturn void serve(cli_ward *ward, int socket) {
+static _Noreturn void serve(tk_ward *ward, int socket) {
     /* What the operator prints would come thousands of times, and in the middle of the report. */
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
     double seconds = ward->rules.host_seconds;
@@ -34,9 +34,9 @@ static _Noreturn void serve(cli_ward *ward, int socket) {
         ward->rules.host_seconds = is_hasty && HASTY_SECONDS < seconds ? HASTY_SECONDS : seconds;
         if (is_hasty)
             dup2(STDOUT_FILENO, STDERR_FILENO);
-        cli_trap_limit_computing(is_hasty ? HASTY_COMPUTING_SECONDS : 0);
+        tk_trap_limit_computing(is_hasty ? HASTY_COMPUTING_SECONDS : 0);
         job.run(job.state);
-        cli_trap_limit_computing(0);
+        tk_trap_limit_computing(0);
         put(socket, job.state, job.size);
     }
     _exit(CLI_OK);
@@ -46,7 +46,7 @@ static bool start(cli_worker *worker) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    bool has_started = cli_ward_fork(&worker->ward), is_child = has_started && worker->ward.id == 0;
+    bool has_started = tk_ward_fork(&worker->ward), is_child = has_started && worker->ward.id == 0;
     close(ends[!is_child]);
     if (is_child)
         serve(&worker->ward, ends[1]);
@@ -64,7 +64,7 @@ void cli_worker_stop(cli_worker *worker) {
     if (worker->ward.id == 0)
         return;
     close(worker->socket);
-    cli_ward_wait(&worker->ward);
+    tk_ward_wait(&worker->ward);
 }
 
 tk_status cli_worker_run(cli_worker *worker, const tk_sweep_job *job, tk_error *error) {
@@ -73,16 +73,16 @@ tk_status cli_worker_run(cli_worker *worker, const tk_sweep_job *job, tk_error *
     if (worker->ward.id == 0 && !start(worker))
         return tk_error_set(error, TK_SYSTEM, "cannot start a process for the operator: %s", strerror(errno));
 
-    cli_trap_record *record = worker->ward.record;
-    record->overflow.cause = CLI_NO_FAULT;
+    tk_trap_record *record = worker->ward.record;
+    record->overflow.cause = TK_NO_FAULT;
     if (put(worker->socket, job, sizeof *job) && put(worker->socket, job->state, job->size) &&
         get(worker->socket, job->state, job->size)) {
-        if (record->overflow.cause != CLI_NO_FAULT)
+        if (record->overflow.cause != TK_NO_FAULT)
             cli_report_fault(&record->overflow, job->on_fault, job->state);
         return TK_OK;
     }
     cli_worker_stop(worker);
-    if (record->fatal.cause == CLI_NO_FAULT)
+    if (record->fatal.cause == TK_NO_FAULT)
         return tk_error_set(error, TK_SYSTEM, "the process that tries the cases ended, and left no reason");
     cli_report_fault(&record->fatal, job->on_fault, job->state);
     return TK_OK;

@@ -8,7 +8,7 @@
 #include "guard.h"
 
 typedef struct cli_worker {
-    cli_ward ward;
+    tk_ward ward;
     int socket;
 } cli_worker;
 

@@ -46,7 +46,7 @@ static bool ends_in_slack(const tk_region *region, const tk_view *view, size_t e
 
 /* A view of elements wider than its tensor's has fewer of them, which is then the likelier cause. */
 static const char *blame_dtype(const tk_region *region, const tk_view *view, char *remedy, size_t size) {
-    if (!region || region->role == TK_REGION_WORKSPACE ||
+    if (!region || region->role >= TK_REGION_WORKSPACE ||
         tk_dtype_bits(view->dtype) <= tk_dtype_bits(region->dtype))
         return NULL;
     snprintf(remedy, size,

@@ -17,7 +17,8 @@ static tk_shadow *new_shadow(tk_arena *arena, const tk_region *region) {
     shadow->pages = tk_pages_new(arena, region->size);
     if (!shadow->written || !shadow->pages)
         return NULL;
-    if (region->role == TK_REGION_UPDATED)
+    if (region->role == TK_REGION_UPDATED || region->role == TK_REGION_FILLED ||
+        region->role == TK_REGION_SCRATCH)
         tk_marks_set((tk_marks){shadow->written, 0}, 0, region->size, true);
     return shadow;
 }

@@ -234,8 +234,9 @@ static tk_status report_output(const tk_grid *grid, const tk_shadow *shadow, siz
     while (stop < end && source_in(shadow, stop) == number)
         stop++;
     char message[1024], elements[256], text[TEXT_SIZE];
-    snprintf(elements, sizeof elements, "elements %zu to %zu of output '%s', which has %zu",
-             tk_element_at(region->dtype, start), tk_element_at(region->dtype, stop - 1), region->name,
+    snprintf(elements, sizeof elements, "%s %zu to %zu of output '%s', which has %zu",
+             region->role > TK_REGION_WORKSPACE ? "bytes" : "elements", tk_element_at(region->dtype, start),
+             tk_element_at(region->dtype, stop - 1), region->name,
              tk_element_at(region->dtype, region->size));
     tk_diagnostic finding =
         tk_diagnostic_of(TK_FINDING(UNWRITTEN_OUTPUT), message,
@@ -255,12 +256,16 @@ static tk_status report_output(const tk_grid *grid, const tk_shadow *shadow, siz
 
 tk_status tk_garbage_check_outputs(const tk_grid *grid, tk_error *error) {
     for (size_t i = 0; i < grid->region_count; i++) {
-        if (grid->regions[i].role != TK_REGION_OUTPUT && grid->regions[i].role != TK_REGION_UPDATED)
+        tk_region_role role = grid->regions[i].role;
+        if (role == TK_REGION_INPUT || role == TK_REGION_WORKSPACE || role == TK_REGION_SCRATCH)
             continue;
         const tk_shadow *shadow = grid->checker->shadows[i];
         tk_marks marks = {shadow->written, 0};
         tk_pointers_notice(grid, shadow, 0, grid->regions[i].size);
         size_t size = grid->regions[i].size, start = tk_marks_find(marks, 0, size, false);
+        /* Nothing says that a kernel is meant to fill such an allocation. */
+        while (role == TK_REGION_NEW && start < size && source_in(shadow, start) == FRESH)
+            start = shadow->stains ? tk_marks_find(marks, start + 1, size, false) : size;
         if (start < size)
             return report_output(grid, shadow, start, tk_marks_find(marks, start, size, true), error);
     }

@@ -62,8 +62,10 @@ typedef struct tk_target {
     tk_paths compile_flags; /* such as -O2; they are given to the linker too */
     tk_paths link_flags;    /* after the objects and our archive */
     const char *suffix;     /* of the product's name */
-    const char *folder;     /* the operator's, from which missing definitions are sought */
-    tk_family family;       /* decides between definitions in `arch` folders */
+    const char *output;     /* if not NULL, the product is linked there each time, and not in the cache */
+    const char
+        *folder;      /* the operator's, from which missing definitions are sought; NULL: only in checkouts */
+    tk_family family; /* decides between definitions in `arch` folders */
 
     /* For the sources under tests/ut: a header in place of the other, and more flags. */
     const char *test_precompiled;
@@ -75,5 +77,11 @@ typedef struct tk_target {
 /* Compiles the sources, and any others that define what they lack, and links them. The product lies in the
  * cache, and stays there until the builder is closed. */
 tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product);
+
+/* Its first steps, for a caller that compiles in a way of its own. `header` is one of ours, and `*included`
+ * is what to give -include. */
+tk_paths tk_target_flags(tk_builder *builder, const tk_target *target);
+tk_status tk_precompile(tk_builder *builder, const char *header, const tk_paths *flags,
+                        const char **included);
 
 #endif

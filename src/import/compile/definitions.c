@@ -192,12 +192,16 @@ static tk_paths folders_near_headers(tk_definitions *definitions, const char *ro
 
 const char *tk_definitions_find(tk_definitions *definitions, const char *symbol, const tk_paths *ruled_out) {
     tk_builder *builder = definitions->builder;
-    const char *folder = definitions->target->folder, *root = tk_layout_root(&builder->stamps, folder);
+    const char *folder = definitions->target->folder;
+    const char *root = folder ? tk_layout_root(&builder->stamps, folder) : NULL;
+    /* The checkouts' libraries keep to their namespaces. A plain name there is some tool's, such as main. */
+    if (!folder && !memmem(symbol, strcspn(symbol, "("), "::", 2))
+        return NULL;
     choice best = {.symbol = symbol, .words = words_of(&builder->scratch, symbol), .ruled_out = ruled_out};
-    tk_paths near = folders_near_headers(definitions, root);
+    tk_paths near = folder ? folders_near_headers(definitions, root) : (tk_paths){0};
     for (size_t i = 0; i < near.count; i++)
         consider_folder(definitions, near.items[i], &best);
-    while (!best.source && strcmp(folder, root) != 0 && *folder)
+    while (!best.source && folder && strcmp(folder, root) != 0 && *folder)
         consider_folder(definitions, folder = tk_path_parent(&builder->scratch, folder), &best);
     for (size_t i = 0; !best.source && i < builder->checkouts.count; i++)
         consider_folder(definitions, builder->checkouts.items[i], &best);

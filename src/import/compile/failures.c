@@ -189,7 +189,7 @@ static tk_status refuse_unmodelled(tk_builder *builder, const tk_step *step, con
     else if (!*name && quoted && is_about_a_missing_name(message))
         name = tk_scratch_copy(&builder->scratch, quoted + 1, strcspn(quoted + 1, "'"));
     const char *need = unmodelled_need(stated ? stated : name);
-    if (!need || tk_path_side(step->source, &home_length) != SIDE_KERNEL)
+    if (!need || (!step->has_kernels && tk_path_side(step->source, &home_length) != SIDE_KERNEL))
         return TK_OK;
     tk_position users;
     if (!tk_builder_is_users(builder, step->source, met.file) && find_users_position(builder, step, &users))

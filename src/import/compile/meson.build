@@ -21,4 +21,6 @@ places.set_quoted('TK_PREFIX', get_option('prefix'))
 places.set_quoted('TK_INCLUDE_FOLDER', get_option('includedir'))
 places.set_quoted('TK_LIBRARY_FOLDER', get_option('libdir'))
 places.set_quoted('TK_SHARED_LIBRARY', 'libtilekey.so.' + meson.project_version().split('.')[0])
+# A program can load a sanitized library only if it is linked likewise.
+places.set_quoted('TK_SANITIZER_FLAGS', get_option('b_sanitize') == 'none' ? '' : '-fsanitize=' + get_option('b_sanitize'))
 configure_file(output: 'places.h', configuration: places)

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/assert.h"
+#include "base/text.h"
 
 typedef struct tk_scratch_block {
     struct tk_scratch_block *next, **link; /* `link` is the pointer that leads here */
@@ -70,6 +71,13 @@ const char *tk_scratch_format(tk_scratchpad *scratch, const char *format, ...) {
 const char *tk_scratch_copy(tk_scratchpad *scratch, const char *text, size_t length) {
     const char *copy = tk_arena_substring(&scratch->arena, text, length);
     return copy ? copy : "";
+}
+
+const char *tk_scratch_literal(tk_scratchpad *scratch, const char *text) {
+    tk_string out = {.allocator = &scratch->allocator};
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        tk_string_add(&out, *at < ' ' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
+    return tk_scratch_format(scratch, "\"%s\"", out.bytes.count ? out.bytes.items : "");
 }
 
 void tk_paths_add_all(tk_scratchpad *scratch, tk_paths *paths, const char *const *items, size_t count) {

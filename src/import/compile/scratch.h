@@ -20,6 +20,9 @@ void tk_scratch_close(tk_scratchpad *scratch);
 const char *tk_scratch_format(tk_scratchpad *scratch, const char *format, ...) TK_PRINTF(2, 3);
 const char *tk_scratch_copy(tk_scratchpad *scratch, const char *text, size_t length);
 
+/* `text` as a C string literal, with its quotes. */
+const char *tk_scratch_literal(tk_scratchpad *scratch, const char *text);
+
 /* Appends to any TK_ARRAY. */
 #define TK_ADD(scratch, array, ...) (void)TK_PUSH(&(scratch)->allocator, array, __VA_ARGS__)
 

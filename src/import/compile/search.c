@@ -120,8 +120,7 @@ static const char *find_anywhere(searcher *s, const char *name, const char *from
 
 /* ---- Following includes ---- */
 
-/* Each name starts with its opening quote or bracket. */
-static const tk_paths *includes_of(tk_builder *builder, const char *file) {
+const tk_paths *tk_search_written_includes(tk_builder *builder, const char *file) {
     tk_scratchpad *scratch = &builder->scratch;
     bool is_known;
     tk_paths *names = tk_scratch_list(scratch, &builder->includes_by_file, file, &is_known);
@@ -210,7 +209,7 @@ static const char *find_header(searcher *s, const char *written, const char *fro
 
 static void follow(searcher *s, const char *file) {
     tk_scratchpad *scratch = &s->builder->scratch;
-    const tk_paths *names = includes_of(s->builder, file);
+    const tk_paths *names = tk_search_written_includes(s->builder, file);
     for (size_t i = 0; names && i < names->count; i++) {
         const char *header = find_header(s, names->items[i], file);
         tk_name *entry =

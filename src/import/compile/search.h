@@ -13,4 +13,7 @@ typedef struct tk_include_path {
 
 tk_include_path tk_search_includes(tk_builder *builder, const char *source);
 
+/* The names in a file's #include lines, each with its opening quote or bracket. NULL if memory ran out. */
+const tk_paths *tk_search_written_includes(tk_builder *builder, const char *file);
+
 #endif

@@ -31,52 +31,75 @@ typedef struct runner {
     bool has_failed_step;
 } runner;
 
+static void digest_stand_ins(tk_digest *key, const tk_stand_ins *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        tk_digest_add_text(key, files->items[i].name);
+        tk_digest_add_text(key, files->items[i].text);
+    }
+}
+
 static tk_digest key_of(const tk_builder *builder, const tk_step *step) {
     tk_digest key = builder->toolchain;
     tk_digest_add_texts(&key, &step->arguments);
     tk_digest_add_texts(&key, &step->inputs);
-    for (size_t i = 0; i < step->stand_ins.count; i++) {
-        tk_digest_add_text(&key, step->stand_ins.items[i].name);
-        tk_digest_add_text(&key, step->stand_ins.items[i].text);
-    }
+    digest_stand_ins(&key, &step->stand_ins);
+    digest_stand_ins(&key, &step->overlay);
     return key;
 }
 
 static bool take_from_cache(tk_builder *builder, tk_step *step) {
     tk_record record;
-    bool found = tk_cache_find(&builder->cache, key_of(builder, step), &builder->stamps, &record);
-    step->product = found ? record.product : NULL;
-    return found;
+    if (step->output || !tk_cache_find(&builder->cache, key_of(builder, step), &builder->stamps, &record))
+        return false;
+    step->product = record.product;
+    step->read = record.inputs;
+    return true;
 }
 
 /* ---- Starting ---- */
 
-/* They lie deep enough that their names may climb. */
-static tk_status write_stand_ins(tk_builder *builder, process *p, tk_paths *words) {
-    p->stand_ins = tk_cache_temporary(&builder->cache, p->key, ".include");
-    const char *folder = tk_scratch_format(&builder->scratch, "%s" TK_STAND_IN_DEPTH, p->stand_ins);
-    TK_ADD_WORDS(&builder->scratch, words, "-idirafter", folder);
-    for (size_t i = 0; i < p->step->stand_ins.count; i++) {
-        tk_stand_in each = p->step->stand_ins.items[i];
+static tk_status write_files(tk_builder *builder, const char *folder, const tk_stand_ins *files) {
+    for (size_t i = 0; i < files->count; i++)
         TK_TRY(tk_cache_write(&builder->cache,
-                              tk_scratch_format(&builder->scratch, "%s/%s", folder, each.name), each.text,
-                              builder->error));
-    }
+                              tk_scratch_format(&builder->scratch, "%s/%s", folder, files->items[i].name),
+                              files->items[i].text, builder->error));
     return TK_OK;
+}
+
+/* The overlay mirrors the file system, so the includes between its files stay within it. */
+static tk_status add_arguments(tk_builder *builder, process *p, tk_paths *words) {
+    tk_scratchpad *scratch = &builder->scratch;
+    const tk_step *step = p->step;
+    if (step->stand_ins.count || step->overlay.count)
+        p->stand_ins = tk_cache_temporary(&builder->cache, p->key, ".include");
+    const char *mirror = step->overlay.count ? tk_scratch_format(scratch, "%s/overlay", p->stand_ins) : NULL;
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const char *word = step->arguments.items[i];
+        if (mirror && strncmp(word, "-I/", strlen("-I/")) == 0)
+            TK_ADD(scratch, words, tk_scratch_format(scratch, "-I%s%s", mirror, word + strlen("-I")));
+        bool is_mirrored = mirror && strcmp(word, step->source) == 0;
+        TK_ADD(scratch, words, is_mirrored ? tk_scratch_format(scratch, "%s%s", mirror, word) : word);
+    }
+    TK_TRY(write_files(builder, mirror, &step->overlay));
+    if (step->stand_ins.count == 0)
+        return TK_OK;
+    /* They lie deep enough that their names may climb. */
+    const char *folder = tk_scratch_format(scratch, "%s" TK_STAND_IN_DEPTH, p->stand_ins);
+    TK_ADD_WORDS(scratch, words, "-idirafter", folder);
+    return write_files(builder, folder, &step->stand_ins);
 }
 
 static tk_status start(tk_builder *builder, process *p) {
     const tk_import_options *options = builder->options;
     tk_scratchpad *scratch = &builder->scratch;
     tk_paths words = {0};
-    p->product = tk_cache_temporary(&builder->cache, p->key, p->step->suffix);
+    p->product =
+        p->step->output ? p->step->output : tk_cache_temporary(&builder->cache, p->key, p->step->suffix);
     p->dependencies = tk_cache_temporary(&builder->cache, p->key, ".d");
     tk_paths_add_all(scratch, &words, builder->compiler.items, builder->compiler.count);
-    tk_paths_add_all(scratch, &words, p->step->arguments.items, p->step->arguments.count);
+    TK_TRY(add_arguments(builder, p, &words));
     if (p->step->source)
         TK_ADD_WORDS(scratch, &words, "-MD", "-MT", "product", "-MF", p->dependencies);
-    if (p->step->stand_ins.count)
-        TK_TRY(write_stand_ins(builder, p, &words));
     TK_ADD_WORDS(scratch, &words, "-o", p->product, NULL);
     if (scratch->ran_out)
         return TK_FAIL_NO_MEMORY(builder->error);
@@ -148,6 +171,7 @@ static tk_status keep_product(tk_builder *builder, const process *p) {
     TK_TRY(
         tk_cache_adopt(&builder->cache, p->key, &builder->stamps, &record, p->step->suffix, builder->error));
     p->step->product = record.product;
+    p->step->read = record.inputs;
     return tk_cache_record(&builder->cache, p->key, &builder->stamps, &record, builder->error);
 }
 
@@ -163,10 +187,13 @@ static void finish(runner *r, process *p) {
                                          p->log.items ? p->log.items : "", ending,
                                          WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
         r->has_failed_step = true;
+    } else if (p->step->output) {
+        p->step->product = p->product;
     } else if (r->status == TK_OK) {
         r->status = keep_product(builder, p);
     }
-    unlink(p->product);
+    if (!p->step->output)
+        unlink(p->product);
     unlink(p->dependencies);
     if (p->stand_ins)
         tk_cache_remove(p->stand_ins);

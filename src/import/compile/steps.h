@@ -20,8 +20,12 @@ typedef struct tk_step {
     const char *suffix;     /* of the product's name */
     tk_paths inputs;        /* outside the cache; a product's name already says what it is made of */
     tk_stand_ins stand_ins; /* sought after every other folder */
+    tk_stand_ins overlay;   /* by absolute name: read in place of the source, and of files in -I folders */
+    const char *output;     /* where to put the product, if not in the cache; the step is then always run */
+    bool has_kernels;       /* though the source lies in no op_kernel */
 
     const char *product; /* NULL if the compiler failed, or was not run since another step had failed */
+    tk_paths read;       /* every file outside the cache that it was made from */
     const char *log;     /* what it printed, if it failed */
 } tk_step;
 

@@ -22,16 +22,18 @@ typedef struct build {
     tk_definitions definitions;
 } build;
 
-static void choose_flags(build *b) {
-    tk_scratchpad *scratch = &b->builder->scratch;
+tk_paths tk_target_flags(tk_builder *builder, const tk_target *target) {
+    tk_scratchpad *scratch = &builder->scratch;
+    tk_paths flags = {0};
     /* -g1 gives each address a line; in DWARF 5, addr2line 2.40 takes a unit's first header for its source.
      * With a section for each function, what is never called need not link. */
-    TK_ADD_WORDS(scratch, &b->flags, "-std=c++17", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
+    TK_ADD_WORDS(scratch, &flags, "-std=c++17", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing",
                  "-gdwarf-4", "-g1", "-ffunction-sections", "-fdata-sections", "-pipe");
     /* Only the first error is shown. g++, which the vendor uses, lets narrowing pass. */
-    TK_ADD_WORDS(scratch, &b->flags, "-w", "-fmax-errors=1", "-ftabstop=1", "-Wno-c++11-narrowing");
-    tk_paths_add_all(scratch, &b->flags, b->target->compile_flags.items, b->target->compile_flags.count);
-    tk_paths_add_all(scratch, &b->flags, b->builder->defines.items, b->builder->defines.count);
+    TK_ADD_WORDS(scratch, &flags, "-w", "-fmax-errors=1", "-ftabstop=1", "-Wno-c++11-narrowing");
+    tk_paths_add_all(scratch, &flags, target->compile_flags.items, target->compile_flags.count);
+    tk_paths_add_all(scratch, &flags, builder->defines.items, builder->defines.count);
+    return flags;
 }
 
 static tk_step step_for(build *b, const char *source, bool is_test, const char *suffix) {
@@ -43,21 +45,27 @@ static tk_step step_for(build *b, const char *source, bool is_test, const char *
     return step;
 }
 
-static tk_status precompile(build *b, bool is_test) {
-    tk_builder *builder = b->builder;
+tk_status tk_precompile(tk_builder *builder, const char *header, const tk_paths *flags,
+                        const char **included) {
     tk_scratchpad *scratch = &builder->scratch;
-    const char *header = is_test ? b->target->test_precompiled : b->target->precompiled;
-    tk_step step =
-        step_for(b, tk_scratch_format(scratch, "%s/%s", builder->headers, header), is_test, ".h.gch");
+    tk_step step = {.source = tk_scratch_format(scratch, "%s/%s", builder->headers, header),
+                    .suffix = ".h.gch"};
+    tk_paths_add_all(scratch, &step.arguments, flags->items, flags->count);
     TK_ADD_WORDS(scratch, &step.arguments, "-I", builder->forwards, "-I", builder->headers, "-x",
                  "c++-header", step.source);
     TK_TRY(tk_steps_run(builder, &step, 1));
     if (!step.product)
         return tk_fail_compiling(builder, &step);
     /* Both compilers take X.h.gch when they are told to include X.h. */
-    *(is_test ? &b->test_precompiled : &b->precompiled) =
-        tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
+    *included = tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
     return TK_OK;
+}
+
+static tk_status precompile(build *b, bool is_test) {
+    const char *header = is_test ? b->target->test_precompiled : b->target->precompiled;
+    const char **included = is_test ? &b->test_precompiled : &b->precompiled;
+    tk_paths flags = step_for(b, NULL, is_test, NULL).arguments;
+    return header && !*included ? tk_precompile(b->builder, header, &flags, included) : TK_OK;
 }
 
 static void wrap(build *b, tk_step *step) {
@@ -89,6 +97,10 @@ static tk_step compiling_step(build *b, const char *source) {
 
 /* Compiles the members from `first` on. */
 static tk_status compile(build *b, size_t first) {
+    if (first == b->members.count)
+        return TK_OK;
+    TK_TRY(precompile(b, false));
+    TK_TRY(precompile(b, true));
     TK_ARRAY(tk_step) steps = {0};
     for (size_t i = first; i < b->members.count; i++)
         TK_ADD(&b->builder->scratch, &steps, compiling_step(b, b->members.items[i].source));
@@ -104,7 +116,7 @@ static tk_status compile(build *b, size_t first) {
 static tk_step linking_step(build *b) {
     tk_scratchpad *scratch = &b->builder->scratch;
     const tk_target *target = b->target;
-    tk_step step = {.suffix = target->suffix};
+    tk_step step = {.suffix = target->suffix, .output = target->output};
     tk_paths_add_all(scratch, &step.arguments, target->compile_flags.items, target->compile_flags.count);
     for (size_t i = 0; i < b->members.count; i++)
         TK_ADD(scratch, &step.arguments, b->members.items[i].object);
@@ -154,10 +166,7 @@ static void borrow(build *b, const tk_paths *missing) {
 
 tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product) {
     build b = {builder, target, .definitions = {.builder = builder, .target = target}};
-    choose_flags(&b);
-    TK_TRY(precompile(&b, false));
-    if (target->test_precompiled)
-        TK_TRY(precompile(&b, true));
+    b.flags = tk_target_flags(builder, target);
     for (size_t i = 0; i < target->sources.count; i++)
         TK_ADD(&builder->scratch, &b.members, (member){.source = target->sources.items[i]});
 

@@ -70,6 +70,7 @@ private:
     Block *const outer_;
 };
 
+bool is_in_block(); // a whole program's own code is not
 Block &block();
 tk_core *core();
 

@@ -1,22 +1,22 @@
-#include "trap.h"
+#include "guard/trap.h"
 
 #include <execinfo.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
-#include "drafts.h"
+#include "runtime/clock.h"
 
 enum { HANDLER_STACK_SIZE = 128 * 1024, STACK_REACH = 64 * 1024 };
 
-static cli_trap_record *record;
-static const cli_trap_rules *rules;
+static tk_trap_record *record;
+static const tk_trap_rules *rules;
 static double computing_seconds;
 static double launch_time; /* of the latest */
 
@@ -42,10 +42,10 @@ static void copy_text(char *to, size_t size, const char *from) {
 }
 
 /* The frame after `trampoline` was interrupted by a signal. Every other is at a return address. */
-static void keep_frames(cli_fault *fault, void *const *addresses, const void *trampoline) {
+static void keep_frames(tk_fault *fault, void *const *addresses, const void *trampoline) {
     const char *last = NULL;
     size_t start = 0, end = 0, i = 0;
-    for (; i < CLI_FAULT_MAX_FRAMES && addresses[i]; i++) {
+    for (; i < TK_FAULT_MAX_FRAMES && addresses[i]; i++) {
         bool was_interrupted = i > 0 && addresses[i - 1] == trampoline;
         tk_frame frame = tk_frame_of((char *)addresses[i] - !was_interrupted);
         if (frame.object != last) {
@@ -60,19 +60,23 @@ static void keep_frames(cli_fault *fault, void *const *addresses, const void *tr
     fault->frame_count = i;
 }
 
-static void describe(cli_fault *fault, cli_fault_cause cause, const char *text) {
-    const char *stage = own && own->depth ? own->stage : record->threads_inside ? record->stage : "";
+static int count_threads(int change) {
+    return __atomic_add_fetch(&record->threads_inside, change, __ATOMIC_SEQ_CST);
+}
+
+static void describe(tk_fault *fault, tk_fault_cause cause, const char *text) {
+    const char *stage = own && own->depth ? own->stage : count_threads(0) ? record->stage : "";
     copy_text(fault->stage, sizeof fault->stage, stage);
     copy_text(fault->text, sizeof fault->text, text);
     fault->cause = cause;
 }
 
 /* Walking a damaged stack may fault again, which comes back here and makes do with the frames so far. */
-static _Noreturn void end_with(cli_fault_cause cause, int number, const char *text, const void *address,
+static _Noreturn void end_with(tk_fault_cause cause, int number, const char *text, const void *address,
                                const void *trampoline) {
     static atomic_flag is_taken = ATOMIC_FLAG_INIT;
     static _Thread_local int attempts;
-    static void *addresses[CLI_FAULT_MAX_FRAMES];
+    static void *addresses[TK_FAULT_MAX_FRAMES];
     static const void *first_trampoline;
     if (++attempts == 1) {
         while (atomic_flag_test_and_set(&is_taken))
@@ -81,23 +85,24 @@ static _Noreturn void end_with(cli_fault_cause cause, int number, const char *te
         record->fatal.address = (uintptr_t)address;
         record->fatal.seconds = number == SIGPROF ? computing_seconds : own ? own->seconds : 0;
         describe(&record->fatal, cause, text);
-        cli_abandon_drafts();
+        if (rules->before_ending)
+            rules->before_ending();
         first_trampoline = trampoline;
-        backtrace(addresses, CLI_FAULT_MAX_FRAMES);
+        backtrace(addresses, TK_FAULT_MAX_FRAMES);
     }
     if (attempts <= 2)
         keep_frames(&record->fatal, addresses, first_trampoline);
-    _exit(CLI_FAILED);
+    _exit(EXIT_FAILURE);
 }
 
 static void note_overflow(const char *text) {
     if (!rules->survives_overflow)
-        end_with(CLI_OVERFLOW, 0, text, NULL, NULL);
-    if (record->overflow.cause != CLI_NO_FAULT)
+        end_with(TK_FAULT_OVERFLOW, 0, text, NULL, NULL);
+    if (record->overflow.cause != TK_NO_FAULT)
         return;
-    void *addresses[CLI_FAULT_MAX_FRAMES] = {0};
-    describe(&record->overflow, CLI_OVERFLOW, text);
-    backtrace(addresses, CLI_FAULT_MAX_FRAMES);
+    void *addresses[TK_FAULT_MAX_FRAMES] = {0};
+    describe(&record->overflow, TK_FAULT_OVERFLOW, text);
+    backtrace(addresses, TK_FAULT_MAX_FRAMES);
     keep_frames(&record->overflow, addresses, NULL);
 }
 
@@ -113,16 +118,16 @@ static bool is_at_end_of_stack(const void *address, const ucontext_t *context) {
 }
 
 static void take_signal(int number, siginfo_t *about, void *context) {
-    cli_fault_cause cause = number == SIGALRM || number == SIGPROF ? CLI_TIMEOUT : CLI_SIGNAL;
+    tk_fault_cause cause = number == SIGALRM || number == SIGPROF ? TK_FAULT_TIMEOUT : TK_FAULT_SIGNAL;
     if (number == SIGSEGV && is_at_end_of_stack(about->si_addr, context))
-        cause = CLI_STACK_OVERFLOW;
+        cause = TK_FAULT_STACK_OVERFLOW;
     end_with(cause, number, "", about->si_addr, __builtin_return_address(0));
 }
 
 static void take_exit(int status, void *unused) {
     (void)unused;
-    if (record->threads_inside)
-        end_with(CLI_EXIT, status, "", NULL, NULL);
+    if (count_threads(0))
+        end_with(TK_FAULT_EXIT, status, "", NULL, NULL);
 }
 
 /* ---- Threads and their clocks ---- */
@@ -138,7 +143,8 @@ static void dismiss(void *block) {
 
 static void post_lookout(void) {
     if (!own) {
-        own = cli_alloc(1, sizeof *own);
+        if (!(own = calloc(1, sizeof *own)))
+            end_with(TK_FAULT_SIGNAL, SIGKILL, "", NULL, NULL); /* as if the system had found no memory */
         pthread_setspecific(lookout_key, own);
         sigaltstack(&(stack_t){.ss_sp = own->handler_stack, .ss_size = sizeof own->handler_stack}, NULL);
     }
@@ -161,6 +167,10 @@ static void set_timer(double seconds) {
         timer_settime(own->timer, 0, &(struct itimerspec){.it_value = timespec_of(seconds)}, NULL);
 }
 
+static double now(void) {
+    return (double)tk_now_ns() / 1e9;
+}
+
 static void enter(const char *stage, double seconds, double spent) {
     if (!own)
         post_lookout();
@@ -168,7 +178,7 @@ static void enter(const char *stage, double seconds, double spent) {
         return;
     own->stage = stage;
     own->seconds = seconds;
-    if (record->threads_inside++ == 0)
+    if (count_threads(1) == 1)
         copy_text(record->stage, sizeof record->stage, stage);
     set_timer(fmax(seconds - spent, 1e-9));
 }
@@ -177,24 +187,24 @@ static void leave(void) {
     if (--own->depth > 0)
         return;
     set_timer(0);
-    record->threads_inside--;
+    count_threads(-1);
 }
 
-void cli_trap_tell(void *context, tk_watch_event event, const char *text) {
+void tk_trap_tell(void *context, tk_watch_event event, const char *text) {
     (void)context;
     switch (event) {
     case TK_WATCH_ENTER_HOST: enter(text, rules->host_seconds, 0); break;
     case TK_WATCH_ENTER_KERNEL:
-        enter(text, rules->kernel_seconds, launch_time ? cli_now() - launch_time : 0);
+        enter(text, rules->kernel_seconds, launch_time ? now() - launch_time : 0);
         break;
-    case TK_WATCH_LAUNCH: launch_time = cli_now(); break;
+    case TK_WATCH_LAUNCH: launch_time = now(); break;
     case TK_WATCH_LEAVE: leave(); break;
     case TK_WATCH_OVERFLOW: note_overflow(text); break;
-    case TK_WATCH_THROW: end_with(CLI_THROW, 0, text, NULL, NULL);
+    case TK_WATCH_THROW: end_with(TK_FAULT_THROW, 0, text, NULL, NULL);
     }
 }
 
-void cli_trap_limit_computing(double seconds) {
+void tk_trap_limit_computing(double seconds) {
     struct timespec limit = timespec_of(seconds);
     computing_seconds = seconds;
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {limit.tv_sec, limit.tv_nsec / 1000}}, NULL);
@@ -214,7 +224,7 @@ static void install_handlers(void) {
     backtrace((void *[1]){0}, 1);
 }
 
-void cli_trap_set(cli_trap_record *shared, const cli_trap_rules *given) {
+void tk_trap_set(tk_trap_record *shared, const tk_trap_rules *given) {
     if (!record)
         install_handlers();
     record = shared;
