@@ -177,10 +177,40 @@ typedef struct tk_padding {
 } tk_padding;
 
 /* DataCopyPad moves exactly the elements given. In the unified buffer each row takes whole blocks, and the
- * gap follows those. `padding` may be NULL. */
+ * gap follows those. `padding` may be NULL. On the 950 the rows that it reads from global memory may overlap:
+ * `src_gap` is then 0 - n, for an n of at most `length`. */
 TK_API void tk_data_copy_pad(tk_core *core, tk_view dst, tk_view src, size_t count);
 TK_API void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows,
                                   const tk_padding *padding);
+
+/* The 950's DataCopyPad in compact mode. In the unified buffer the rows are packed, and its gap is ignored.
+ * The rest of the last block that it loads takes `value`, and is garbage if that is NULL. */
+TK_API void tk_data_copy_compact(tk_core *core, tk_view dst, tk_view src, tk_rows rows,
+                                 const tk_scalar *value);
+
+/* A stride runs from one start to the next. `left` and `right` elements are put before and after in `dst`. */
+typedef struct tk_copy_axis {
+    size_t count, src_stride, dst_stride;
+    size_t left, right;
+} tk_copy_axis;
+
+#define TK_COPY_MAX_AXES 5
+
+/* The 950's copy into the unified buffer along several axes (NDDMA), the innermost first. It pads with
+ * `value`, or if that is NULL with the nearest element. */
+TK_API void tk_data_copy_nd(tk_core *core, tk_view dst, tk_view src, const tk_copy_axis *axes,
+                            size_t axis_count, const tk_scalar *value);
+
+/* Here alone, the strides are in bytes. */
+typedef struct tk_copy_loop {
+    size_t count, src_stride, dst_stride;
+} tk_copy_loop;
+
+typedef enum tk_copy_direction { TK_COPY_OUT, TK_COPY_IN } tk_copy_direction;
+
+/* The 950's loop mode: later copies of rows in one direction repeat in an inner and an outer loop, until
+ * `loops` is NULL. */
+TK_API void tk_set_copy_loops(tk_core *core, tk_copy_direction direction, const tk_copy_loop loops[2]);
 
 typedef enum tk_atomic { TK_ATOMIC_NONE, TK_ATOMIC_ADD, TK_ATOMIC_MAX, TK_ATOMIC_MIN } tk_atomic;
 
@@ -214,6 +244,12 @@ TK_API const char *tk_pipe_name(tk_pipe pipe);
 /* After the wait, pipe `to` sees all that pipe `from` was given before the set. */
 TK_API void tk_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
 TK_API void tk_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
+
+#define TK_CORE_MAX_MUTEX_ID 31
+
+/* The 950's Mutex. After the lock, `pipe` sees all that another pipe was given before it unlocked that id. */
+TK_API void tk_mutex_lock(tk_core *core, tk_pipe pipe, uint32_t id);
+TK_API void tk_mutex_unlock(tk_core *core, tk_pipe pipe, uint32_t id);
 
 /* Orders the calls of one pipe among themselves, or with TK_PIPE_ALL those of every pipe. */
 TK_API void tk_pipe_barrier(tk_core *core, tk_pipe pipe);
@@ -264,6 +300,14 @@ TK_LOCATED(void, tk_data_copy_pad, (core, dst, src, count), tk_core *core, tk_vi
            size_t count)
 TK_LOCATED(void, tk_data_copy_pad_rows, (core, dst, src, rows, padding), tk_core *core, tk_view dst,
            tk_view src, tk_rows rows, const tk_padding *padding)
+TK_LOCATED(void, tk_data_copy_compact, (core, dst, src, rows, value), tk_core *core, tk_view dst, tk_view src,
+           tk_rows rows, const tk_scalar *value)
+TK_LOCATED(void, tk_data_copy_nd, (core, dst, src, axes, axis_count, value), tk_core *core, tk_view dst,
+           tk_view src, const tk_copy_axis *axes, size_t axis_count, const tk_scalar *value)
+TK_LOCATED(void, tk_set_copy_loops, (core, direction, loops), tk_core *core, tk_copy_direction direction,
+           const tk_copy_loop loops[2])
+TK_LOCATED(void, tk_mutex_lock, (core, pipe, id), tk_core *core, tk_pipe pipe, uint32_t id)
+TK_LOCATED(void, tk_mutex_unlock, (core, pipe, id), tk_core *core, tk_pipe pipe, uint32_t id)
 TK_LOCATED(void, tk_set_atomic, (core, mode), tk_core *core, tk_atomic mode)
 TK_LOCATED(void, tk_set_flag, (core, from, to, id), tk_core *core, tk_pipe from, tk_pipe to, uint32_t id)
 TK_LOCATED(void, tk_wait_flag, (core, from, to, id), tk_core *core, tk_pipe from, tk_pipe to, uint32_t id)
@@ -289,6 +333,11 @@ TK_LOCATED(void, tk_data_cache_clean_and_invalid, (core, view), tk_core *core, c
 #define tk_data_copy_rows(...) tk_data_copy_rows_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_data_copy_pad(...) tk_data_copy_pad_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_data_copy_pad_rows(...) tk_data_copy_pad_rows_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy_compact(...) tk_data_copy_compact_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_data_copy_nd(...) tk_data_copy_nd_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_set_copy_loops(...) tk_set_copy_loops_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_mutex_lock(...) tk_mutex_lock_located(__FILE__, __LINE__, __VA_ARGS__)
+#define tk_mutex_unlock(...) tk_mutex_unlock_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_atomic(...) tk_set_atomic_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_set_flag(...) tk_set_flag_located(__FILE__, __LINE__, __VA_ARGS__)
 #define tk_wait_flag(...) tk_wait_flag_located(__FILE__, __LINE__, __VA_ARGS__)

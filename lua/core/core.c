@@ -138,6 +138,22 @@ static int core_wait_flag(lua_State *L) {
     return use_flag(L, tk_wait_flag);
 }
 
+static int use_mutex(lua_State *L, void (*call)(tk_core *, tk_pipe, uint32_t)) {
+    tk_lua_core *self = tk_lua_check_core(L);
+    tk_pipe pipe = check_pipe(L, 2);
+    uint32_t id = tk_lua_opt_uint32(L, 3, 0);
+    call(tk_lua_core_here(L, self), pipe, id);
+    return tk_lua_core_return(L, self, 0);
+}
+
+static int core_mutex_lock(lua_State *L) {
+    return use_mutex(L, tk_mutex_lock);
+}
+
+static int core_mutex_unlock(lua_State *L) {
+    return use_mutex(L, tk_mutex_unlock);
+}
+
 static int core_pipe_barrier(lua_State *L) {
     tk_lua_core *self = tk_lua_check_core(L);
     tk_pipe pipe = check_pipe(L, 2);
@@ -188,9 +204,13 @@ void tk_lua_open_core(lua_State *L) {
         {"queue", tk_lua_core_queue},
         {"data_copy", tk_lua_core_data_copy},
         {"data_copy_pad", tk_lua_core_data_copy_pad},
+        {"data_copy_nd", tk_lua_core_data_copy_nd},
+        {"set_copy_loops", tk_lua_core_set_copy_loops},
         {"set_atomic", core_set_atomic},
         {"set_flag", core_set_flag},
         {"wait_flag", core_wait_flag},
+        {"mutex_lock", core_mutex_lock},
+        {"mutex_unlock", core_mutex_unlock},
         {"pipe_barrier", core_pipe_barrier},
         {"sync_all", core_sync_all},
         {"data_cache_clean_and_invalid", core_data_cache_clean_and_invalid},

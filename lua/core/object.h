@@ -65,5 +65,7 @@ int tk_lua_core_reset(lua_State *L);
 int tk_lua_core_queue(lua_State *L);
 int tk_lua_core_data_copy(lua_State *L);
 int tk_lua_core_data_copy_pad(lua_State *L);
+int tk_lua_core_data_copy_nd(lua_State *L);
+int tk_lua_core_set_copy_loops(lua_State *L);
 
 #endif

@@ -65,6 +65,7 @@ function Queue:free(buffer) end
 ---@field left? integer Elements put before each row in the unified buffer.
 ---@field right? integer Elements put after it.
 ---@field value? number What they, and the rest of the row's last block, hold. Without it, garbage.
+---@field compact? boolean On the 950: rows lie packed in the unified buffer, and only the last is padded.
 
 ---One vector core, running one block. A call that breaks a rule raises, and fails the launch even if caught.
 ---@class tilekey.Core
@@ -111,6 +112,29 @@ function Core:data_copy(dst, src, count) end
 ---@param count integer|tilekey.PaddedRows
 function Core:data_copy_pad(dst, src, count) end
 
+---A stride runs from one start to the next, and is 0 by default.
+---@class tilekey.CopyLoop
+---@field count integer
+---@field src_stride? integer
+---@field dst_stride? integer
+
+---@class tilekey.CopyAxis: tilekey.CopyLoop
+---@field left? integer Elements of padding before.
+---@field right? integer And after.
+
+---The 950's copy into the unified buffer along up to five axes (NDDMA). Strides are in elements.
+---@param dst tilekey.View
+---@param src tilekey.View
+---@param axes tilekey.CopyAxis[] The innermost first.
+---@param value? any To pad with; by default, the nearest element.
+function Core:data_copy_nd(dst, src, axes, value) end
+
+---The 950's loop mode: later copies of rows in one direction repeat, until this is called with no loops.
+---@param direction "in"|"out"
+---@param inner? tilekey.CopyLoop Its strides are in bytes.
+---@param outer? tilekey.CopyLoop
+function Core:set_copy_loops(direction, inner, outer) end
+
 ---Makes later copies to global memory combine with what is there.
 ---@param mode "add"|"max"|"min"|"none"
 function Core:set_atomic(mode) end
@@ -125,6 +149,15 @@ function Core:set_flag(from, to, id) end
 ---@param to tilekey.Pipe
 ---@param id? integer
 function Core:wait_flag(from, to, id) end
+
+---The 950's Mutex. After this, `pipe` sees all that another pipe was given before it unlocked the id.
+---@param pipe tilekey.Pipe
+---@param id? integer 0 to 31; 0 by default.
+function Core:mutex_lock(pipe, id) end
+
+---@param pipe tilekey.Pipe
+---@param id? integer
+function Core:mutex_unlock(pipe, id) end
 
 ---Orders the calls of one pipe among themselves, or those of all pipes.
 ---@param pipe tilekey.Pipe|"ALL"

@@ -37,6 +37,8 @@ struct tk_core {
     const tk_family_rules *rules;
     tk_vector_state vector;
     tk_atomic atomic;
+    bool loops_copies[2]; /* by tk_copy_direction */
+    tk_copy_loop copy_loops[2][2];
     uint32_t calls;   /* how many were observed, which tells one from the next */
     bool met_garbage; /* whether this call has read any */
 

@@ -62,6 +62,12 @@ bool tk_call_begin_row(tk_core *core, tk_vector_op op, tk_pipe pipe) {
             refuse_dtype(core, core->platform->name, 0, TK_DTYPE_UNDEFINED));
 }
 
+bool tk_call_needs_950(tk_core *core, const char *what) {
+    return !core->checked || core->platform->family == TK_FAMILY_950 ||
+           tk_call_fault(core, TK_FINDING(UNSUPPORTED), "build it from other calls, or choose the 950",
+                         "%s does not have %s", core->platform->name, what);
+}
+
 bool tk_has_padded_copy(const tk_core *core) {
     return calls[TK_VECTOR_DATA_COPY_PAD].device_dtypes[core->platform->family] != 0;
 }

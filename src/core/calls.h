@@ -18,6 +18,9 @@ static inline bool tk_is_on(const tk_core *core, unsigned families) {
 /* Begins a call that has no dtypes. In checked mode, fails if the platform lacks it. */
 bool tk_call_begin_row(tk_core *core, tk_vector_op op, tk_pipe pipe);
 
+/* In checked mode, fails unless the platform is a 950. `what` is such as "a Mutex". */
+bool tk_call_needs_950(tk_core *core, const char *what);
+
 /* Whether a remedy may name DataCopyPad. */
 bool tk_has_padded_copy(const tk_core *core);
 

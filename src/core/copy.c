@@ -5,7 +5,13 @@
 #include "core/calls.h"
 #include "core/check/pipes.h"
 
-enum { MOST_ROWS = 4095, MOST_BLOCKS = 65535, MOST_PADDED_BYTES = 2097151, WIDEST_ELEMENT = 16 };
+enum {
+    MOST_ROWS = 4095,
+    MOST_BLOCKS = 65535,
+    MOST_PADDED_BYTES = 2097151,
+    MOST_TURNS = 2097151,
+    WIDEST_ELEMENT = 16
+};
 
 static bool is_local(const tk_view *view) {
     return view->space == TK_SPACE_LOCAL;
@@ -25,7 +31,7 @@ static size_t rounded_up(size_t bytes) {
 
 /* ---- Rules of both ---- */
 
-static bool begin(tk_core *core, const char *call, const tk_view *dst, const tk_view *src) {
+bool tk_copy_begin(tk_core *core, const char *call, const tk_view *dst, const tk_view *src) {
     if (!tk_call_begin(core, call, !is_local(dst) ? TK_PIPE_MTE3 : is_local(src) ? TK_PIPE_V : TK_PIPE_MTE2))
         return false;
     if (tk_dtype_bits(dst->dtype) == 0 || (dst->dtype != src->dtype && tk_dtype_bits(src->dtype) == 0))
@@ -37,10 +43,16 @@ static bool begin(tk_core *core, const char *call, const tk_view *dst, const tk_
                          "dst is %s and src is %s", tk_dtype_name(dst->dtype), tk_dtype_name(src->dtype));
 }
 
-static bool check_at_most(tk_core *core, const char *what, size_t value, size_t limit, const char *unit) {
+bool tk_copy_at_most(tk_core *core, const char *what, size_t value, size_t limit, const char *unit) {
     return value <= limit ||
            tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "split it into several copies",
                          "%s %zu %s; the device takes at most %zu", what, value, unit, limit);
+}
+
+bool tk_copy_read_value(tk_core *core, const tk_view *dst, tk_scalar value, void *element) {
+    return tk_scalar_store(dst->dtype, element, 0, value, &core->error) == TK_OK ||
+           tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "pad with a value that the dtype can hold", "%s",
+                         core->error.message);
 }
 
 static bool check_operands(tk_core *core, const tk_view *dst, const tk_view *src, size_t rows) {
@@ -49,7 +61,7 @@ static bool check_operands(tk_core *core, const tk_view *dst, const tk_view *src
                              "dst and src are both in global memory");
     return tk_call_aligned(core, dst, "dst", TK_BLOCK_BYTES) &&
            tk_call_aligned(core, src, "src", TK_BLOCK_BYTES) &&
-           check_at_most(core, "the copy has", rows, MOST_ROWS, "rows");
+           tk_copy_at_most(core, "the copy has", rows, MOST_ROWS, "rows");
 }
 
 /* A length or gap that the device is given in blocks. */
@@ -62,7 +74,7 @@ static bool check_blocks(tk_core *core, const char *what, const tk_view *view, s
                                  : "make it whole blocks",
                              "%s %zu elements, or %zu bytes, which is not a multiple of 32", what, count,
                              bytes);
-    return check_at_most(core, what, bytes / TK_BLOCK_BYTES, MOST_BLOCKS, "blocks");
+    return tk_copy_at_most(core, what, bytes / TK_BLOCK_BYTES, MOST_BLOCKS, "blocks");
 }
 
 /* ---- DataCopy ---- */
@@ -108,12 +120,12 @@ static void copy_blocks(tk_core *core, const tk_view *dst, const tk_view *src, c
 }
 
 void tk_data_copy(tk_core *core, tk_view dst, tk_view src, size_t count) {
-    if (begin(core, "DataCopy", &dst, &src) && (!core->checked || check_remainder(core, &dst, count)))
+    if (tk_copy_begin(core, "DataCopy", &dst, &src) && (!core->checked || check_remainder(core, &dst, count)))
         copy_blocks(core, &dst, &src, &(tk_rows){.count = 1, .length = count});
 }
 
 void tk_data_copy_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows) {
-    if (begin(core, "DataCopy", &dst, &src))
+    if (tk_copy_begin(core, "DataCopy", &dst, &src))
         copy_blocks(core, &dst, &src, &rows);
 }
 
@@ -122,7 +134,7 @@ void tk_data_copy_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows) {
 static bool check_gap(tk_core *core, const char *what, const tk_view *view, size_t gap) {
     return is_local(view)
                ? check_blocks(core, what, view, gap)
-               : check_at_most(core, what, bytes_in(view, gap), core->rules->most_global_gap, "bytes");
+               : tk_copy_at_most(core, what, bytes_in(view, gap), core->rules->most_global_gap, "bytes");
 }
 
 static bool check_padded(tk_core *core, const tk_view *dst, const tk_view *src, const tk_rows *rows,
@@ -136,9 +148,9 @@ static bool check_padded(tk_core *core, const tk_view *dst, const tk_view *src, 
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "pad with 0",
                              "64-bit elements can be padded only with 0");
     return check_operands(core, dst, src, rows->count) &&
-           check_at_most(core, "a row is", bytes_in(dst, rows->length), MOST_PADDED_BYTES, "bytes") &&
-           check_at_most(core, "left is", bytes_in(dst, padding->left), TK_BLOCK_BYTES, "bytes") &&
-           check_at_most(core, "right is", bytes_in(dst, padding->right), TK_BLOCK_BYTES, "bytes") &&
+           tk_copy_at_most(core, "a row is", bytes_in(dst, rows->length), MOST_PADDED_BYTES, "bytes") &&
+           tk_copy_at_most(core, "left is", bytes_in(dst, padding->left), TK_BLOCK_BYTES, "bytes") &&
+           tk_copy_at_most(core, "right is", bytes_in(dst, padding->right), TK_BLOCK_BYTES, "bytes") &&
            (rows->count <= 1 || (check_gap(core, "src_gap is", src, rows->src_gap) &&
                                  check_gap(core, "dst_gap is", dst, rows->dst_gap)));
 }
@@ -148,6 +160,15 @@ static size_t stride_in(const tk_view *view, size_t length, size_t gap) {
     size_t gap_bytes = bytes_in(view, gap);
     return is_local(view) ? tk_saturating_add(rounded_up(length), rounded_down(gap_bytes))
                           : tk_saturating_add(length, gap_bytes);
+}
+
+/* Takes a negative gap out of `rows`, and gives how many bytes each row of `src` shares with the next. */
+static size_t take_overlap(const tk_core *core, const tk_view *src, tk_rows *rows) {
+    size_t shared = 0 - rows->src_gap;
+    if (core->platform->family != TK_FAMILY_950 || is_local(src) || shared > rows->length)
+        return 0;
+    rows->src_gap = 0;
+    return bytes_in(src, shared);
 }
 
 /* Fails if the rows would fit their view of the unified buffer only if they were packed. */
@@ -169,17 +190,15 @@ static bool read_padding(tk_core *core, const tk_view *dst, const tk_padding *pa
     if (!is_local(dst) && (padding->left > 0 || padding->right > 0))
         return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "pad when copying into the unified buffer",
                              "rows in global memory take no padding");
-    if (padding->fill && tk_scalar_store(dst->dtype, filler, 0, padding->value, &core->error) != TK_OK)
-        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "pad with a value that the dtype can hold", "%s",
-                             core->error.message);
-    return true;
+    return !padding->fill || tk_copy_read_value(core, dst, padding->value, filler);
 }
 
 void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows, const tk_padding *padding) {
     static const tk_padding no_padding;
     padding = padding ? padding : &no_padding;
     char filler[WIDEST_ELEMENT];
-    if (!begin(core, "DataCopyPad", &dst, &src) || !read_padding(core, &dst, padding, filler) ||
+    size_t overlap = take_overlap(core, &src, &rows);
+    if (!tk_copy_begin(core, "DataCopyPad", &dst, &src) || !read_padding(core, &dst, padding, filler) ||
         (core->checked && !check_padded(core, &dst, &src, &rows, padding)))
         return;
 
@@ -196,7 +215,7 @@ void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows
     }
     if (rows.count > 1) {
         transfer.dst_stride = stride_in(&dst, dst_row, rows.dst_gap);
-        transfer.src_stride = stride_in(&src, transfer.length, rows.src_gap);
+        transfer.src_stride = stride_in(&src, transfer.length, rows.src_gap) - overlap;
         if (!check_pitch(core, &dst, "dst", &transfer, transfer.dst_stride) ||
             !check_pitch(core, &src, "src", &transfer, transfer.src_stride))
             return;
@@ -206,6 +225,56 @@ void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows
 
 void tk_data_copy_pad(tk_core *core, tk_view dst, tk_view src, size_t count) {
     tk_data_copy_pad_rows(core, dst, src, (tk_rows){.count = 1, .length = count}, NULL);
+}
+
+void tk_data_copy_compact(tk_core *core, tk_view dst, tk_view src, tk_rows rows, const tk_scalar *value) {
+    tk_padding padding = {.fill = value, .value = value ? *value : (tk_scalar){0}};
+    char filler[WIDEST_ELEMENT];
+    size_t overlap = take_overlap(core, &src, &rows);
+    rows.src_gap = is_local(&src) ? 0 : rows.src_gap;
+    rows.dst_gap = is_local(&dst) ? 0 : rows.dst_gap;
+    if (!tk_copy_begin(core, "DataCopyPad", &dst, &src) || !tk_call_needs_950(core, "the compact mode") ||
+        !read_padding(core, &dst, &padding, filler) ||
+        (core->checked && !check_padded(core, &dst, &src, &rows, &padding)))
+        return;
+
+    size_t length = bytes_in(&dst, rows.length);
+    tk_transfer transfer = {&dst,
+                            &src,
+                            rows.count,
+                            length,
+                            .dst_stride = tk_saturating_add(length, bytes_in(&dst, rows.dst_gap)),
+                            .src_stride = tk_saturating_add(length, bytes_in(&src, rows.src_gap)) - overlap,
+                            .filler = value ? filler : NULL};
+    if (is_local(&dst)) {
+        transfer.after = (0 - rows.count * length) % TK_BLOCK_BYTES;
+        transfer.pads_last_only = true;
+    }
+    tk_transfer_run(core, &transfer);
+}
+
+/* ---- Loops ---- */
+
+static bool check_loop(tk_core *core, tk_copy_direction direction, const tk_copy_loop *loop) {
+    size_t local_stride = direction == TK_COPY_IN ? loop->dst_stride : loop->src_stride;
+    if (core->checked && loop->count > 1 && local_stride % TK_BLOCK_BYTES != 0)
+        return tk_call_fault(core, TK_FINDING(MISALIGNED), "start each turn on a multiple of 32 bytes",
+                             "a loop's stride in the unified buffer is %zu bytes", local_stride);
+    return tk_copy_at_most(core, "a loop has", loop->count, MOST_TURNS, "turns");
+}
+
+void tk_set_copy_loops(tk_core *core, tk_copy_direction direction, const tk_copy_loop loops[2]) {
+    if (!tk_call_begin(core, loops ? "SetLoopModePara" : "ResetLoopModePara", TK_PIPE_S) ||
+        !tk_call_needs_950(core, "the loop mode"))
+        return;
+    if ((unsigned)direction > TK_COPY_IN) {
+        tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "use TK_COPY_IN or TK_COPY_OUT", "%d is no direction",
+                      direction);
+        return;
+    }
+    core->loops_copies[direction] = loops != NULL;
+    for (size_t i = 0; loops && i < 2 && check_loop(core, direction, &loops[i]); i++)
+        core->copy_loops[direction][i] = loops[i];
 }
 
 /* ---- Atomics ---- */

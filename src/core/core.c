@@ -82,6 +82,7 @@ void tk_core_begin(tk_core *core, tk_grid *grid, uint32_t block, void *driver) {
     core->cache = NULL;
     core->vector = (tk_vector_state){0};
     core->atomic = TK_ATOMIC_NONE;
+    core->loops_copies[TK_COPY_OUT] = core->loops_copies[TK_COPY_IN] = false;
     core->grid = grid;
     core->block = block;
     core->driver = driver;

@@ -1,6 +1,7 @@
 library_sources += files(
   'calls.c',
   'copy.c',
+  'copy_nd.c',
   'core.c',
   'families.c',
   'findings.c',

@@ -66,6 +66,29 @@ void tk_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
         tk_pipes_wait_flag(core, from, to, id);
 }
 
+/* True if the call is sound and checked mode must follow it. */
+static bool begin_mutex(tk_core *core, const char *call, tk_pipe pipe, uint32_t id) {
+    if (!tk_call_begin(core, call, shown_on(pipe)))
+        return false;
+    if (shown_on(pipe) != pipe)
+        return tk_call_fault(core, TK_FINDING(BAD_ARGUMENT), "name S, V, MTE2 or MTE3",
+                             "a mutex is held by a single pipe");
+    if (id > TK_CORE_MAX_MUTEX_ID)
+        return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "let several buffers share an id",
+                             "the id is %" PRIu32 ", but ids are 0 to %d", id, TK_CORE_MAX_MUTEX_ID);
+    return core->checked && tk_call_needs_950(core, "Mutex");
+}
+
+void tk_mutex_lock(tk_core *core, tk_pipe pipe, uint32_t id) {
+    if (begin_mutex(core, "Mutex::Lock", pipe, id))
+        tk_pipes_lock(core, pipe, id);
+}
+
+void tk_mutex_unlock(tk_core *core, tk_pipe pipe, uint32_t id) {
+    if (begin_mutex(core, "Mutex::Unlock", pipe, id))
+        tk_pipes_unlock(core, pipe, id);
+}
+
 void tk_pipe_barrier(tk_core *core, tk_pipe pipe) {
     if (!tk_call_begin(core, "PipeBarrier", shown_on(pipe)))
         return;

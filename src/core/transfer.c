@@ -15,12 +15,14 @@
 typedef struct row {
     size_t to, from;
     size_t length, available;
+    size_t after; /* its padding */
 } row;
 
 static row row_at(const tk_transfer *transfer, size_t index) {
     row found = {.to = index * transfer->dst_stride + transfer->before, .from = index * transfer->src_stride};
     found.length = tk_bytes_present(transfer->dst, found.to, transfer->length);
     found.available = tk_bytes_present(transfer->src, found.from, found.length);
+    found.after = transfer->pads_last_only && index + 1 < transfer->rows ? 0 : transfer->after;
     return found;
 }
 
@@ -35,12 +37,12 @@ static void fill(char *bytes, size_t length, const void *element, size_t size) {
         memcpy(bytes + done, element, size);
 }
 
-static void pad(const tk_transfer *transfer, char *data) {
+static void pad(const tk_transfer *transfer, char *data, size_t after) {
     size_t size = tk_dtype_size(transfer->dst->dtype);
     const void *element = transfer->repeat_first ? data : transfer->filler;
     if (element) {
         fill(data - transfer->before, transfer->before, element, size);
-        fill(data + transfer->length, transfer->after, element, size);
+        fill(data + transfer->length, after, element, size);
     }
 }
 
@@ -51,8 +53,8 @@ static void move_rows(const tk_transfer *transfer) {
             memmove(byte_at(transfer->dst, moved.to), byte_at(transfer->src, moved.from), moved.available);
         if (moved.available < moved.length)
             memset(byte_at(transfer->dst, moved.to + moved.available), 0, moved.length - moved.available);
-        if (transfer->before > 0 || transfer->after > 0)
-            pad(transfer, byte_at(transfer->dst, moved.to));
+        if (transfer->before > 0 || moved.after > 0)
+            pad(transfer, byte_at(transfer->dst, moved.to), moved.after);
     }
 }
 
@@ -68,7 +70,7 @@ static void move_stains(tk_core *core, const tk_transfer *transfer) {
         tk_stains_copy(core, dst, moved.to, transfer->src, moved.from, moved.available);
         tk_stains_store(core, dst, moved.to + moved.available, moved.length - moved.available, NULL);
         tk_stain_all(core, dst, moved.to - transfer->before, transfer->before, padding);
-        tk_stain_all(core, dst, moved.to + moved.length, transfer->after, padding);
+        tk_stain_all(core, dst, moved.to + moved.length, moved.after, padding);
     }
 }
 
@@ -181,7 +183,7 @@ static bool check_overlap(tk_core *core, const tk_transfer *transfer, tk_span to
                           TK_MAX(to.offset, from.offset) - TK_MIN(to.offset, from.offset));
 }
 
-void tk_transfer_run(tk_core *core, const tk_transfer *transfer) {
+static void run_once(tk_core *core, const tk_transfer *transfer) {
     if (transfer->rows == 0 || transfer->length == 0) {
         if (core->rules->refuses_empty_calls)
             tk_call_warn(core, TK_FINDING(PARAMETER_RANGE), "skip the call",
@@ -203,4 +205,26 @@ void tk_transfer_run(tk_core *core, const tk_transfer *transfer) {
         if (core->checked && (core->met_garbage || pads_with_garbage(transfer)))
             move_stains(core, transfer);
     }
+}
+
+static tk_view from_byte(const tk_view *view, size_t offset) {
+    return tk_view_as(tk_view_at(tk_view_as(*view, TK_UINT8), offset), view->dtype);
+}
+
+void tk_transfer_run(tk_core *core, const tk_transfer *transfer) {
+    tk_copy_direction direction = core->pipe == TK_PIPE_MTE2 ? TK_COPY_IN : TK_COPY_OUT;
+    if (!core->loops_copies[direction] || core->pipe == TK_PIPE_V) {
+        run_once(core, transfer);
+        return;
+    }
+    const tk_copy_loop *inner = &core->copy_loops[direction][0], *outer = inner + 1;
+    for (size_t j = 0; j < outer->count && core->status == TK_OK; j++)
+        for (size_t i = 0; i < inner->count && core->status == TK_OK; i++) {
+            tk_view dst = from_byte(transfer->dst, i * inner->dst_stride + j * outer->dst_stride);
+            tk_view src = from_byte(transfer->src, i * inner->src_stride + j * outer->src_stride);
+            tk_transfer turn = *transfer;
+            turn.dst = &dst;
+            turn.src = &src;
+            run_once(core, &turn);
+        }
 }

@@ -9,6 +9,7 @@
 
 #include <tilekey/simt.h>
 
+#include "core/calls.h"
 #include "core/check/threads.h"
 #include "core/sync.h"
 
@@ -185,9 +186,7 @@ static bool check_run(tk_core *core, const tk_slot *slot, uint32_t count) {
         return tk_call_fault(core, TK_FINDING(PARAMETER_RANGE), "let each thread take several elements",
                              "%" PRIu32 " threads are asked for; a block has at most %d", count,
                              TK_SIMT_MAX_THREADS);
-    return !core->checked || core->platform->family == TK_FAMILY_950 ||
-           tk_call_fault(core, TK_FINDING(UNSUPPORTED), "use vector calls", "%s has no SIMT threads",
-                         core->platform->name);
+    return tk_call_needs_950(core, "SIMT threads");
 }
 
 void tk_run_threads(tk_core *core, uint32_t count, tk_threads_fn *run, void *context) {

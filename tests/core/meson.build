@@ -3,6 +3,7 @@ c_tests += {
     'blocks_test.c',
     'buffers_test.c',
     'cache_findings_test.c',
+    'copy_950_test.c',
     'copy_test.c',
     'locator_test.c',
     'memory_findings_test.c',
@@ -11,6 +12,7 @@ c_tests += {
     'platform_test.c',
     'rig.c',
     'shadow_test.c',
+    'threads_findings_test.c',
     'trace_test.c',
   ),
 }

@@ -35,11 +35,19 @@ typedef struct flag {
     tk_clock signal;
 } flag;
 
+typedef struct mutex {
+    bool locked;
+    tk_pipe pipe; /* the last to lock it */
+    tk_call_site site;
+    tk_clock signal; /* of the last unlock */
+} mutex;
+
 typedef struct tk_pipes {
     uint64_t now;
     tk_clock seen[TK_PIPE_ALL];
     uint8_t raised[TK_PIPE_ALL][TK_PIPE_ALL]; /* a bit for each id */
     flag flags[TK_PIPE_ALL][TK_PIPE_ALL][TK_CORE_MAX_FLAG_ID + 1];
+    mutex mutexes[TK_CORE_MAX_MUTEX_ID + 1];
     tk_call_site set_atomic;
     history histories[GLOBAL_HISTORY + 1];
 } tk_pipes;
@@ -53,6 +61,7 @@ void tk_pipes_begin(tk_core *core) {
     pipes->now = 0;
     memset(pipes->seen, 0, sizeof pipes->seen);
     memset(pipes->raised, 0, sizeof pipes->raised);
+    memset(pipes->mutexes, 0, sizeof pipes->mutexes);
     for (size_t i = 0; i < TK_COUNT_OF(pipes->histories); i++)
         pipes->histories[i].count = 0;
 }
@@ -90,7 +99,7 @@ void tk_pipes_barrier(tk_core *core, tk_pipe pipe) {
         core->pipes->seen[pipe].before[pipe] = now;
 }
 
-/* ---- Flags ---- */
+/* ---- Flags and mutexes ---- */
 
 static bool is_raised(const tk_pipes *pipes, tk_pipe from, tk_pipe to, uint32_t id) {
     return pipes->raised[from][to] >> id & 1;
@@ -120,6 +129,29 @@ void tk_pipes_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
     tk_pipes_await(core, to, &core->pipes->flags[from][to][id].signal);
 }
 
+static void report_mutex(tk_core *core, uint32_t id, const char *problem, tk_pipe pipe) {
+    tk_call_fault(core, TK_FINDING(UNPAIRED_FLAG), "follow each Lock with one Unlock of the same pipe and id",
+                  "mutex %" PRIu32 " %s pipe %s", id, problem, tk_pipe_name(pipe));
+}
+
+/* A pipe that locks what it last unlocked does not wait for itself. */
+void tk_pipes_lock(tk_core *core, tk_pipe pipe, uint32_t id) {
+    mutex *wanted = &core->pipes->mutexes[id];
+    if (wanted->locked)
+        report_mutex(core, id, "is locked already, by", wanted->pipe);
+    else if (wanted->pipe != pipe)
+        tk_pipes_await(core, pipe, &wanted->signal);
+    *wanted = (mutex){true, pipe, tk_call_here(core), wanted->signal};
+}
+
+void tk_pipes_unlock(tk_core *core, tk_pipe pipe, uint32_t id) {
+    mutex *held = &core->pipes->mutexes[id];
+    if (!held->locked || held->pipe != pipe)
+        report_mutex(core, id, "is not locked by", pipe);
+    held->locked = false;
+    held->signal = tk_pipes_signal(core, pipe);
+}
+
 void tk_pipes_set_atomic(tk_core *core) {
     core->pipes->set_atomic = tk_call_here(core);
 }
@@ -133,6 +165,11 @@ void tk_pipes_check_end(tk_core *core) {
                 tk_call_recall(core, pipes->flags[from][to][id].site);
                 report_flag(core, from, to, id, "is never waited for");
             }
+    for (uint32_t id = 0; id <= TK_CORE_MAX_MUTEX_ID; id++)
+        if (pipes->mutexes[id].locked) {
+            tk_call_recall(core, pipes->mutexes[id].site);
+            report_mutex(core, id, "is never unlocked by", pipes->mutexes[id].pipe);
+        }
     if (core->atomic != TK_ATOMIC_NONE) {
         tk_call_recall(core, pipes->set_atomic);
         tk_call_warn(core, TK_FINDING(ATOMIC_LEFT_ON), "set the mode back to none after the last atomic copy",

@@ -22,6 +22,8 @@ void tk_pipes_order(tk_core *core, tk_pipe from, tk_pipe to);
 
 void tk_pipes_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
 void tk_pipes_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id);
+void tk_pipes_lock(tk_core *core, tk_pipe pipe, uint32_t id);
+void tk_pipes_unlock(tk_core *core, tk_pipe pipe, uint32_t id);
 void tk_pipes_barrier(tk_core *core, tk_pipe pipe);
 void tk_pipes_set_atomic(tk_core *core);
 

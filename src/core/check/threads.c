@@ -15,7 +15,7 @@
 
 enum { PAGE_BYTES = 256, WORD_BITS = 64, USES = TK_THREAD_UPDATES + 1, RECENT = 64 };
 
-static const char call_name[] = "a thread", operand[] = "the pointer";
+static const char call_name[] = "SIMT access", operand[] = "the pointer";
 static const char *const verbs[USES] = {"reads", "writes", "updates"};
 static const tk_access accesses[USES] = {TK_ACCESS_READ, TK_ACCESS_WRITE, TK_ACCESS_COMBINE};
 

@@ -66,9 +66,34 @@ TEST(the_950_loops_around_a_copy_and_lets_rows_overlap) {
         DataCopyPad(rows, rig.xGm, DataCopyParams{1, 32, 0, 0}, {});
         ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
         EXPECT_EACH(rows, 48, i / 24 * 100 + i % 24 / 8 * 10 + i % 8);
-        tilekey::copy_padded(overlapping.view(), rig.xGm.view(), {2, 32, -20, 0});
+        tilekey::copy_padded(overlapping.view(), rig.xGm.view(), {2, 32, -20, 0, false});
         EXPECT_EACH(overlapping, 16, i / 8 * 3 + i % 8);
     });
+}
+
+TEST(the_950_copies_compactly_and_along_axes_under_a_mutex) {
+    static constexpr NdDmaConfig nearest{true, 1, 0};
+    Rig rig;
+    rig.platform = "950";
+    rig.passes([&] {
+        auto packed = filled<float>(8), turned = filled<float>(8), edged = filled<float>(8);
+        DataCopyPad<float, PaddingMode::Compact>(packed, rig.xGm, DataCopyExtParams{2, 12, 4, 0, 0},
+                                                 {true, 0, 0, 9});
+        EXPECT_EACH(packed, 8, i < 6 ? i + i / 3 : 9);
+        DataCopy(turned, rig.xGm, NdDmaParams<float, 2>{{{1, 10}, {2, 1}, {3, 2}, {0, 0}, {1, 0}}, 9});
+        EXPECT_EACH(turned, 8, i < 6 ? i / 2 + i % 2 * 10 : 9);
+
+        MutexID first = AllocMutexID(), id = AllocMutexID();
+        ReleaseMutexID(first);
+        ck_assert(id == 1 && AllocMutexID() == 0);
+        Mutex::Lock<PIPE_MTE2>(id);
+        DataCopy<float, 1, nearest>(edged, rig.xGm[5], {{{1}, {1}, {7}, {0}, {4}}, 9});
+        Mutex::Unlock<PIPE_MTE2>(id);
+        Mutex::Lock<PIPE_MTE3>(id);
+        DataCopy(rig.yGm, edged, 8);
+        Mutex::Unlock<PIPE_MTE3>(id);
+    });
+    ck_assert(rig.y[0] == 5 && rig.y[1] == 5 && rig.y[7] == 11);
 }
 
 TEST(unchecked_the_unified_buffer_is_flat) {

@@ -46,18 +46,11 @@ public:
     AscendC::TPipe *pipe = nullptr;      // GetTPipePtr
     const void *pinned_caller = nullptr; // see AsOneCall
 
-    // Two loops around each copy of one direction. The strides are in bytes.
-    struct CopyLoops {
-        bool is_on;
-        uint32_t counts[2];
-        uint64_t src_strides[2], dst_strides[2];
-    };
-
     // The device's registers, which one call sets for a later one.
     struct Registers {
         uint64_t kept_count;
         uint16_t merged_counts[4];
-        CopyLoops copy_loops[2]; // out, and in
+        uint32_t mutex_ids; // a bit for each that is taken
         uint64_t pad_bits;
         bool has_pad;
         uint64_t sum_bits;

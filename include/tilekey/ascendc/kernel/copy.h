@@ -61,17 +61,20 @@ namespace tilekey {
 struct ByteRows {
     uint32_t count, length;
     int64_t src_gap, dst_gap;
+    bool is_compact;
 };
 
 void copy_elements(const tk_view &dst, const tk_view &src, uint32_t count);
 void copy_blocks(const tk_view &dst, const tk_view &src, const AscendC::DataCopyParams &rows);
 void copy_padded(const tk_view &dst, const tk_view &src, const ByteRows &rows,
                  const AscendC::DataCopyPadParams &padding = {});
+void copy_along_axes(const tk_view &dst, const tk_view &src, const tk_copy_axis *axes, size_t axis_count,
+                     const uint64_t *padding_bits);
 
 template <AscendC::PaddingMode mode, typename Params>
 constexpr ByteRows byte_rows(const Params &rows) {
-    static_assert(mode == AscendC::PaddingMode::Normal, "DataCopyPad's compact mode is not modelled");
-    return {rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride};
+    return {rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride,
+            mode == AscendC::PaddingMode::Compact};
 }
 
 } // namespace tilekey
@@ -142,17 +145,65 @@ struct LoopModeParams {
           loop2SrcStride(outer_src), loop2DstStride(outer_dst) {}
 };
 
-inline void SetLoopModePara(const LoopModeParams &loops, DataCopyMVType direction) {
-    tilekey::block().registers.copy_loops[direction == DataCopyMVType::OUT_TO_UB] = {
-        true,
-        {loops.loop1Size, loops.loop2Size},
-        {loops.loop1SrcStride, loops.loop2SrcStride},
-        {loops.loop1DstStride, loops.loop2DstStride}};
+TK_CALL void SetLoopModePara(const LoopModeParams &loops, DataCopyMVType direction) {
+    const tk_copy_loop both[] = {{loops.loop1Size, loops.loop1SrcStride, loops.loop1DstStride},
+                                 {loops.loop2Size, loops.loop2SrcStride, loops.loop2DstStride}};
+    tilekey::call(tk_set_copy_loops, static_cast<tk_copy_direction>(direction), both);
 }
 
-inline void ResetLoopModePara(DataCopyMVType direction) {
-    tilekey::block().registers.copy_loops[direction == DataCopyMVType::OUT_TO_UB].is_on = false;
+TK_CALL void ResetLoopModePara(DataCopyMVType direction) {
+    tilekey::call(tk_set_copy_loops, static_cast<tk_copy_direction>(direction), nullptr);
 }
+
+// ---- The 950's copy along several axes ----
+
+struct NdDmaConfig {
+    static constexpr uint16_t unsetPad = 0xFFFF;
+
+    bool isNearestValueMode = false;
+    uint16_t loopLpSize = unsetPad, loopRpSize = unsetPad; // if set, for every axis
+    bool ascOptimize = false;
+};
+
+inline constexpr NdDmaConfig kDefaultNdDmaConfig, kDefaultMultiCopyConfig;
+
+// All in elements, the innermost axis first.
+template <uint8_t rank>
+struct MultiCopyLoopInfo {
+    static_assert(rank >= 1 && rank <= TK_COPY_MAX_AXES, "a multi-dimensional copy has 1 to 5 axes");
+
+    uint64_t loopSrcStride[rank] = {};
+    uint32_t loopDstStride[rank] = {}, loopSize[rank] = {};
+    uint8_t loopLpSize[rank] = {}, loopRpSize[rank] = {};
+};
+
+template <typename T, uint8_t rank>
+struct MultiCopyParams {
+    MultiCopyLoopInfo<rank> loopInfo;
+    T constantValue;
+};
+
+using MultiCopyConfig = NdDmaConfig;
+template <uint8_t rank>
+using NdDmaLoopInfo = MultiCopyLoopInfo<rank>;
+template <typename T, uint8_t rank>
+using NdDmaParams = MultiCopyParams<T, rank>;
+
+template <typename T, uint8_t rank, const NdDmaConfig &config = kDefaultNdDmaConfig>
+TK_CALL void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
+                      const NdDmaParams<T, rank> &params) {
+    const NdDmaLoopInfo<rank> &loops = params.loopInfo;
+    tk_copy_axis axes[rank];
+    for (int i = 0; i < rank; i++)
+        axes[i] = {loops.loopSize[i], loops.loopSrcStride[i], loops.loopDstStride[i],
+                   config.loopLpSize == config.unsetPad ? loops.loopLpSize[i] : size_t{config.loopLpSize},
+                   config.loopRpSize == config.unsetPad ? loops.loopRpSize[i] : size_t{config.loopRpSize}};
+    const uint64_t bits = tilekey::bit_cast<tilekey::Bits<T>>(params.constantValue);
+    tilekey::copy_along_axes(dst.view(), src.view(), axes, rank, config.isNearestValueMode ? nullptr : &bits);
+}
+
+// The host's copies have no cache to drop.
+inline void NdDmaDci() {}
 
 // ---- Atomic copies ----
 

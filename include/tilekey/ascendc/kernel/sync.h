@@ -102,6 +102,39 @@ public:
     TK_CALL void WaitFlag(TEventID id) { wait_flag(from, to, id); }
 };
 
+using MutexID = uint8_t;
+
+class Mutex {
+public:
+    template <pipe_t pipe>
+    TK_CALL static void Lock(MutexID id) {
+        static_assert(!tilekey::is_of_cube(pipe), "Mutex::Lock on this pipe needs the cube unit");
+        tilekey::call(tk_mutex_lock, tilekey::pipe_of(pipe), id);
+    }
+
+    template <pipe_t pipe>
+    TK_CALL static void Unlock(MutexID id) {
+        tilekey::call(tk_mutex_unlock, tilekey::pipe_of(pipe), id);
+    }
+};
+
+// The system keeps the ids above these.
+constexpr MutexID MAX_MUTEXID = 27;
+
+TK_CALL MutexID AllocMutexID() {
+    uint32_t &taken = tilekey::block().registers.mutex_ids;
+    auto id = static_cast<MutexID>(__builtin_ctz(~taken));
+    if (id > MAX_MUTEXID)
+        tilekey::fail("AllocMutexID: all %d ids are taken; release those that are done with",
+                      MAX_MUTEXID + 1);
+    taken |= 1U << id;
+    return id;
+}
+
+inline void ReleaseMutexID(MutexID id) {
+    tilekey::block().registers.mutex_ids &= ~(1U << id % 32);
+}
+
 struct SyncAllConfig {
     pipe_t triggerPipe, waitPipe;
 };
