@@ -114,6 +114,7 @@ typedef struct tk_lint {
     X(HEADER_NOT_FOUND, "header-not-found", ERROR, "an imported source includes a header that is nowhere")   \
     X(INPUT_RANGE, "input-range", WARNING, "an input has values at which the device is imprecise")           \
     X(INPUT_WRITTEN, "input-written", ERROR, "a kernel writes to an input")                                  \
+    X(LOCAL_RACE, "local-race", ERROR, "a register is loaded from bytes that a store may still be writing")  \
     X(MISALIGNED, "misaligned", ERROR, "an operand does not start where the device needs it to")             \
     X(OPERATOR_LOG, "operator-log", NOTE, "a line that an imported operator's host code logs")               \
     X(OTHER_CHIP, "other-chip", NOTE, "a source gives another answer for another chip")                      \

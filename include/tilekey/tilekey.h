@@ -20,6 +20,7 @@
 #include <tilekey/plan.h>
 #include <tilekey/platform.h>
 #include <tilekey/program.h>
+#include <tilekey/registers.h>
 #include <tilekey/registry.h>
 #include <tilekey/rules.h>
 #include <tilekey/runtime.h>

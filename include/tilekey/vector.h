@@ -29,7 +29,8 @@ typedef enum tk_rounding {
     TK_CAST_CEIL,  /* up */
     TK_CAST_ROUND, /* to the nearest, ties away from 0 */
     TK_CAST_TRUNC, /* toward 0 */
-    TK_CAST_ODD    /* toward 0, then sets the last bit if anything was lost */
+    TK_CAST_ODD,   /* toward 0, then sets the last bit if anything was lost */
+    TK_CAST_HYBRID /* only to hifloat8: as ROUND near 1, and further out as the source's low bits decide */
 } tk_rounding;
 
 /* With a NaN, each of them is false: TK_CMP_NE too, except on the 950. */

@@ -16,12 +16,14 @@
 
 /* What the vector calls remember from one to the next. Zeroed when a block begins. */
 typedef struct tk_vector_state {
-    uint64_t mask[2]; /* SetVectorMask: lane bits, or in mask[0] a count */
+    uint64_t mask[2];         /* SetVectorMask: lane bits, or in mask[0] a count */
+    uint64_t control_changes; /* the bits of tk_control that differ from the first */
+    uint32_t function_depth;  /* of the vector functions that are running */
     float deq_scale;
     uint8_t mask_mode;
     bool mask_spoiled; /* a call has left a mask of its own; known only in checked mode */
     bool has_deq_scale;
-    bool saturate;
+    bool saturate, saturate_integers; /* the first is for 16-bit floats */
 } tk_vector_state;
 
 struct tk_core {

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "core/check/checker.h"
 #include "core/check/garbage.h"
+#include "core/check/pointers.h"
 
 static void free_bytes(tk_core *core) {
     tk_local_memory *local = core->local;
@@ -53,6 +54,7 @@ static bool prepare(tk_core *core) {
     if (core->checked && !local->written &&
         !(local->written = tk_alloc(&core->allocator, tk_marks_words(local->capacity), sizeof(uint64_t))))
         return tk_call_out_of_memory(core);
+    local->stained_end = 0;
     local->next = local->highest = local->buffer_count = local->queue_count = 0;
     tk_local_buffer *loose = &local->buffers[TK_LOOSE_BUFFER];
     loose->view = (tk_view){local->bytes, local->capacity, TK_UINT8, TK_SPACE_LOCAL, TK_LOOSE_BUFFER, 0};
@@ -84,6 +86,7 @@ static void use_up_to(tk_core *core, size_t end) {
         tk_marks_set((tk_marks){local->written, 0}, local->highest, end, false);
         if (local->stains)
             memset(local->stains + local->highest, 0, (end - local->highest) * sizeof(tk_stain));
+        tk_pointers_cover(core, local->bytes + local->highest, end - local->highest);
     }
     local->highest = end;
 }
@@ -242,13 +245,14 @@ void tk_local_give_out(tk_core *core, tk_local_buffer *buffer) {
     tk_marks_set(marks, 0, buffer->view.size, false);
     if (buffer->stained && core->local->stains)
         memset(core->local->stains + marks.first, 0, buffer->view.size * sizeof(tk_stain));
+    tk_pointers_cover(core, buffer->view.data, buffer->view.size);
     buffer->stained = false;
     buffer->given_out = tk_call_here(core);
 }
 
 void tk_view_expose(tk_core *core, tk_view view) {
     if (core->checked && tk_buffer_of(core, &view))
-        tk_marks_set(tk_local_marks(core, &view), 0, view.size, true);
+        tk_pointers_expose(core, &view);
 }
 
 bool tk_local_check_held(tk_core *core, const tk_view *view, const char *operand) {

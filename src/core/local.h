@@ -44,6 +44,7 @@ typedef struct tk_local_memory {
     size_t next, highest;    /* where the next buffer starts, and the end of all that this block has used */
     uint64_t *written;       /* the marks of `bytes`, once a checked block has needed them */
     struct tk_stain *stains; /* of `bytes`, once a call has moved garbage */
+    size_t stained_start, stained_end; /* around those written since a pointer was last given out */
     uint32_t buffer_count, queue_count;
     tk_local_buffer buffers[TK_LOOSE_BUFFER + 1];
     tk_queue_state queues[TK_CORE_MAX_BUFFERS];

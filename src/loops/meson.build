@@ -1,6 +1,7 @@
 library_sources += files(
   'convert.c',
   'loops.c',
+  'overflow.c',
 )
 
 variant_sources += files(

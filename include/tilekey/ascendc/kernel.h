@@ -4,6 +4,7 @@
 #define TILEKEY_ASCENDC_KERNEL_H
 
 #include <tilekey/ascendc/kernel/arrange.h>
+#include <tilekey/ascendc/kernel/control.h>
 #include <tilekey/ascendc/kernel/copy.h>
 #include <tilekey/ascendc/kernel/debug.h>
 #include <tilekey/ascendc/kernel/elementwise.h>
@@ -21,6 +22,7 @@
 #include <tilekey/ascendc/kernel/unmodelled.h>
 
 #if __NPU_ARCH__ == 3510
+#include <tilekey/ascendc/reg.h>
 #include <tilekey/ascendc/simt.h>
 #endif
 

@@ -149,6 +149,8 @@ static bool check_global(tk_core *core, const tk_view *view, const char *operand
 
 static bool check_local(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                         tk_access access) {
+    if (access == TK_ACCESS_READ)
+        tk_pointers_notice_local(core, view, span);
     return tk_local_check_held(core, view, operand) && tk_pipes_access(core, view, operand, span, access) &&
            check_marks(core, view, operand, span, access);
 }

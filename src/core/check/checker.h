@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/names.h"
 #include "core/check/marks.h"
+#include "core/check/registers.h"
 
 /* The shadow of a region that kernels can write. */
 typedef struct tk_shadow {
@@ -28,6 +29,7 @@ typedef struct tk_checker {
     size_t source_count;
     struct tk_scalar_cache *caches;     /* a list */
     struct tk_thread_uses *thread_uses; /* threads.c; NULL until a thread uses memory */
+    tk_open_stores open_stores;
 } tk_checker;
 
 /* NULL when memory runs out. */

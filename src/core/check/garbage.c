@@ -12,7 +12,14 @@
 
 /* A byte that is marked as garbage and has the source FRESH has held nothing since its memory was given out.
  */
-enum { FRESH, UNTRACED, FIRST_SOURCE, SOURCES = UINT8_MAX + 1, CHUNK = 256, TEXT_SIZE = 384 };
+enum {
+    FRESH,
+    UNTRACED,
+    FIRST_SOURCE = TK_UNSET_REGISTER + 1,
+    SOURCES = UINT8_MAX + 1,
+    CHUNK = 256,
+    TEXT_SIZE = 384
+};
 
 /* ---- Sources ---- */
 
@@ -41,6 +48,8 @@ static uint8_t number_of(tk_core *core, tk_garbage_source source) {
 }
 
 static tk_garbage_source source_at(const tk_checker *checker, uint8_t number) {
+    if (number == TK_UNSET_REGISTER)
+        return (tk_garbage_source){.kind = TK_GARBAGE_REGISTER};
     return checker->sources ? checker->sources[number] : (tk_garbage_source){0};
 }
 
@@ -59,9 +68,13 @@ static const char *source_text(const tk_grid *grid, const tk_garbage_source *sou
         [TK_GARBAGE_BUFFER] = "bytes that nothing wrote in the buffer from",
         [TK_GARBAGE_PADDING] = "the padding, which has no value, of",
         [TK_GARBAGE_SCRATCH] = "what was left in the scratch of",
+        [TK_GARBAGE_BEYOND] = "bytes past the end of the buffer, read by",
+        [TK_GARBAGE_OVERTAKEN] = "bytes that were stored with no LocalMemBar before",
     };
     if (source->kind == TK_GARBAGE_UNTRACED)
         return "bytes that nothing wrote";
+    if (source->kind == TK_GARBAGE_REGISTER)
+        return "a register that nothing set";
     if (source->kind == TK_GARBAGE_TENSOR)
         snprintf(text, TEXT_SIZE, "bytes that nothing wrote in '%s'", source->tensor);
     else
@@ -77,10 +90,13 @@ static tk_stain *stains_around(const tk_core *core, const tk_view *view) {
     return view->space == TK_SPACE_LOCAL ? core->local->stains : tk_shadow_of(core, view)->stains;
 }
 
-/* The same, for writing. NULL if that fails the block. */
-static tk_stain *stains_to_write(tk_core *core, const tk_view *view) {
+/* The same, for writing `length` of them at `offset` in the view. NULL if that fails the block. */
+static tk_stain *stains_to_write(tk_core *core, const tk_view *view, size_t offset, size_t length) {
     if (view->space == TK_SPACE_LOCAL) {
         tk_local_memory *local = core->local;
+        size_t start = tk_offset_in(local->bytes, view) + offset;
+        local->stained_start = local->stained_end ? TK_MIN(local->stained_start, start) : start;
+        local->stained_end = TK_MAX(local->stained_end, start + length);
         tk_buffer_of(core, view)->stained = true;
         if (!local->stains)
             local->stains = tk_alloc(&core->allocator, local->capacity, sizeof(tk_stain));
@@ -109,6 +125,7 @@ bool tk_stains_load(tk_core *core, const tk_view *view, size_t offset, size_t le
         if (stored)
             memcpy(run, stored + marks.first + at, size * sizeof *run);
         for (size_t i = 0; i < size; i++) {
+            run[i].bits = run[i].bits ? run[i].bits : UINT8_MAX; /* see tk_pointers_expose */
             if (run[i].source != FRESH)
                 continue;
             if (!fresh.bits)
@@ -144,7 +161,7 @@ void tk_stains_store(tk_core *core, const tk_view *view, size_t offset, size_t l
         size_t start = at;
         while (at < length && stains[at].bits)
             at++;
-        tk_stain *stored = stains_to_write(core, view);
+        tk_stain *stored = stains_to_write(core, view, offset + start, at - start);
         if (!stored)
             return;
         stored += marks.first + offset + start;
@@ -187,7 +204,8 @@ tk_stain tk_stain_in(tk_core *core, const tk_view *view, size_t offset, size_t l
 void tk_stain_all(tk_core *core, const tk_view *view, size_t offset, size_t length, tk_stain stain) {
     tk_marks marks = tk_marks_of(core, view);
     tk_marks_set(marks, offset, offset + length, !stain.bits);
-    tk_stain *stored = stain.bits && length > 0 && marks.bits ? stains_to_write(core, view) : NULL;
+    tk_stain *stored =
+        stain.bits && length > 0 && marks.bits ? stains_to_write(core, view, offset, length) : NULL;
     for (size_t i = 0; stored && i < length; i++)
         stored[marks.first + offset + i] = stain;
 }
@@ -212,6 +230,13 @@ bool tk_garbage_refuse(tk_core *core, const tk_view *view, const char *operand, 
                              source_text(core->grid, &source, text));
     }
     return true;
+}
+
+bool tk_garbage_fail(tk_core *core, const char *operand, tk_stain stain, const char *remedy) {
+    char text[TEXT_SIZE];
+    tk_garbage_source source = source_at(core->grid->checker, stain.source);
+    return tk_call_fault(core, TK_FINDING(UNWRITTEN_READ), remedy, "%s is garbage; it comes from %s", operand,
+                         source_text(core->grid, &source, text));
 }
 
 bool tk_garbage_warn(tk_core *core, const char *operand, tk_stain stain, const char *remedy) {

@@ -8,18 +8,17 @@
 
 #include "core/call.h"
 
-/* Zeroed for a byte of data. Compare packs eight lanes into a byte, and some of them may be sound. */
-typedef struct tk_stain {
-    uint8_t bits;
-    uint8_t source; /* in the checker's list */
-} tk_stain;
+#include <tilekey/registers.h> /* tk_stain, whose source is a place in the checker's list */
 
 typedef enum tk_garbage_kind {
     TK_GARBAGE_UNTRACED, /* the list of sources was full */
     TK_GARBAGE_BUFFER,
     TK_GARBAGE_TENSOR,
     TK_GARBAGE_PADDING,
-    TK_GARBAGE_SCRATCH
+    TK_GARBAGE_SCRATCH,
+    TK_GARBAGE_REGISTER,
+    TK_GARBAGE_BEYOND,   /* what a load takes from past its buffer */
+    TK_GARBAGE_OVERTAKEN /* what it takes from under an unfinished store */
 } tk_garbage_kind;
 
 typedef struct tk_garbage_source {
@@ -53,6 +52,9 @@ tk_stain tk_stain_new(tk_core *core, tk_garbage_kind kind);
 /* Fails if the span holds garbage, as a call must not that takes it for an offset or a scalar. */
 bool tk_garbage_refuse(tk_core *core, const tk_view *view, const char *operand, tk_span span,
                        const char *remedy);
+
+/* The same for garbage that is in no memory. Gives false. */
+bool tk_garbage_fail(tk_core *core, const char *operand, tk_stain stain, const char *remedy);
 
 /* For garbage that the kernel may yet ignore. False if the block has failed. */
 bool tk_garbage_warn(tk_core *core, const char *operand, tk_stain stain, const char *remedy);

@@ -223,11 +223,26 @@ static bool supersedes(const past_access *later, const past_access *earlier) {
     return (overwrites || repeats) && tk_span_covers(later->span, earlier->span);
 }
 
-/* A loop over elements or rows takes one place in the history. */
-static bool continues(const past_access *later, const past_access *earlier) {
-    return later->time == earlier->time && later->line == earlier->line && later->pipe == earlier->pipe &&
-           later->access == earlier->access && later->span.rows == 1 && earlier->span.rows == 1 &&
-           later->span.offset == tk_span_end(earlier->span);
+/* A loop over elements, rows or registers takes one place in the history. False if `later` is not the next
+ * step of the loop that made `earlier`. */
+static bool extend(past_access *earlier, const past_access *later) {
+    if (later->time != earlier->time || later->line != earlier->line || later->pipe != earlier->pipe ||
+        later->access != earlier->access || later->span.rows != 1 ||
+        later->span.offset < earlier->span.offset)
+        return false;
+    tk_span *span = &earlier->span;
+    size_t distance = later->span.offset - span->offset;
+    if (span->rows == 1 && distance == span->length) {
+        span->length += later->span.length;
+    } else if (later->span.length == span->length &&
+               (span->rows == 1 ? distance > span->length : distance == span->rows * span->stride)) {
+        span->stride = span->rows == 1 ? distance : span->stride;
+        span->rows++;
+    } else {
+        return false;
+    }
+    earlier->number = later->number;
+    return true;
 }
 
 static void remember(history *past, const past_access *access) {
@@ -236,11 +251,9 @@ static void remember(history *past, const past_access *access) {
         if (!supersedes(access, &past->accesses[i]))
             past->accesses[kept++] = past->accesses[i];
     past->count = kept;
-    if (kept > 0 && continues(access, &past->accesses[kept - 1])) {
-        past->accesses[kept - 1].span.length += access->span.length;
-        past->accesses[kept - 1].number = access->number;
-        return;
-    }
+    for (size_t i = kept; i-- > 0;)
+        if (extend(&past->accesses[i], access))
+            return;
     if (kept == REMEMBERED)
         memmove(past->accesses, past->accesses + 1, --past->count * sizeof *past->accesses);
     past->accesses[past->count++] = *access;

@@ -11,4 +11,15 @@ void tk_pointers_watch(const tk_grid *grid);
 /* Marks what pointers have written among bytes `start` to `end` of a region, if the pattern was laid. */
 void tk_pointers_notice(const tk_grid *grid, const tk_shadow *shadow, size_t start, size_t end);
 
+/* The 950's kernels take the address of nearly every buffer, so there the unified buffer is watched in the
+ * same way. On the other chips, whatever a kernel has an address of counts as written. */
+
+/* For bytes that have just become garbage. */
+void tk_pointers_cover(const tk_core *core, void *bytes, size_t size);
+
+/* The kernel is given the view's address. */
+void tk_pointers_expose(tk_core *core, const tk_view *view);
+
+void tk_pointers_notice_local(const tk_core *core, const tk_view *view, tk_span span);
+
 #endif

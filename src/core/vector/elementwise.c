@@ -68,7 +68,7 @@ static bool choose_loop(elementwise *e) {
     } else if (has_trait(e, TK_COUNTS_HALVES) && counts_halves(job)) {
         e->src_bits = e->dst_bits = 16;
         dtype = TK_UINT16;
-    } else if (job->core->vector.saturate && tk_loop_for(job->isa, row->saturating_loop, dtype)) {
+    } else if (job->core->vector.saturate_integers && tk_loop_for(job->isa, row->saturating_loop, dtype)) {
         kind = row->saturating_loop;
     } else if (row->stepwise_on && tk_is_on(job->core, row->stepwise_on) &&
                tk_loop_for(job->isa, row->stepwise_loop, dtype)) {

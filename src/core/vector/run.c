@@ -166,5 +166,5 @@ void tk_set_deq_scale(tk_core *core, double scale) {
 
 void tk_set_saturation(tk_core *core, bool on) {
     if (tk_call_begin_row(core, TK_VECTOR_SET_SATURATION, TK_PIPE_S))
-        core->vector.saturate = on;
+        core->vector.saturate = core->vector.saturate_integers = on;
 }

@@ -54,6 +54,8 @@ public:
         uint64_t pad_bits;
         bool has_pad;
         uint64_t sum_bits;
+        uint64_t stream_bytes, squeezed_bytes; // AR, and what the last Squeeze kept
+        tk_view unobserved_local;              // where registers load and store with no word to the core
         uint16_t cross_core_flags;
         tk_dtype atomic_dtype = TK_DTYPE_UNDEFINED;
         uint8_t event_ids[64]; // a bit for each that is taken, by HardEvent

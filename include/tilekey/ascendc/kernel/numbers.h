@@ -2,8 +2,10 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_NUMBERS_H
 #define TILEKEY_ASCENDC_KERNEL_NUMBERS_H
 
+#include <tilekey/ascendc/kernel/block.h>
 #include <tilekey/ascendc/kernel/language.h>
 #include <tilekey/ascendc/types.h>
+#include <tilekey/registers.h>
 
 namespace tilekey {
 
@@ -12,7 +14,7 @@ constexpr To bit_cast(const From &from) {
     return __builtin_bit_cast(To, from);
 }
 
-// A float that the compiler lacks. It computes as a float, and rounds to the nearest with ties to even.
+// A float that the compiler lacks. It computes as a float, and rounds as the device does by default.
 template <tk_dtype dtype, typename Bits>
 struct Narrow {
     Bits bits;
@@ -41,8 +43,9 @@ private:
             return static_cast<Bits>(
                 (__builtin_isnan(number) ? wide | 0x400000 : wide + 0x7FFF + (wide >> 16 & 1)) >> 16);
         } else {
+            const tk_cast cast{dtype, TK_FLOAT32, dtype == TK_HIFLOAT8 ? TK_CAST_ROUND : TK_CAST_RINT, false};
             Bits rounded = 0;
-            tk_scalar_store(dtype, &rounded, 0, tk_scalar_real(number), nullptr);
+            tk_lanes_cast(nullptr, &cast, &rounded, &number, 1);
             return rounded;
         }
     }
@@ -92,6 +95,7 @@ using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e8m0_t = fp8_e8m0_t;
 using float4_e2m1x2_t = fp4x2_e2m1_t;
 using float4_e1m2x2_t = fp4x2_e1m2_t;
+using int4x2_t = tilekey::Pair<TK_INT4>;
 using int4b_t = tilekey::Int4;
 using complex32 = tilekey::Complex<half>;
 using complex64 = tilekey::Complex<float>;
@@ -100,6 +104,7 @@ namespace AscendC {
 using ::complex32;
 using ::complex64;
 using ::int4b_t;
+using ::int4x2_t;
 using tilekey::Complex;
 } // namespace AscendC
 
