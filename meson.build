@@ -1,7 +1,8 @@
 project(
   'tilekey',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
+  license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['c_std=c11', 'optimization=2', 'debug=false', 'warning_level=2'],
 )
@@ -20,6 +21,11 @@ add_project_arguments(
   '-Wvla',
   language: 'c',
 )
+
+# A subproject gets its parent's optimisation, which by default is none.
+if meson.is_subproject() and get_option('optimization') == '0'
+  add_project_arguments('-O2', language: 'c')
+endif
 
 if get_option('assertions')
   add_project_arguments('-DTK_ASSERTIONS', language: 'c')

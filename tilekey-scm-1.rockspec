@@ -3,7 +3,7 @@ rockspec_format = "3.0"
 package = "tilekey"
 version = "scm-1"
 source = { url = "git+file://." }
-description = { summary = "Ascend C TilingKeys, templates and vector kernels on an ordinary host" }
+description = { summary = "Ascend C TilingKeys, templates and vector kernels on an ordinary host", license = "MIT" }
 supported_platforms = { "linux" }
 dependencies = { "lua >= 5.4, < 5.5" }
 build = {

@@ -61,6 +61,8 @@ libtilekey_lua = static_library(
 
 tilekey_lua_dep = declare_dependency(link_whole: libtilekey_lua, dependencies: [tilekey_dep, lua_dep])
 
+# Debian's Lua searches /usr/local/lib/lua, and not the multiarch folder beside it.
+lua_module_dir = get_option('libdir').startswith('lib/') ? 'lib/lua/5.4' : get_option('libdir') / 'lua/5.4'
 lua_module = shared_module(
   'tilekey',
   name_prefix: '',
@@ -69,5 +71,9 @@ lua_module = shared_module(
   # Its copy of the library must not answer for a host's.
   link_args: '-Wl,--exclude-libs,libtilekey.a',
   install: true,
-  install_dir: get_option('libdir') / 'lua/5.4',
+  install_dir: lua_module_dir,
 )
+if get_option('libdir').startswith('lib/')
+  # For those whose LUA_CPATH names that folder.
+  install_symlink('tilekey.so', pointing_to: '../../../lua/5.4/tilekey.so', install_dir: get_option('libdir') / 'lua/5.4')
+endif

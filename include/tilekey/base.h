@@ -17,7 +17,7 @@
 #include <stdint.h>
 
 #define TK_VERSION_MAJOR 1
-#define TK_VERSION_MINOR 0
+#define TK_VERSION_MINOR 1
 #define TK_VERSION_PATCH 0
 
 #define TK_API __attribute__((visibility("default")))

@@ -56,7 +56,8 @@ typedef struct tk_call {
 #define TK_CALL_INIT TK_SIZED_INIT(tk_call)
 
 /* Fails with TK_MISMATCH if the prototype does not take the call, and shows the nearest signatures that it
- * does take; with TK_NO_KERNEL if the key has no kernel; or as the operator's own functions do. */
+ * does take; with TK_OUT_OF_RANGE for an attribute outside its bounds or choices; with TK_NO_KERNEL if the
+ * key has no kernel; or as the operator's own functions do. */
 TK_API tk_status tk_plan_new(const tk_op *op, const tk_call *call, const tk_options *options, tk_plan **out,
                              tk_error *error);
 TK_API void tk_plan_free(tk_plan *plan);

@@ -1,4 +1,6 @@
 /* Matching a call's dtypes and formats with a prototype's signatures, and saying which come nearest. */
+#include <string.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "runtime/plan.h"
@@ -40,7 +42,14 @@ tk_operand_type tk_signature_type(const tk_prototype *prototype, const tk_signat
 
 /* ---- As text ---- */
 
-static void write_operand(tk_text *text, const tk_operand *operand, size_t signature) {
+static bool is_promoted(const tk_prototype *prototype, const tk_signatures *signatures, const char *input) {
+    for (size_t i = 0; input && i < prototype->input_count; i++)
+        if (strcmp(signatures->operands[i].name, input) == 0)
+            return signatures->operands[i].promoted;
+    return false;
+}
+
+static void write_operand(tk_text *text, const tk_operand *operand, size_t signature, bool follows_promoted) {
     static const char *const marks[] = {[TK_REQUIRED] = "", [TK_OPTIONAL] = "?", [TK_DYNAMIC] = "..."};
     allowance allowed = allowance_of(operand, signature);
     char dtypes[640];
@@ -49,6 +58,8 @@ static void write_operand(tk_text *text, const tk_operand *operand, size_t signa
         tk_text_add(text, "{%s}", tk_dtype_set_text(allowed.dtypes, dtypes, sizeof dtypes));
     else if (allowed.dtypes)
         tk_text_add(text, "%s", tk_dtype_set_text(allowed.dtypes, dtypes, sizeof dtypes));
+    else if (operand->follow & TK_FOLLOW_DTYPE && follows_promoted)
+        tk_text_add(text, "the promoted dtype");
     else if (operand->follow & TK_FOLLOW_DTYPE)
         tk_text_add(text, "like %s", operand->like);
     else
@@ -67,7 +78,9 @@ static void write_signature(tk_text *text, const tk_prototype *prototype, const 
                             size_t signature) {
     for (size_t i = 0; i < prototype->input_count + prototype->output_count; i++) {
         tk_text_add(text, "%s", separator(prototype, i));
-        write_operand(text, &signatures->operands[i], signature);
+        const tk_operand *operand = &signatures->operands[i];
+        write_operand(text, operand, signature,
+                      i >= prototype->input_count && is_promoted(prototype, signatures, operand->like));
     }
 }
 
