@@ -51,6 +51,9 @@ typedef enum tk_pattern {
     TK_PATTERN_ALL
 } tk_pattern;
 
+/* The half of its result that Interleave or DeInterleave writes. */
+typedef enum tk_half { TK_FIRST_HALF, TK_SECOND_HALF } tk_half;
+
 typedef enum tk_reducer {
     TK_REDUCE_SUM,
     TK_REDUCE_MEAN,
@@ -243,7 +246,16 @@ typedef enum tk_vector_op {
     TK_VECTOR_REDUCE_ROWS,
     TK_VECTOR_REDUCE_COLUMNS,
     TK_VECTOR_SUM_ROWS,
-    TK_VECTOR_SOFTMAX
+    TK_VECTOR_SOFTMAX,
+    TK_VECTOR_PRELU,
+    TK_VECTOR_ADD_RELU_CAST,
+    TK_VECTOR_SUB_RELU_CAST,
+    TK_VECTOR_ADD_DEQ_RELU,
+    TK_VECTOR_MUL_CAST,
+    TK_VECTOR_MULS_CAST,
+    TK_VECTOR_INTERLEAVE,
+    TK_VECTOR_DEINTERLEAVE,
+    TK_VECTOR_TRANSPOSE
 } tk_vector_op;
 
 /* The fields of tk_vector_args. A count form takes those that its call has in this order, then the count. */
@@ -377,6 +389,11 @@ TK_COUNT_FORM(tk_vector_binary, (args.src0 = src0, args.src1 = src1), tk_view sr
 #define tk_power(...) TK_FORM(binary, POWER, __VA_ARGS__)
 #define tk_fmod(...) TK_FORM(binary, FMOD, __VA_ARGS__)
 #define tk_bit_xor(...) TK_FORM(binary, BIT_XOR, __VA_ARGS__)
+#define tk_prelu(...) TK_FORM(binary, PRELU, __VA_ARGS__)
+#define tk_add_relu_cast(...) TK_FORM(binary, ADD_RELU_CAST, __VA_ARGS__)
+#define tk_sub_relu_cast(...) TK_FORM(binary, SUB_RELU_CAST, __VA_ARGS__)
+#define tk_add_deq_relu(...) TK_FORM(binary, ADD_DEQ_RELU, __VA_ARGS__)
+#define tk_mul_cast(...) TK_FORM(binary, MUL_CAST, __VA_ARGS__)
 #define tk_gather_blocks(...) TK_FORM(binary, GATHER_BLOCKS, __VA_ARGS__)
 #define tk_sort32(...) TK_FORM(binary, SORT32, __VA_ARGS__)
 #define tk_sort(...) TK_FORM(binary, SORT, __VA_ARGS__)
@@ -397,6 +414,7 @@ TK_COUNT_FORM(tk_vector_with_scalar, (args.src0 = src0, args.scalar = scalar), t
 #define tk_swish(...) TK_FORM(with_scalar, SWISH, __VA_ARGS__)
 #define tk_powers(...) TK_FORM(with_scalar, POWERS, __VA_ARGS__)
 #define tk_rpowers(...) TK_FORM(with_scalar, RPOWERS, __VA_ARGS__)
+#define tk_muls_cast(...) TK_FORM(with_scalar, MULS_CAST, __VA_ARGS__)
 #define tk_axpy(...) TK_FORM(with_scalar, AXPY, __VA_ARGS__)
 #define tk_shift_left(...) TK_FORM(with_scalar, SHIFT_LEFT, __VA_ARGS__)
 #define tk_shift_right(...) TK_FORM(with_scalar, SHIFT_RIGHT, __VA_ARGS__)
@@ -467,6 +485,8 @@ TK_COUNT_FORM(tk_vector_progression, (args.scalar = scalar, args.step = step), t
 TK_COUNT_FORM(tk_vector_comparing, (args.src0 = src0, args.src1 = src1, args.mode = mode), tk_view src0,
               tk_view src1, unsigned mode)
 #define tk_compare(...) TK_FORM(comparing, COMPARE, __VA_ARGS__)
+#define tk_interleave(...) TK_FORM(comparing, INTERLEAVE, __VA_ARGS__)
+#define tk_deinterleave(...) TK_FORM(comparing, DEINTERLEAVE, __VA_ARGS__)
 
 /* (core, dst, src0, scalar, mode, count) */
 TK_COUNT_FORM(tk_vector_comparing_scalar, (args.src0 = src0, args.scalar = scalar, args.mode = mode),
@@ -504,10 +524,11 @@ TK_COUNT_FORM(tk_vector_gathering, (args.src0 = src0, args.src1 = src1, args.sca
 #define tk_scatter(...) TK_FORM(gathering, SCATTER, __VA_ARGS__)
 #define tk_gather(...) TK_FORM(gathering, GATHER, __VA_ARGS__)
 
-/* (core, dst, src0, length, pitch, count). Here `pitch` is that of dst, and a multiple of `length`. */
+/* (core, dst, src0, length, pitch, count). For Broadcast, `pitch` is that of dst. */
 TK_COUNT_FORM(tk_vector_repeating, (args.src0 = src0, args.length = length, args.pitch = pitch), tk_view src0,
               size_t length, size_t pitch)
 #define tk_broadcast_rows(...) TK_FORM(repeating, BROADCAST_ROWS, __VA_ARGS__)
+#define tk_transpose(...) TK_FORM(repeating, TRANSPOSE, __VA_ARGS__)
 
 /* (core, dst, src0, mode, length, pitch, count), with a tk_reducer or a tk_softmax_part. */
 TK_COUNT_FORM(tk_vector_on_rows,

@@ -745,3 +745,71 @@ function Core:sum_rows(dst, src0, mode, length, pitch, count) end
 ---@param pitch integer
 ---@param count integer
 function Core:softmax(dst, src0, mode, length, pitch, count) end
+
+---Prelu: src0, times src1 where it is below 0.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:prelu(dst, src0, src1, count) end
+
+---AddReluCast: AddRelu in the dtype of dst.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:add_relu_cast(dst, src0, src1, count) end
+
+---SubReluCast: SubRelu in the dtype of dst.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:sub_relu_cast(dst, src0, src1, count) end
+
+---AddDeqRelu: Relu of src0 + src1 as float16, which set_deq_scale scales.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:add_deq_relu(dst, src0, src1, count) end
+
+---MulCast: Mul in the dtype of dst.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param count tilekey.Extent
+function Core:mul_cast(dst, src0, src1, count) end
+
+---MulsCast: Muls in the dtype of dst.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param scalar number
+---@param count tilekey.Extent
+function Core:muls_cast(dst, src0, scalar, count) end
+
+---@alias tilekey.Half "first"|"second"
+
+---Interleave: a half of the elements of src0 and src1 by turns.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param mode tilekey.Half
+---@param count integer
+function Core:interleave(dst, src0, src1, mode, count) end
+
+---DeInterleave: of src0 and then src1, the even elements as the first half, or the odd ones.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param src1 tilekey.View
+---@param mode tilekey.Half
+---@param count integer
+function Core:deinterleave(dst, src0, src1, mode, count) end
+
+---Transpose: the columns of such rows, as packed rows.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param length integer
+---@param pitch integer
+---@param count integer
+function Core:transpose(dst, src0, length, pitch, count) end

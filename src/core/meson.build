@@ -25,6 +25,7 @@ library_sources += files(
   'vector/arrange.c',
   'vector/elementwise.c',
   'vector/gather.c',
+  'vector/interleave.c',
   'vector/lanes.c',
   'vector/modes.c',
   'vector/overlap.c',

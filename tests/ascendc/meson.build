@@ -33,6 +33,7 @@ test(
   executable(
     'test-ascendc-simt',
     'kernel/rig.cpp',
+    'kernel/newer_test.cpp',
     'simt/math_test.cpp',
     'simt/threads_test.cpp',
     cpp_args: ['-fno-strict-aliasing', '-D__NPU_ARCH__=3510', '-D__CCE_AICORE__=310'],

@@ -175,6 +175,31 @@ t.test("a kernel for the cube unit, or one that communicates, is refused in one 
   end
 end)
 
+t.test("a host function that launches the kernel is left out", function()
+  local folder = p.write({
+    ["op_kernel/seven.h"] = "constexpr int SEVEN = 7;",
+    ["op_kernel/probe.cpp"] = kernel("Tell(SEVEN, __LINE__);", '#include "seven.h"') .. [[
+void probe_do(uint32_t blocks, void *stream, uint8_t *x) {
+    probe<<<blocks, nullptr, stream>>>(x, x,
+                                       x, x, x);
+}]],
+  }, plain)
+  t.equal(told(2, folder, "--in", "x=@:float32:8"), { 7, 5 })
+end)
+
+t.test("a rare high-level call comes from asc-devkit, or says that it is there", function()
+  local folder = with_kernel "Tell(AscendC::Hypot(3, 4));"
+  local _, err = t.tilekey(1, "build", folder)
+  t.contains(err, "one of the rarer high-level calls, which are in the vendor's repository asc-devkit")
+
+  -- It has every file that our header reads, and one call.
+  local files = { ["include/adv_api/math/hypot.h"] = "namespace AscendC { int Hypot(int, int) { return 5; } }" }
+  for name in t.read("include/tilekey/ascendc/kernel/devkit.h"):gmatch "#include <([^>]*)>" do
+    if not name:find "^tilekey/" then files[name:find "^impl/" and name or "include/" .. name] = "" end
+  end
+  t.equal(told(1, folder, "--in", "x=@:float32:8", "--with", p.write(files)), { 5 })
+end)
+
 t.test("auto-sync is as the operator's own build has it", function()
   local root = p.write {
     ["CMakeLists.txt"] = "",

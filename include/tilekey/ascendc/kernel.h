@@ -13,7 +13,9 @@
 #include <tilekey/ascendc/kernel/high/math.h>
 #include <tilekey/ascendc/kernel/high/reduce.h>
 #include <tilekey/ascendc/kernel/high/softmax.h>
+#include <tilekey/ascendc/kernel/operators.h>
 #include <tilekey/ascendc/kernel/pipe.h>
+#include <tilekey/ascendc/kernel/pointers.h>
 #include <tilekey/ascendc/kernel/reduce.h>
 #include <tilekey/ascendc/kernel/scalar.h>
 #include <tilekey/ascendc/kernel/select.h>
@@ -22,6 +24,7 @@
 #include <tilekey/ascendc/kernel/unmodelled.h>
 
 #if __NPU_ARCH__ == 3510
+#include <tilekey/ascendc/kernel/newer.h>
 #include <tilekey/ascendc/reg.h>
 #include <tilekey/ascendc/simt.h>
 #endif

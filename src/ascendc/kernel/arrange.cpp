@@ -47,4 +47,20 @@ void transpose_square(const tk_view &dst, const tk_view &src) {
     transpose_blocks(to, from, {});
 }
 
+void transpose_images(const tk_view &dst, const tk_view &src, const AscendC::TransposeParamsExt &how) {
+    using AscendC::TransposeType;
+    AsOneCall whole(__builtin_return_address(0));
+    if (how.transposeType == TransposeType::TRANSPOSE_ND2ND_B16)
+        return transpose_square(dst, src);
+    bool has_planes = how.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
+    if (!has_planes && how.transposeType != TransposeType::TRANSPOSE_NHWC2NCHW)
+        fail("Transpose takes TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW");
+    size_t pixels = size_t{how.hSize} * how.wSize, channels = how.cSize;
+    Extent image = has_planes ? Extent{channels, pixels, pixels} : Extent{pixels, channels, channels};
+    for (size_t at = 0; at < how.nSize * pixels * channels; at += pixels * channels) {
+        tk_view to = tk_view_at(dst, at), from = tk_view_at(src, at);
+        compute(TK_VECTOR_TRANSPOSE, {&to, &from}, image, {});
+    }
+}
+
 } // namespace tilekey

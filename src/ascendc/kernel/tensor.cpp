@@ -50,6 +50,13 @@ template void write_bits(const tk_view &, uint64_t, uint16_t);
 template void write_bits(const tk_view &, uint64_t, uint32_t);
 template void write_bits(const tk_view &, uint64_t, uint64_t);
 
+tk_scalar first_element(const tk_view &view) {
+    AsOneCall whole(__builtin_return_address(0));
+    if (tk_view_count(view) == 0)
+        fail("the tensor that stands for a scalar has no elements");
+    return tk_scalar_load(view.dtype, view.data, 0);
+}
+
 void *exposed(const tk_view &view, size_t offset, size_t size) {
     tk_view part = tk_view_slice(viewed_as<uint8_t>(view), offset, size);
     if (size != SIZE_MAX && part.size < size) {

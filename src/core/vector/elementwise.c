@@ -30,10 +30,9 @@ static bool choose_conversion(elementwise *e) {
     tk_dtype to = job->args->dst.dtype;
     bool scaled = job->dtype == TK_INT32 && to == TK_FLOAT16 && state->has_deq_scale;
     e->conversion =
-        (tk_conversion){job->isa, job->dtype, to, job->args->mode, scaled ? &state->deq_scale : NULL};
-    e->loop = NULL;
+        (tk_conversion){job->isa, job->dtype, to, e->lanes.mode, scaled ? &state->deq_scale : NULL};
     e->dst_bits = tk_dtype_bits(to);
-    return tk_call_takes(job->core, job->call, to);
+    return tk_call_takes(job->core, tk_vector_call_at(TK_VECTOR_CAST), to);
 }
 
 static bool counts_halves(const tk_vector_job *job) {
@@ -61,6 +60,10 @@ static bool choose_loop(elementwise *e) {
         result = args->dst.dtype;
         if (args->mode == TK_CMP_NE && job->core->rules->nan_is_unequal)
             e->lanes.mode = TK_CMP_NOT_EQUAL;
+    } else if (has_trait(e, TK_THEN_CAST)) {
+        result = args->dst.dtype;
+        if (!choose_conversion(e))
+            return false;
     } else if (row->widening_loop && dtype == TK_FLOAT16 && args->dst.dtype == TK_FLOAT32) {
         kind = row->widening_loop;
         e->dst_bits = 32;
@@ -211,13 +214,28 @@ static inline void aim(elementwise *e, char *const at[TK_WALKED_OPERANDS], size_
     }
 }
 
+static void compute_and_cast(const elementwise *e) {
+    _Alignas(TK_SCALAR_BYTES) char results[TK_REPEAT_BYTES];
+    tk_lanes part = e->lanes;
+    part.dst = results;
+    for (size_t done = 0; done < e->lanes.count; done += part.count) {
+        part.count = TK_MIN(e->lanes.count - done, sizeof results * 8 / e->src_bits);
+        part.a = (const char *)e->lanes.a + done * e->src_bits / 8;
+        part.b = (const char *)e->lanes.b + (part.b_is_scalar ? 0 : done * e->src_bits / 8);
+        e->loop(&part);
+        tk_convert(&e->conversion, (char *)e->lanes.dst + done * e->dst_bits / 8, results, part.count);
+    }
+}
+
 static inline void compute(const elementwise *e) {
-    if (e->widened_to != TK_DTYPE_UNDEFINED)
-        tk_loop_widened(e->loop, e->widened_to, e->job->dtype, &e->lanes);
-    else if (e->loop)
-        e->loop(&e->lanes);
-    else
+    if (!e->loop)
         tk_convert(&e->conversion, e->lanes.dst, e->lanes.a, e->lanes.count);
+    else if (has_trait(e, TK_THEN_CAST))
+        compute_and_cast(e);
+    else if (e->widened_to != TK_DTYPE_UNDEFINED)
+        tk_loop_widened(e->loop, e->widened_to, e->job->dtype, &e->lanes);
+    else
+        e->loop(&e->lanes);
     tk_saturate(e->saturation, e->lanes.dst, e->lanes.count);
     if (e->relu)
         e->relu(&(tk_lanes){.dst = e->lanes.dst, .a = e->lanes.dst, .count = e->lanes.count});
@@ -316,11 +334,12 @@ __attribute__((always_inline)) static inline void run(const tk_vector_job *job, 
     unsigned has = job->call->operands;
     elementwise e; /* too large to clear for every call */
     e.job = job;
+    e.loop = NULL;
     e.widened_to = TK_DTYPE_UNDEFINED;
     e.lanes = (tk_lanes){.mode = has & TK_OPERAND_MODE ? job->args->mode : 0};
     e.src_bits = e.dst_bits = job->bits;
     e.saturation = tk_job_saturation(job, job->args->dst.dtype);
-    e.relu = has_trait(&e, TK_THEN_RELU) ? tk_loop_for(job->isa, TK_LOOP_RELU, job->dtype) : NULL;
+    e.relu = has_trait(&e, TK_THEN_RELU) ? tk_loop_for(job->isa, TK_LOOP_RELU, job->args->dst.dtype) : NULL;
     bool chosen = casts ? choose_conversion(&e) : choose_loop(&e);
     if (chosen && (!(has & TK_OPERAND_SCALAR) || take_scalar(&e)) && !computed_at_once(&e))
         walk_and_compute(&e);

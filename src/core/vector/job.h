@@ -50,7 +50,8 @@ enum {
     TK_BARRIER_FIRST = 1 << 9, /* the device builds it from several calls, with barriers on V */
     TK_BARRIER_LAST = 1 << 10,
     TK_FILLS_LAST_BLOCK = 1 << 11, /* where it is stepwise, and writes more than one */
-    TK_THEN_RELU = 1 << 12
+    TK_THEN_RELU = 1 << 12,
+    TK_THEN_CAST = 1 << 13 /* to the dtype of dst, before any Relu */
 };
 
 /* Which bits of a lane's result are garbage, when some of a source's are. */
@@ -105,7 +106,8 @@ struct tk_vector_job {
 tk_vector_runner tk_run_lanewise, tk_run_cast, tk_run_copy, tk_run_reduce_all, tk_run_reduce_repeats,
     tk_run_reduce_blocks, tk_run_progression, tk_run_brcb, tk_run_gather, tk_run_gather_mask, tk_run_sort,
     tk_run_sort32, tk_run_reduce_pairs, tk_run_gather_blocks, tk_run_scatter, tk_run_broadcast,
-    tk_run_reduce_rows, tk_run_reduce_columns, tk_run_softmax;
+    tk_run_reduce_rows, tk_run_reduce_columns, tk_run_softmax, tk_run_interleave, tk_run_deinterleave,
+    tk_run_transpose;
 
 /* In checked mode, the row's own runner with its scratch rule around it. */
 tk_vector_runner tk_run_with_scratch;

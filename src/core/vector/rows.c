@@ -1,4 +1,4 @@
-/* The calls on a matrix: Broadcast, reductions along either axis, and SoftMax. */
+/* The calls on a matrix: Broadcast, Transpose, reductions along either axis, and SoftMax. */
 #include "core/vector/walk.h"
 
 #include <math.h>
@@ -79,6 +79,20 @@ void tk_run_broadcast(tk_vector_job *job) {
                 tk_stains_copy(core, &args->dst, start + done, &args->dst, start, size);
         }
     }
+}
+
+/* ---- Transpose ---- */
+
+void tk_run_transpose(tk_vector_job *job) {
+    matrix m = matrix_of(job);
+    tk_span written = span_of_pieces(m.rows, tk_bytes_of(m.length, job->bits));
+    if (!declare(&m, span_of_rows(&m), job->dtype, written) ||
+        !tk_check_apart(job->core, m.dst, written.length, "src0", m.src, tk_span_end(span_of_rows(&m))))
+        return;
+    for (size_t row = 0; row < m.rows; row++)
+        for (size_t column = 0; column < m.length; column++)
+            tk_job_move(job, (column * m.rows + row) * m.size, &job->args->src0,
+                        row * m.stride + column * m.size);
 }
 
 /* ---- Reductions, which fold halves onto each other as the device does ---- */

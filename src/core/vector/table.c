@@ -11,6 +11,7 @@ static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round"
 static const char *const comparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
 static const char *const value_orders[] = {"value", "value_index"};
 static const char *const orders[] = {"value", "value_index", "index_value", "index"};
+static const char *const halves[] = {"first", "second"};
 static const char *const patterns[] = {NULL, "even", "odd", "first", "second", "third", "fourth", "all"};
 
 // clang-format off
@@ -437,6 +438,56 @@ static const tk_vector_row rows[] = {
          .operands = TWO_SOURCES, .rules = TK_CALL_NO_OVERLAP,
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT},
         .run = tk_run_sort32},
+    [TK_VECTOR_PRELU] = {
+        {.name = "prelu", .device_name = "Prelu",
+         .summary = "src0, times src1 where it is below 0",
+         .operands = TWO_SOURCES, .rules = COMPUTES,
+         .on_host = TK_FLOATS, .on_950 = HALF_FLOAT},
+        .run = tk_run_lanewise, .loop = TK_LOOP_LEAKY_RELU, .count_only_on = EVERY_FAMILY},
+    [TK_VECTOR_ADD_RELU_CAST] = {
+        {.name = "add_relu_cast", .device_name = "AddReluCast",
+         .summary = "AddRelu in the dtype of dst",
+         .operands = TWO_SOURCES, .rules = COMPUTES,
+         .on_host = ARITHMETIC, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
+         .on_310b = HALF_FLOAT | S16, .on_950 = HALF_FLOAT | S16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .traits = TK_THEN_CAST | TK_THEN_RELU},
+    [TK_VECTOR_SUB_RELU_CAST] = {
+        {.name = "sub_relu_cast", .device_name = "SubReluCast",
+         .summary = "SubRelu in the dtype of dst",
+         .operands = TWO_SOURCES, .rules = COMPUTES,
+         .on_host = ARITHMETIC, .on_910b = HALF_FLOAT | S16, .on_310p = HALF_FLOAT | S16,
+         .on_310b = HALF_FLOAT | S16, .on_950 = HALF_FLOAT | S16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .traits = TK_THEN_CAST | TK_THEN_RELU},
+    [TK_VECTOR_ADD_DEQ_RELU] = {
+        {.name = "add_deq_relu", .device_name = "AddDeqRelu",
+         .summary = "Relu of src0 + src1 as float16, which set_deq_scale scales",
+         .operands = TWO_SOURCES, .rules = COMPUTES,
+         .on_host = S32, .on_910b = S32, .on_310p = S32, .on_950 = S32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .traits = TK_THEN_CAST | TK_THEN_RELU},
+    [TK_VECTOR_MUL_CAST] = {
+        {.name = "mul_cast", .device_name = "MulCast",
+         .summary = "Mul in the dtype of dst",
+         .operands = TWO_SOURCES, .rules = COMPUTES,
+         .on_host = HALF_FLOAT, .on_910b = F16, .on_310p = F16, .on_950 = F16},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .traits = TK_THEN_CAST},
+    [TK_VECTOR_MULS_CAST] = {
+        {.name = "muls_cast", .device_name = "MulsCast",
+         .summary = "Muls in the dtype of dst",
+         .operands = WITH_SCALAR, .rules = COMPUTES,
+         .on_host = HALF_FLOAT, .on_950 = F32},
+        .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .traits = TK_THEN_CAST, .count_only_on = EVERY_FAMILY},
+    [TK_VECTOR_INTERLEAVE] = {
+        {.name = "interleave", .device_name = "Interleave",
+         .summary = "a half of the elements of src0 and src1 by turns",
+         .operands = TWO_SOURCES | TK_OPERAND_MODE, .rules = TK_CALL_NO_OVERLAP, MODES("Half", halves),
+         .on_host = TK_REALS | TK_BOOLS, .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_interleave},
+    [TK_VECTOR_DEINTERLEAVE] = {
+        {.name = "deinterleave", .device_name = "DeInterleave",
+         .summary = "of src0 and then src1, the even elements as the first half, or the odd ones",
+         .operands = TWO_SOURCES | TK_OPERAND_MODE, .rules = TK_CALL_NO_OVERLAP, MODES("Half", halves),
+         .on_host = TK_REALS | TK_BOOLS, .on_950 = MOVABLE | BF16 | I8 | I64},
+        .run = tk_run_deinterleave},
 
     /* These have functions of their own. */
     [TK_VECTOR_MERGE_SORT] = {

@@ -177,6 +177,12 @@ static const tk_vector_row rows[] = {
          .operands = ON_ROWS | TK_OPERAND_MODE, .mode_type = "Reducer", .modes = reducers, .mode_count = 2,
          FLOATS},
         .run = tk_run_reduce_rows, .traits = BARRIERS, .scratch = tk_scratch_of_sums},
+    [TK_VECTOR_TRANSPOSE] = {
+        {.name = "transpose", .device_name = "Transpose",
+         .summary = "the columns of such rows, as packed rows",
+         .operands = ON_ROWS, .rules = TK_CALL_NO_OVERLAP,
+         .on_host = TK_REALS | TK_BOOLS, ON_MOST(MOVABLE | I8), .on_310b = MOVABLE},
+        .run = tk_run_transpose, .traits = BARRIERS},
     [TK_VECTOR_SOFTMAX] = {
         {.name = "softmax", .device_name = "SoftMax",
          .summary = "exp(src0 - largest) / sum in each such row; or a block of its largest, or of that sum",

@@ -114,6 +114,13 @@ bool tk_walked_load_stains(tk_core *core, const tk_walked *operand, size_t repea
                            tk_stain staged[TK_REPEAT_BYTES]);
 void tk_walked_store_stains(tk_core *core, const tk_walked *operand, size_t repeat, const tk_stain *staged);
 
+/* Moves an element of `src` into dst, with any garbage. The places are in bytes. */
+static inline void tk_job_move(const tk_vector_job *job, size_t to, const tk_view *src, size_t from) {
+    tk_move_element((char *)job->args->dst.data + to, (const char *)src->data + from, job->bits / 8);
+    if (job->core->met_garbage)
+        tk_stains_copy(job->core, &job->args->dst, to, src, from, job->bits / 8);
+}
+
 /* The operands of a call that gives a result for each lane. The view of one that it lacks is NULL. */
 enum { TK_DST, TK_SRC0, TK_SRC1, TK_BITS, TK_WALKED_OPERANDS };
 

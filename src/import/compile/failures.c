@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "base/error.h"
+#include "import/compile/devkit.h"
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
 
@@ -71,9 +72,14 @@ static const char *advise_on_header(tk_builder *builder, const char *name) {
     return "name its folder with -I DIR, or the checkout that has it with --with DIR";
 }
 
-/* Our tiling_api.h is whole only with asc-devkit, so without that a name is missing and no header is. */
-static const char *advise_on_name(tk_builder *builder, const tk_step *step) {
-    for (size_t i = 0; i < step->inputs.count && !is_given(builder, &checkouts[1]); i++)
+/* Our tiling_api.h and kernel_operator.h are whole only with asc-devkit, so a name is missing and no header.
+ */
+static const char *advise_on_name(tk_builder *builder, const tk_step *step, const char *message) {
+    if (tk_devkit_find(builder))
+        return NULL;
+    if (tk_devkit_is_meant(message))
+        return "that is one of the rarer high-level calls, which are in the vendor's repository asc-devkit: name a checkout of that with --with DIR or TILEKEY_WITH";
+    for (size_t i = 0; i < step->inputs.count; i++)
         if (strcmp(tk_path_name(step->inputs.items[i]), "tiling_api.h") == 0)
             return "if that is of the tiling API (matmul tiling, Get*TmpSize), name a checkout of the vendor's "
                    "repository asc-devkit with --with DIR or TILEKEY_WITH";
@@ -131,7 +137,7 @@ static const char *missing_header(tk_scratchpad *scratch, const char *message) {
 }
 
 static bool is_about_a_missing_name(const char *message) {
-    return strstr(message, "declared") || strstr(message, "does not name a type") ||
+    return strstr(message, "declar") || strstr(message, "does not name a type") ||
            strstr(message, "member") || strstr(message, "namespace") || strstr(message, "unknown type");
 }
 
@@ -215,7 +221,7 @@ tk_status tk_fail_compiling(tk_builder *builder, const tk_step *step) {
                                   advise_on_header(builder, header))
                : tk_diagnostic_of(TK_FINDING(COMPILE_ERROR), message, NULL);
     if (!header && is_about_a_missing_name(message))
-        diagnostic.note = advise_on_name(builder, step);
+        diagnostic.note = advise_on_name(builder, step, message);
     diagnostic.position = met;
     if (!tk_builder_is_users(builder, step->source, met.file)) {
         const char *aside = tk_scratch_format(scratch, "the compiler was reading %s", step->source);

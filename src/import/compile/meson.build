@@ -2,6 +2,7 @@ library_sources += files(
   'builder.c',
   'cache.c',
   'definitions.c',
+  'devkit.c',
   'failures.c',
   'glance.c',
   'layout.c',

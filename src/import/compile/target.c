@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 #include "import/compile/definitions.h"
+#include "import/compile/devkit.h"
 #include "import/compile/failures.h"
+#include "import/compile/glance.h"
 #include "import/compile/layout.h"
 #include "import/compile/search.h"
 
@@ -68,31 +70,66 @@ static tk_status precompile(build *b, bool is_test) {
     return header && !*included ? tk_precompile(b->builder, header, &flags, included) : TK_OK;
 }
 
-static void wrap(build *b, tk_step *step) {
-    tk_scratchpad *scratch = &b->builder->scratch;
-    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-prologue.h", b->target->prologue});
-    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-epilogue.h", b->target->epilogue});
-    TK_ADD_WORDS(scratch, &step->arguments, "-include", "tilekey-prologue.h", "-include", step->source,
-                 "-include", "tilekey-epilogue.h", "-x", "c++", "-c", "/dev/null");
+/* A kernel's file may also have a host function that launches it with <<<>>>, which nothing here calls.
+ * Returns the text without those statements, or NULL if it has none. */
+static const char *without_launches(tk_scratchpad *scratch, const char *source) {
+    char *text = tk_glance_read(scratch, source, NULL);
+    bool has_any = false;
+    for (char *at = text; at && (at = strstr(at, "<<<")); at++) {
+        char *start = at, *end = at + strcspn(at, ";\"");
+        if (*end != ';' || !memmem(at, (size_t)(end - at), ">>>", strlen(">>>")))
+            continue;
+        while (start > text && !strchr(";{}\n", start[-1]))
+            start--;
+        for (has_any = true; start < end; start++)
+            *start = strchr("\\\n", *start) ? *start : ' ';
+    }
+    return has_any ? tk_scratch_format(scratch, "#line 1 \"%s\"\n%s", source, text) : NULL;
 }
 
-static tk_step compiling_step(build *b, const char *source) {
+static void wrap(build *b, tk_step *step) {
+    tk_scratchpad *scratch = &b->builder->scratch;
+    const char *source = step->source, *cut = without_launches(scratch, source);
+    if (cut) {
+        TK_ADD(scratch, &step->inputs, source);
+        source = "tilekey-kernel.h";
+        TK_ADD(scratch, &step->stand_ins, (tk_stand_in){source, cut});
+        TK_ADD_WORDS(scratch, &step->arguments, "-iquote", tk_path_parent(scratch, step->source));
+    }
+    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-prologue.h", b->target->prologue});
+    TK_ADD(scratch, &step->stand_ins, (tk_stand_in){"tilekey-epilogue.h", b->target->epilogue});
+    TK_ADD_WORDS(scratch, &step->arguments, "-include", "tilekey-prologue.h", "-include", source, "-include",
+                 "tilekey-epilogue.h", "-x", "c++", "-c", "/dev/null");
+}
+
+static tk_step compiling_step(build *b, const char *source, const tk_paths *borrowed) {
     tk_scratchpad *scratch = &b->builder->scratch;
     bool is_test = b->test_precompiled && tk_layout_is_test(source);
     tk_step step = step_for(b, source, is_test, ".o");
     tk_include_path search = tk_search_includes(b->builder, source);
     TK_ADD_WORDS(scratch, &step.arguments, "-include", is_test ? b->test_precompiled : b->precompiled);
     tk_paths_add_all(scratch, &step.arguments, search.flags.items, search.flags.count);
+    tk_paths_add_all(scratch, &step.arguments, borrowed->items, borrowed->count);
     step.stand_ins = search.stand_ins;
+    /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
+    step.inputs = search.headers;
     if (b->target->prologue && tk_paths_have(&b->target->sources, source))
         wrap(b, &step);
     else
         TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
-    /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
-    step.inputs = search.headers;
     for (size_t i = 0; i < search.headers.count; i++)
         tk_paths_add_once(scratch, &b->definitions.headers, search.headers.items[i]);
     return step;
+}
+
+/* Names only suggest which of asc-devkit's calls are used, so a kernel that compiles without them gets none.
+ */
+static tk_status retry_with_devkit(build *b, tk_step *step) {
+    tk_paths flags = tk_devkit_flags(b->builder, step);
+    if (flags.count == 0)
+        return TK_OK;
+    *step = compiling_step(b, step->source, &flags);
+    return tk_steps_run(b->builder, step, 1);
 }
 
 /* Compiles the members from `first` on. */
@@ -103,9 +140,11 @@ static tk_status compile(build *b, size_t first) {
     TK_TRY(precompile(b, true));
     TK_ARRAY(tk_step) steps = {0};
     for (size_t i = first; i < b->members.count; i++)
-        TK_ADD(&b->builder->scratch, &steps, compiling_step(b, b->members.items[i].source));
+        TK_ADD(&b->builder->scratch, &steps, compiling_step(b, b->members.items[i].source, &(tk_paths){0}));
     TK_TRY(tk_steps_run(b->builder, steps.items, steps.count));
     for (size_t i = 0; i < steps.count; i++) {
+        if (steps.items[i].log && b->target->prologue)
+            TK_TRY(retry_with_devkit(b, &steps.items[i]));
         if (steps.items[i].log)
             return tk_fail_compiling(b->builder, &steps.items[i]);
         b->members.items[first + i].object = steps.items[i].product;

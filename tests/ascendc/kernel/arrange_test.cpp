@@ -173,3 +173,27 @@ TEST(garbage_passes_through_a_merge_from_where_it_is_met) {
     ck_assert(Rig().run(true, [&] { kernel(6); }).empty());
     EXPECT_PART(Rig().run(true, [&] { kernel(8); }), "which is garbage");
 }
+
+TEST(images_are_transposed_and_back) {
+    Rig().passes([] {
+        auto x = counting<float>(96), y = filled<float>(96), z = filled<float>(96);
+        auto scratch = filled<uint8_t>(32);
+        Transpose(y, x, scratch, {2, 3, 2, 8, TransposeType::TRANSPOSE_NCHW2NHWC});
+        EXPECT_EACH(y, 96, i / 48 * 48 + i % 3 * 16 + i % 48 / 3);
+        Transpose(z, y, scratch, {2, 3, 2, 8, TransposeType::TRANSPOSE_NHWC2NCHW});
+        EXPECT_EACH(z, 96, i);
+    });
+}
+
+TEST(inner_forms_take_pointers) {
+    Rig rig;
+    rig.passes([&] {
+        auto y = filled<float>(32);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): as kernels do
+        auto *local = reinterpret_cast<float *>(y.GetPhyAddr());
+        DataCopyGM2UBImpl(local, rig.xGm.GetPhyAddr(8 + block_idx), {1, 2, 0, 0});
+        DuplicateImpl(local + 16, 3.0f, 8);
+        PipeBarrier<PIPE_ALL>();
+        EXPECT_EACH(y, 32, i < 16 ? i + 8 : i < 24 ? 3 : -7);
+    });
+}

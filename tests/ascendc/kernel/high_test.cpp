@@ -92,10 +92,8 @@ TEST(calls_with_further_operands) {
         EXPECT_EACH(y, 8, at(i) / 2 * (1 + tanh(sqrt(2 / M_PI) * (at(i) + 0.044715 * pow(at(i), 3)))));
         Exp<float, 10>(y, x, scratch, 8);
         EXPECT_EACH(y, 8, exp(at(i)));
-        ClampMax(y, x, 1.0f, 8);
-        ClampMin(y, y, scratch, 0.5f, 8);
         Axpy(y, two, 3.0f, scratch, 8);
-        EXPECT_EACH(y, 8, fmax(fmin(at(i), 1), 0.5) + 6);
+        EXPECT_EACH(y, 8, exp(at(i)) + 6);
         ArithProgression(y, 3.0f, 0.5f, 8);
         EXPECT_EACH(y, 8, 3 + i * 0.5);
         auto bits = filled<int16_t>(16);

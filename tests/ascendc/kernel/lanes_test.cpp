@@ -223,3 +223,33 @@ TEST(scalars) {
     ck_assert(ScalarGetSFFValue<0>(7) == 3 && ScalarGetSFFValue<1>(0) == -1 && CountLeadingZero(1) == 63);
     ck_assert(AlignUp(33, 32) == 64 && min(3, 2.5) == 2.5 && int8_t(int4b_t(-3)) == -3);
 }
+
+TEST(a_result_is_cast_on_its_way) {
+    Rig().passes([] {
+        auto a = made<half>(300, [](int i) { return i - 100; }), b = filled<half>(300, 2);
+        auto y = filled<int8_t>(300);
+        AddReluCast(y, a, b, 300);
+        EXPECT_EACH(y, 300, min(max(i - 98, 0), 127));
+        SubReluCast(y, a, b, uint64_t{110}, 1, {1, 1, 1, 4, 8, 8});
+        EXPECT_EACH(y, 128, max(i - (i < 110 ? 102 : 98), 0));
+        MulCast(y, a, b, 300);
+        EXPECT_EACH(y, 300, min(max(2 * i - 200, -128), 127));
+        SetDeqScale(half(0.25));
+        AddDeqRelu(a, counting<int32_t>(70), filled<int32_t>(70, -9), 70);
+        EXPECT_EACH(a, 70, max(i - 9, 0) / 4.0);
+    });
+}
+
+TEST(operators_take_whole_tensors) {
+    Rig().passes([] {
+        auto a = counting<float>(64), b = filled<float>(64, 4), y = filled<float>(64);
+        auto bits = filled<uint8_t>(8);
+        y = a - b;
+        y = y * a;
+        y = y / b;
+        y = y + b;
+        EXPECT_EACH(y, 64, (i - 4) * i / 4.0 + 4);
+        bits = a <= b;
+        EXPECT_EACH(bits, 8, i == 0 ? 31 : 0);
+    });
+}

@@ -2,7 +2,7 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_ARRANGE_H
 #define TILEKEY_ASCENDC_KERNEL_ARRANGE_H
 
-#include <tilekey/ascendc/kernel/vector.h>
+#include <tilekey/ascendc/kernel/high/scratch.h>
 
 namespace AscendC {
 
@@ -37,6 +37,26 @@ struct TransDataTo5HDParams {
           srcRepStride(src_repeat) {}
 };
 
+// Transpose takes ND2ND_B16, NCHW2NHWC and NHWC2NCHW. The others are for asc-devkit's.
+// clang-format off
+enum class TransposeType : uint8_t {
+    TRANSPOSE_TYPE_NONE, TRANSPOSE_NZ2ND_0213, TRANSPOSE_NZ2NZ_0213, TRANSPOSE_NZ2NZ_012_WITH_N,
+    TRANSPOSE_NZ2ND_012_WITH_N, TRANSPOSE_NZ2ND_012_WITHOUT_N, TRANSPOSE_NZ2NZ_012_WITHOUT_N, TRANSPOSE_ND2ND_ONLY,
+    TRANSPOSE_ND_UB_GM, TRANSPOSE_GRAD_ND_UB_GM, TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW,
+    TRANSPOSE_ND2ND_021, TRANSPOSE_ND2ND_102, TRANSPOSE_ND2ND_210, TRANSPOSE_ND2NZ_WITH_INTLV
+};
+// clang-format on
+
+struct TransposeParamsExt {
+    uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
+    TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
+
+    constexpr TransposeParamsExt() = default;
+    constexpr TransposeParamsExt(uint16_t images, uint16_t channels, uint16_t height, uint16_t width,
+                                 TransposeType type)
+        : nSize(images), cSize(channels), hSize(height), wSize(width), transposeType(type) {}
+};
+
 } // namespace AscendC
 
 namespace tilekey {
@@ -49,6 +69,7 @@ void transpose_blocks(const tk_view *dst, const tk_view *src, const AscendC::Tra
 void transpose_blocks(const uint64_t *dst, const uint64_t *src, tk_dtype dtype,
                       const AscendC::TransDataTo5HDParams &how);
 void transpose_square(const tk_view &dst, const tk_view &src);
+void transpose_images(const tk_view &dst, const tk_view &src, const AscendC::TransposeParamsExt &how);
 
 } // namespace tilekey
 
@@ -105,6 +126,12 @@ template <typename T>
 TK_CALL void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src) {
     static_assert(sizeof(T) == 2, "Transpose takes 16 x 16 elements of 16 bits");
     tilekey::transpose_square(dst.view(), src.view());
+}
+
+template <typename T>
+TK_CALL void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src, const tilekey::Bytes &,
+                       const TransposeParamsExt &how) {
+    tilekey::transpose_images(dst.view(), src.view(), how);
 }
 
 template <typename T>

@@ -38,7 +38,7 @@ TK_PRECISION(Reciprocal, RECIPROCAL, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ
     }
 
 #define TK_BINARY(Name, op)                                                                                  \
-    TK_EACH_MASK(TK_BINARY_REPEATS, Name, op)                                                                \
+    TK_EACH_PLAIN_MASK(TK_BINARY_REPEATS, Name, op)                                                          \
     template <typename T, const auto &...precision>                                                          \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,     \
                       const int32_t &count) {                                                                \
@@ -70,7 +70,7 @@ TK_BINARY(MulAddRelu, TK_VECTOR_FUSED_MUL_ADD_RELU)
     }
 
 #define TK_UNARY(Name, op)                                                                                   \
-    TK_EACH_MASK(TK_UNARY_REPEATS, Name, op)                                                                 \
+    TK_EACH_PLAIN_MASK(TK_UNARY_REPEATS, Name, op)                                                           \
     template <typename T, const auto &...precision>                                                          \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const int32_t &count) {          \
         tilekey::compute(op, {&dst.view(), &src.view()}, count);                                             \
@@ -98,7 +98,7 @@ TK_UNARY(Ln, TK_VECTOR_LN)
 
 // Without isSetMask, the older chips take the current mask in place of the count.
 #define TK_WITH_SCALAR(Name, op)                                                                             \
-    TK_EACH_MASK(TK_WITH_SCALAR_REPEATS, Name, op)                                                           \
+    TK_EACH_PLAIN_MASK(TK_WITH_SCALAR_REPEATS, Name, op)                                                     \
     template <typename T, bool isSetMask = true>                                                             \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const tilekey::Same<T> &scalar,  \
                       const int32_t &count) {                                                                \
@@ -129,31 +129,6 @@ TK_CALL void ShiftRight(const LocalTensor<T> &dst, const LocalTensor<T> &src, co
                      tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));
 }
 
-// The 950 also takes the scalar first.
-#define TK_SCALAR_FIRST(Name, op)                                                                            \
-    template <typename T, bool isSetMask = true>                                                             \
-    TK_CALL void Name(const LocalTensor<T> &dst, const tilekey::Same<T> &scalar, const LocalTensor<T> &src,  \
-                      const int32_t &count) {                                                                \
-        tilekey::compute(op, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)}, count);        \
-    }                                                                                                        \
-    template <typename T, bool isSetMask = true, typename Mask>                                              \
-    TK_CALL void Name(const LocalTensor<T> &dst, const tilekey::Same<T> &scalar, const LocalTensor<T> &src,  \
-                      Mask mask, uint8_t times, const UnaryRepeatParams &strides) {                          \
-        tilekey::compute(op, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)},                \
-                         tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
-    }
-
-#if __NPU_ARCH__ == 3510
-TK_SCALAR_FIRST(Adds, TK_VECTOR_ADDS)
-TK_SCALAR_FIRST(Subs, TK_VECTOR_RSUBS)
-TK_SCALAR_FIRST(Muls, TK_VECTOR_MULS)
-TK_SCALAR_FIRST(Divs, TK_VECTOR_RDIVS)
-TK_SCALAR_FIRST(Maxs, TK_VECTOR_MAXS)
-TK_SCALAR_FIRST(Mins, TK_VECTOR_MINS)
-TK_SCALAR_FIRST(Ands, TK_VECTOR_BIT_ANDS)
-TK_SCALAR_FIRST(Ors, TK_VECTOR_BIT_ORS)
-#endif
-
 // ---- Calls whose dst has a type of its own ----
 
 // The same numbers as tk_rounding.
@@ -181,13 +156,6 @@ enum class RoundMode : uint8_t {
                       Mask mask, uint8_t times, const UnaryRepeatParams &strides) {                          \
         tilekey::compute(TK_VECTOR_AXPY, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)},    \
                          tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
-    }                                                                                                        \
-    template <typename T, typename U, bool isSetMask = true>                                                 \
-    TK_CALL void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0,                            \
-                           const LocalTensor<U> &src1, Mask mask, uint8_t times,                             \
-                           const BinaryRepeatParams &strides) {                                              \
-        tilekey::compute(TK_VECTOR_MUL_ADD_DST, {&dst.view(), &src0.view(), &src1.view()},                   \
-                         tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
     }
 
 TK_EACH_MASK(TK_MIXED_REPEATS, )
@@ -204,11 +172,27 @@ TK_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const ti
     tilekey::compute(TK_VECTOR_AXPY, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(scalar)}, count);
 }
 
-template <typename T, typename U>
-TK_CALL void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0, const LocalTensor<U> &src1,
-                       const int32_t &count) {
-    tilekey::compute(TK_VECTOR_MUL_ADD_DST, {&dst.view(), &src0.view(), &src1.view()}, count);
-}
+#define TK_TWO_INTO_ANOTHER_REPEATS(Mask, Name, op)                                                          \
+    template <typename T, typename U, bool isSetMask = true>                                                 \
+    TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<U> &src0, const LocalTensor<U> &src1,     \
+                      Mask mask, uint8_t times, const BinaryRepeatParams &strides) {                         \
+        tilekey::compute(op, {&dst.view(), &src0.view(), &src1.view()},                                      \
+                         tilekey::repeats_of(tilekey::mask_of<isSetMask>(mask), times, strides));            \
+    }
+
+#define TK_TWO_INTO_ANOTHER(Name, op)                                                                        \
+    TK_EACH_MASK(TK_TWO_INTO_ANOTHER_REPEATS, Name, op)                                                      \
+    template <typename T, typename U>                                                                        \
+    TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<U> &src0, const LocalTensor<U> &src1,     \
+                      const int32_t &count) {                                                                \
+        tilekey::compute(op, {&dst.view(), &src0.view(), &src1.view()}, count);                              \
+    }
+
+TK_TWO_INTO_ANOTHER(MulAddDst, TK_VECTOR_MUL_ADD_DST)
+TK_TWO_INTO_ANOTHER(AddReluCast, TK_VECTOR_ADD_RELU_CAST)
+TK_TWO_INTO_ANOTHER(SubReluCast, TK_VECTOR_SUB_RELU_CAST)
+TK_TWO_INTO_ANOTHER(AddDeqRelu, TK_VECTOR_ADD_DEQ_RELU)
+TK_TWO_INTO_ANOTHER(MulCast, TK_VECTOR_MUL_CAST)
 
 TK_CALL void SetDeqScale(half scale) {
     tilekey::call(tk_set_deq_scale, static_cast<float>(scale));
@@ -220,7 +204,8 @@ TK_CALL void SetDeqScale(half scale) {
 #undef TK_UNARY_REPEATS
 #undef TK_WITH_SCALAR
 #undef TK_WITH_SCALAR_REPEATS
-#undef TK_SCALAR_FIRST
+#undef TK_TWO_INTO_ANOTHER
+#undef TK_TWO_INTO_ANOTHER_REPEATS
 #undef TK_MIXED_REPEATS
 
 } // namespace AscendC

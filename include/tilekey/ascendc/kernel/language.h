@@ -39,6 +39,7 @@
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
 #define __forceinline__ inline
+#define __bf16 bfloat16_t
 // NOLINTEND(bugprone-reserved-identifier)
 
 #define GM_ADDR uint8_t *

@@ -77,12 +77,12 @@ TK_CALL void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, con
 }
 
 // The result of the last ReduceSum of a count.
-template <typename T>
+template <typename T = int64_t>
 T GetAccVal() {
     return tilekey::bit_cast<T>(static_cast<tilekey::Bits<T>>(tilekey::block().registers.sum_bits));
 }
 
-template <typename T>
+template <typename T = int64_t>
 T GetReduceRepeatSumSpr() {
     return GetAccVal<T>();
 }

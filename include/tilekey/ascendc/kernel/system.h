@@ -94,6 +94,32 @@ void WaitPreTaskEnd() {}
 template <typename T>
 void OOMCheckAddrRange(T *, uint64_t) {}
 
+// It only keeps the device's compiler from moving code.
+inline void Barrier() {}
+
 } // namespace AscendC
+
+// ---- The compiler's own names for the same ----
+
+inline int64_t get_block_idx() {
+    return AscendC::GetBlockIdx();
+}
+
+inline int64_t get_block_num() {
+    return AscendC::GetBlockNum();
+}
+
+namespace tilekey {
+
+// Kernels have variables of these names too, so they cannot be macros.
+template <int64_t read()>
+struct Builtin {
+    operator int64_t() const { return read(); }
+};
+
+} // namespace tilekey
+
+inline constexpr tilekey::Builtin<get_block_idx> block_idx;
+inline constexpr tilekey::Builtin<get_block_num> block_num;
 
 #endif

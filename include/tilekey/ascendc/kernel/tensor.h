@@ -14,6 +14,9 @@ Word read_bits(const tk_view &view, uint64_t index);
 template <typename Word>
 void write_bits(const tk_view &view, uint64_t index, Word bits);
 
+// For a scalar that the vector pipe reads, which the scalar pipe need not have waited for.
+tk_scalar first_element(const tk_view &view);
+
 // The address of bytes that the kernel may now write by itself. SIZE_MAX takes all that are left.
 void *exposed(const tk_view &view, size_t offset, size_t size);
 
@@ -110,6 +113,12 @@ public:
                       static_cast<uint32_t>(tilekey::bytes_of<T>(count)), position) {
         if (!tilekey::is_vector_side(position))
             tilekey::fail("a LocalTensor at this TPosition needs the cube unit");
+    }
+
+    // For `dst = a + b` and its kin, which take the whole of dst.
+    template <typename Expression, typename = decltype(&Expression::template store<T>)>
+    TK_CALL void operator=(const Expression &expression) { // NOLINT(misc-unconventional-assign-operator)
+        expression.store(*this);
     }
 
     // As far as a call may reach, which may be past GetSize.

@@ -22,8 +22,8 @@ TK_CUBE(SetLoadDataBoundary) TK_CUBE(SetLoadDataPaddingValue) TK_CUBE(SetHF32Mod
 TK_CUBE(SetMMLayoutTransform) TK_CUBE(Conv2D) TK_CUBE(Gemm) TK_CUBE(DataCopyL1ToUB)
 
 TK_LACKED(IBSet) TK_LACKED(IBWait) TK_LACKED(WaitPreBlock) TK_LACKED(NotifyNextBlock)
-TK_LACKED(InitDetermineComputeWorkspace) TK_LACKED(CastDeq) TK_LACKED(CastDequant) TK_LACKED(AddDeqRelu)
-TK_LACKED(AddReluCast) TK_LACKED(SubReluCast) TK_LACKED(MulCast) TK_LACKED(BilinearInterpolation)
+TK_LACKED(InitDetermineComputeWorkspace) TK_LACKED(CastDeq) TK_LACKED(CastDequant)
+TK_LACKED(Mull) TK_LACKED(BilinearInterpolation)
 TK_LACKED(VectorPadding) TK_LACKED(ProposalConcat) TK_LACKED(ProposalExtract) TK_LACKED(RpSort16)
 TK_LACKED(MrgSort4) TK_LACKED(GetReduceMaxMinCount) TK_LACKED(GetReduceRepeatMaxMinSpr)
 // clang-format on

@@ -86,6 +86,9 @@ void set_mask_mode(AscendC::MaskMode mode);
 // Defines a call twice, through `FORM(Mask, ...)`: for a number of lanes, and for two words of bits.
 #define TK_EACH_MASK(FORM, ...) FORM(uint64_t, __VA_ARGS__) FORM(const uint64_t *, __VA_ARGS__)
 
+// The arithmetic calls do not promise to leave the words alone, which matters to a pointer to one.
+#define TK_EACH_PLAIN_MASK(FORM, ...) FORM(uint64_t, __VA_ARGS__) FORM(uint64_t *, __VA_ARGS__)
+
 namespace AscendC {
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>

@@ -91,14 +91,6 @@ TK_FORMULA(Power, TK_VECTOR_RPOWERS, (const tilekey::Same<T> &base, const LocalT
         tilekey::compute(op, {&dst.view(), &src.view()}, {count}, {given});                                  \
     }
 
-#define TK_CLAMP(given, scratch, Name, op)                                                                   \
-    template <typename T, bool isReuseSource = false>                                                        \
-    TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src TK_UNWRAP scratch,                \
-                      tilekey::Same<T> bound, uint32_t count) {                                              \
-        tilekey::compute(op, {&dst.view(), &src.view(), nullptr, tilekey::scalar_of(bound)}, {count},        \
-                         {given});                                                                           \
-    }
-
 #define TK_SERIES(given, scratch, Name, op)                                                                  \
     template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false>                             \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src TK_UNWRAP scratch,                \
@@ -108,8 +100,6 @@ TK_FORMULA(Power, TK_VECTOR_RPOWERS, (const tilekey::Same<T> &base, const LocalT
 
 TK_EACH_SCRATCH(TK_GELU, Gelu, TK_VECTOR_GELU)
 TK_EACH_SCRATCH(TK_GELU, FasterGelu, TK_VECTOR_FASTER_GELU)
-TK_EACH_SCRATCH(TK_CLAMP, ClampMax, TK_VECTOR_MINS)
-TK_EACH_SCRATCH(TK_CLAMP, ClampMin, TK_VECTOR_MAXS)
 TK_EACH_SCRATCH(TK_SERIES, Exp, TK_VECTOR_EXP)
 
 template <typename T, bool isReuseSource = false>
@@ -143,7 +133,6 @@ TK_CALL void ArithProgression(const LocalTensor<T> &dst, tilekey::Same<T> first,
 #undef TK_OF_ONE
 #undef TK_OF_TWO
 #undef TK_GELU
-#undef TK_CLAMP
 #undef TK_SERIES
 
 } // namespace AscendC

@@ -1,0 +1,137 @@
+#include "import/compile/devkit.h"
+
+#include <string.h>
+
+#include "import/compile/glance.h"
+
+static const struct {
+    const char *header; /* in include/adv_api */
+    const char *names[5];
+} calls[] = {
+    /* These two use the insides of calls that are ours. */
+    {"../../impl/adv_api/detail/math/sin/sin_common_impl.h", {"Digamma", "Lgamma"}},
+    {"../../impl/adv_api/detail/math/cos/cos_common_impl.h", {"Digamma"}},
+    {"../../impl/adv_api/detail/math/tan/tan_common_impl.h", {"Digamma"}},
+
+    {"activation/geglu.h", {"GeGLU"}},
+    {"activation/logsoftmax.h", {"LogSoftMax", "LogSoftMaxTiling"}},
+    {"activation/reglu.h", {"ReGlu"}},
+    {"activation/simplesoftmax.h", {"SimpleSoftMax"}},
+    {"activation/softmaxflash.h", {"SoftmaxFlash"}},
+    {"activation/softmaxflashv2.h", {"SoftmaxFlashV2", "SoftMaxFlashV2TilingFunc"}},
+    {"activation/softmaxflashv3.h", {"SoftmaxFlashV3"}},
+    {"activation/softmaxgrad.h", {"SoftmaxGrad", "SoftmaxGradFront"}},
+    {"activation/swiglu.h", {"SwiGLU"}},
+    {"filter/dropout.h", {"DropOut", "DropOutShapeInfo"}},
+    {"math/bitwise_and.h", {"BitwiseAnd"}},
+    {"math/bitwise_not.h", {"BitwiseNot"}},
+    {"math/bitwise_or.h", {"BitwiseOr"}},
+    {"math/bitwise_xor.h", {"BitwiseXor"}},
+    {"math/clamp.h", {"Clamp", "ClampMax", "ClampMin"}},
+    {"math/cumsum.h", {"CumSum", "CumSumConfig", "CumSumInfo"}},
+    {"math/digamma.h", {"Digamma"}},
+    {"math/fma.h", {"Fma"}},
+    {"math/hypot.h", {"Hypot"}},
+    {"math/is_finite.h", {"IsFinite"}},
+    {"math/is_inf.h", {"IsInf"}},
+    {"math/is_nan.h", {"IsNan"}},
+    {"math/lgamma.h", {"Lgamma"}},
+    {"math/logical_and.h", {"LogicalAnd"}},
+    {"math/logical_ands.h", {"LogicalAnds"}},
+    {"math/logical_not.h", {"LogicalNot"}},
+    {"math/logical_or.h", {"LogicalOr"}},
+    {"math/logical_ors.h", {"LogicalOrs"}},
+    {"math/logical_xor.h", {"LogicalXor"}},
+    {"math/philox.h", {"PhiloxRandom", "PhiloxKey", "PhiloxCounter"}},
+    {"math/rint.h", {"Rint"}},
+    {"math/sincos.h", {"SinCos"}},
+    {"math/where.h", {"Where"}},
+    {"normalization/batchnorm.h", {"BatchNorm", "BatchNormTiling"}},
+    {"normalization/deepnorm.h", {"DeepNorm", "DeepNormTiling"}},
+    {"normalization/groupnorm.h", {"GroupNorm", "GroupNormTiling"}},
+    {"normalization/layernorm.h",
+     {"LayerNorm", "LayerNormTiling", "LayerNormSeparateTiling", "WelfordUpdate"}},
+    {"normalization/layernormgrad.h", {"LayerNormGrad", "LayerNormGradTiling"}},
+    {"normalization/layernormgradbeta.h", {"LayerNormGradBeta", "LayerNormGradBetaTiling"}},
+    {"normalization/normalize.h", {"Normalize", "NormalizeConfig"}},
+    {"normalization/rmsnorm.h", {"RmsNorm", "RmsNormTiling"}},
+    {"normalization/welfordfinalize.h", {"WelfordFinalize"}},
+    {"pad/pad.h", {"Pad", "UnPad", "PadTiling", "UnPadTiling"}},
+    {"quantization/antiquantize.h", {"AntiQuantize"}},
+    {"quantization/ascend_antiquant.h", {"AscendAntiQuant"}},
+    {"quantization/ascend_dequant.h", {"AscendDequant"}},
+    {"quantization/ascend_quant.h", {"AscendQuant"}},
+    {"quantization/dequantize.h", {"Dequantize"}},
+    {"quantization/quantize.h", {"Quantize"}},
+    {"reduce/reduce_xor_sum.h", {"ReduceXorSum"}},
+    {"select/selectwithbytesmask.h", {"SelectWithBytesMask", "SelectWithBytesMaskShapeInfo"}},
+    {"sort/sort.h", {"SortConfig"}},
+    {"sort/topk.h", {"TopK", "TopKInfo", "TopkTiling"}},
+    {"transpose/confusion_transpose.h", {"ConfusionTranspose", "ConfusionTransposeTiling"}},
+};
+
+const char *tk_devkit_find(tk_builder *builder) {
+    for (size_t i = 0; i < builder->checkouts.count; i++) {
+        const char *checkout = builder->checkouts.items[i];
+        if (tk_stamps_see_folder(&builder->stamps,
+                                 tk_scratch_format(&builder->scratch, "%s/include/adv_api", checkout)))
+            return checkout;
+    }
+    return NULL;
+}
+
+/* A name of the kernel's own, such as a namespace's, is mostly followed by something else. */
+static bool is_use(const char *after) {
+    after = tk_glance_skip_space(after);
+    return strchr("(<&{'", *after) || tk_glance_is_word_byte(*after);
+}
+
+static bool uses(const char *text, size_t call) {
+    for (const char *const *name = calls[call].names; *name; name++)
+        for (const char *at = text; (at = tk_glance_find(text, at, *name)); at++)
+            if (is_use(at + strlen(*name)))
+                return true;
+    return false;
+}
+
+bool tk_devkit_is_meant(const char *message) {
+    for (size_t call = 0; call < TK_COUNT_OF(calls); call++)
+        if (uses(message, call))
+            return true;
+    return false;
+}
+
+static void note_uses(tk_builder *builder, const char *file, bool is_used[TK_COUNT_OF(calls)]) {
+    char *text = tk_glance_read(&builder->scratch, file, NULL);
+    for (size_t call = 0; text && call < TK_COUNT_OF(calls); call++)
+        is_used[call] = is_used[call] || uses(text, call);
+    tk_free(&builder->scratch.allocator, text);
+}
+
+tk_paths tk_devkit_flags(tk_builder *builder, const tk_step *step) {
+    tk_scratchpad *scratch = &builder->scratch;
+    const char *devkit = tk_devkit_find(builder);
+    tk_paths flags = {0}, headers = {0};
+    if (!devkit)
+        return flags;
+    bool is_used[TK_COUNT_OF(calls)] = {false}, is_included = false;
+    note_uses(builder, step->source, is_used);
+    for (size_t i = 0; i < step->inputs.count; i++) {
+        const char *file = step->inputs.items[i];
+        bool is_theirs = strstr(file, "/include/adv_api/") && !strstr(file, "_tiling");
+        is_included |= is_theirs;
+        if (!strstr(file, "/adv_api/") && !strstr(file, "/basic_api/") && !tk_builder_owns(builder, file))
+            note_uses(builder, file, is_used);
+    }
+    for (size_t call = 0; call < TK_COUNT_OF(calls); call++)
+        if (is_used[call])
+            TK_ADD_WORDS(scratch, &headers, "-include",
+                         tk_scratch_format(scratch, "%s/include/adv_api/%s", devkit, calls[call].header));
+    if (headers.count == 0 && !is_included)
+        return flags;
+    TK_ADD_WORDS(scratch, &flags, "-idirafter", devkit, "-idirafter",
+                 tk_scratch_format(scratch, "%s/include", devkit), "-include",
+                 tk_scratch_format(scratch, "%s/tilekey/ascendc/kernel/devkit.h", builder->headers));
+    tk_paths_add_all(scratch, &flags, headers.items, headers.count);
+    return flags;
+}
