@@ -31,6 +31,7 @@ libtilekey_ascendc = static_library(
   'kernel/tensor.cpp',
   'kernel/tensor_list.cpp',
   'kernel/vector.cpp',
+  'launch/atomics.cpp',
   'launch/blocks.cpp',
   'launch/device.cpp',
   'launch/launching.cpp',

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <tilekey/ascendc/kernel/entry.h>
+#include <tilekey/ascendc/launch/buffers.h>
 #include <tilekey/ascendc/launch/chevrons.h>
 #include <tilekey/ascendc/launch/entry.h>
 

@@ -16,6 +16,12 @@ namespace {
 // How much of the host's memory a kernel under ICPU_RUN_KF may read from an argument, whose size is unknown.
 constexpr size_t READABLE_BYTES = size_t{1} << 30;
 
+// What a launch's process knows of the variables that are declared __ubuf__.
+struct Declared {
+    uint64_t dynamic_bytes;
+    std::vector<std::vector<std::pair<const void *, void *>>> by_block; // a declaration, and its address
+} variables;
+
 // Commas in a template's arguments can make too many parts, and then none is trusted.
 std::vector<std::string> split_arguments(const char *text, size_t count) {
     std::vector<std::string> names(1);
@@ -71,6 +77,8 @@ void launch(const Launch &what, uint64_t blocks, tk_kernel_fn *run, void *contex
     auto work = [&](tk_runtime *runtime, const tk_launch_options &options, tk_error *error) {
         std::vector<std::string> names = split_arguments(what.arguments, addresses.size());
         std::vector<tk_memory> memories = find_memories(what, addresses, names);
+        variables.dynamic_bytes = what.dynamic_bytes;
+        variables.by_block.resize(std::min<uint64_t>(blocks, TK_LAUNCH_MAX_BLOCKS));
         const tk_platform *platform = device().platform;
         tk_program_call call{sizeof call,
                              what.kernel,
@@ -87,6 +95,16 @@ void launch(const Launch &what, uint64_t blocks, tk_kernel_fn *run, void *contex
     };
     run_guarded(what.kernel, what.site, what.stream, work);
     finish(what);
+}
+
+void *declared_buffer(const void *declaration, size_t size) {
+    auto &known = variables.by_block[tk_block_index(core())];
+    for (auto [each, address] : known)
+        if (each == declaration)
+            return address;
+    AsOneCall whole(__builtin_return_address(0));
+    tk_view buffer = call(tk_init_buffer, TK_UINT8, declaration ? size : variables.dynamic_bytes);
+    return known.emplace_back(declaration, buffer.data).second;
 }
 
 void refuse(const Launch &what, const char *format, ...) {

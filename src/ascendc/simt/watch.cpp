@@ -111,10 +111,5 @@ void __tsan_func_exit() {}
 void __tsan_vptr_read(const void *) {}
 void __tsan_vptr_update(const void *, const void *) {}
 
-// For the guard of a function's static variable.
-uint8_t __tsan_atomic8_load(const uint8_t *address, int) {
-    return __atomic_load_n(address, __ATOMIC_ACQUIRE);
-}
-
 } // extern "C"
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,1 +1,13 @@
-library_sources += files('aclnn.c', 'command.c', 'compile.c', 'launch.c', 'rewrite.c', 'target.c', 'unit.c')
+library_sources += files(
+  'aclnn.c',
+  'buffers.c',
+  'command.c',
+  'compile.c',
+  'editor.c',
+  'entries.c',
+  'launch.c',
+  'launches.c',
+  'rewrite.c',
+  'target.c',
+  'unit.c',
+)

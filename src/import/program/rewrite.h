@@ -1,5 +1,4 @@
-/* Making plain C++ of a file that launches or defines kernels. Every line keeps its number.
- * tilekey/ascendc/launch/chevrons.h and entry.h show the results. */
+/* Making plain C++ of a file that launches or defines kernels. Every line keeps its number. */
 #ifndef TK_IMPORT_PROGRAM_REWRITE_H
 #define TK_IMPORT_PROGRAM_REWRITE_H
 
@@ -9,6 +8,7 @@ typedef struct tk_rewritten {
     const char *text; /* it starts with a #line that names the file */
     bool has_changed;
     bool has_kernels; /* it declares or launches one */
+    bool has_threads; /* SIMT's */
 } tk_rewritten;
 
 /* `path` is absolute. Text that only looks like a launch is left as it is, for the compiler to judge. */

@@ -21,6 +21,7 @@ typedef struct unit {
     tk_step *step;
     tk_include_path search;
     bool uses_host; /* includes a header of the host's API */
+    bool has_threads;
 } unit;
 
 /* ---- What the source is made of ---- */
@@ -82,6 +83,7 @@ static tk_status read_files(unit *u) {
         TK_TRY(tk_rewrite(&builder->scratch, file, &rewritten, builder->error));
         TK_ADD(&builder->scratch, &step->overlay, (tk_stand_in){file, rewritten.text});
         step->has_kernels |= rewritten.has_kernels;
+        u->has_threads |= rewritten.has_threads;
         copies = !rewritten.has_changed ? copies : i == 0 ? 1 : SIZE_MAX;
         supply_headers(u, file);
     }
@@ -91,14 +93,19 @@ static tk_status read_files(unit *u) {
 
 /* ---- Its command ---- */
 
-static tk_paths choose_flags(const tk_program *program, bool has_kernels) {
+/* Checking is asked for when the program runs, so threads are always watched, unless the command has its own
+ * use for the compiler's one sanitizer. */
+static tk_paths choose_flags(const tk_program *program, bool has_kernels, bool has_threads) {
     tk_scratchpad *scratch = &program->builder->scratch;
+    const tk_platform *platform = program->platform ? program->platform : tk_platform_default();
     const tk_paths *given = &program->command->flags;
+    bool watches_threads = has_threads && platform->family == TK_FAMILY_950;
+    for (size_t i = 0; i < given->count; i++)
+        watches_threads &= fnmatch("-f*sanitize=*", given->items[i], 0) != 0;
     tk_target target = {0};
     TK_ADD_WORDS(scratch, &target.compile_flags, "-O2", "-fvisibility=default");
     if (has_kernels)
-        tk_kernel_add_flags(scratch, program->platform ? program->platform : tk_platform_default(), false,
-                            &target.compile_flags);
+        tk_kernel_add_flags(scratch, platform, watches_threads, &target.compile_flags);
     tk_paths_add_all(scratch, &target.compile_flags, given->items, given->count);
     return tk_target_flags(program->builder, &target);
 }
@@ -135,13 +142,13 @@ static void add_folders(const unit *u) {
 tk_status tk_program_source_step(const tk_program *program, const char *source, tk_step *step) {
     tk_builder *builder = program->builder;
     tk_scratchpad *scratch = &builder->scratch;
-    unit u = {program, builder, step, tk_search_includes(builder, source), false};
+    unit u = {program, builder, step, tk_search_includes(builder, source), false, false};
     *step = (tk_step){.source = source, .suffix = ".o", .stand_ins = u.search.stand_ins};
     TK_ADD(scratch, &step->inputs, source);
     tk_paths_add_all(scratch, &step->inputs, u.search.headers.items, u.search.headers.count);
     TK_TRY(read_files(&u));
 
-    step->arguments = choose_flags(program, step->has_kernels);
+    step->arguments = choose_flags(program, step->has_kernels, u.has_threads);
     if (step->has_kernels) {
         const char *precompiled;
         TK_TRY(tk_precompile(builder, u.uses_host ? TK_MIXED_PROGRAM_HEADER : TK_PROGRAM_HEADER,
@@ -160,7 +167,7 @@ tk_step tk_program_operators_step(const tk_program *program) {
     const char *text = tk_program_settings(builder, program->platform, !program->command->manual_sync);
     for (size_t i = 0; i < program->operators.count; i++)
         text = tk_scratch_format(scratch, "%s%s", text, program->operators.items[i].source);
-    tk_step step = {.source = "/dev/null", .suffix = ".o", .arguments = choose_flags(program, false)};
+    tk_step step = {.source = "/dev/null", .suffix = ".o", .arguments = choose_flags(program, false, false)};
     TK_ADD(scratch, &step.stand_ins, (tk_stand_in){PROLOGUE, text});
     TK_ADD_WORDS(scratch, &step.arguments, "-I", builder->headers, "-include", PROLOGUE, "-x", "c++", "-c",
                  step.source);

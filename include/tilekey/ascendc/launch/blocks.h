@@ -18,7 +18,8 @@ struct Launch {
     Site site;
     void *stream = nullptr;
     uint64_t key = 0;
-    bool is_cpu_debug = false; // ICPU_RUN_KF: the kernel has the system's workspace, and may read any memory
+    uint64_t dynamic_bytes = 0; // of an `extern __ubuf__` array
+    bool is_cpu_debug = false;  // ICPU_RUN_KF: the kernel has the system's workspace, and may read any memory
 };
 
 // `addresses` has an entry for each argument, which is null unless that is a pointer.

@@ -33,7 +33,7 @@ struct Argument {
     template <typename T>
     bool convert(T &parameter) const {
         if constexpr (std::is_pointer_v<T>) {
-            parameter = static_cast<T>(const_cast<void *>(address));
+            parameter = reinterpret_cast<T>(const_cast<void *>(address));
             return kind == POINTER || (kind == NUMBER && number == 0);
         } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
             parameter = static_cast<T>(number);
