@@ -101,7 +101,7 @@ if with_cli
     scripts += {'ascendc': ['headers', 'plans']}
     scripts += {'import': ['cache', 'failures', 'faults', 'golden', 'guard', 'kernels', 'sources', 'sweep', 'tables']}
     if meson.get_compiler('cpp').has_header('gtest/gtest.h')
-      scripts += {'cli': scripts['cli'] + ['test']}
+      scripts += {'cli': scripts['cli'] + ['test'], 'import': scripts['import'] + ['kernel_tests']}
     endif
   endif
   foreach folder, names : scripts

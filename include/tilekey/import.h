@@ -69,6 +69,7 @@ typedef enum tk_test_kind {
 /* One file of an operator's tests. It lasts only for the call that it is given to. */
 typedef struct tk_test_file {
     const char *name;            /* its path within the operator's folder */
+    const char *root;            /* of the repository, where a test may seek its data */
     const tk_platform *platform; /* the caller's, or else the chip that the file is for */
     const char *program;         /* the path of a GoogleTest program, or NULL */
     const char *golden;          /* the path of a table's golden.py, or NULL */
@@ -79,7 +80,8 @@ typedef struct tk_test_file {
 typedef void tk_test_file_fn(void *context, const tk_test_file *file);
 
 /* Gives each file of that kind to `take`, having built a GoogleTest file with the system's GoogleTest. It
- * runs none. A file that does not build is no failure of this call. */
+ * runs none, but for a kernel's test it imports the operator. A file that does not build is no failure of
+ * this call. */
 TK_API tk_status tk_import_tests(const char *folder, tk_test_kind kind, const tk_import_options *options,
                                  tk_test_file_fn *take, void *context, tk_error *error);
 

@@ -112,6 +112,11 @@ int cli_print_json(json_t *document);
 /* Seconds on a clock that only advances. */
 double cli_now(void);
 
+/* A new folder's absolute path, or NULL with errno set. Removing it, or NULL, follows no link and frees the
+ * path. */
+char *cli_make_temporary(void);
+void cli_remove_temporary(char *folder);
+
 /* ---- Memory. These exit when it runs out, and so does Jansson. Free with free. ---- */
 
 void *cli_alloc(size_t count, size_t item_size); /* zeroed */

@@ -7,6 +7,7 @@ cli_sources = files(
   'meaning.c',
   'output.c',
   'script.c',
+  'temporary.c',
   'bench/bench.c',
   'bench/bench_operator.c',
   'bench/bench_timing.c',

@@ -12,7 +12,9 @@ library_sources += files(
   'module_call.c',
   'module_kernels.c',
   'module_keys.c',
-  'tests.c',
+  'tests/files.c',
+  'tests/host_program.c',
+  'tests/kernel_program.c',
   'variant.c',
   'wrapper.c',
 )

@@ -43,4 +43,9 @@ tk_paths tk_wrapper_macros(tk_scratchpad *scratch, const tk_variant *variant);
 tk_status tk_wrapper_write(tk_builder *builder, const tk_variant *variant, const tk_outline *outline,
                            tk_target *target);
 
+/* A prologue for a test that gives the key as it runs. Its `macros` and its own header of TilingData, which
+ * may be NULL, outrank the variant's. */
+const char *tk_wrapper_for_test(tk_builder *builder, const tk_variant *variant, const tk_paths *macros,
+                                const char *tiling_header);
+
 #endif

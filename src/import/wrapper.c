@@ -105,7 +105,30 @@ static void write_structs(tk_string *out, const tk_variant *variant, const tk_ou
         tk_string_add(out, "#endif\n");
     }
     const char *selected = tk_module_struct_name(module, outline, variant->key);
-    tk_string_add(out, "#define TK_TILING_STRUCT %s\n", selected ? selected : "::tilekey::NoTilingData");
+    tk_string_add(out, "#undef TK_TILING_STRUCT\n#define TK_TILING_STRUCT %s\n",
+                  selected ? selected : "::tilekey::NoTilingData");
+}
+
+const char *tk_wrapper_for_test(tk_builder *builder, const tk_variant *variant, const tk_paths *macros,
+                                const char *tiling_header) {
+    tk_scratchpad *scratch = &builder->scratch;
+    tk_string text = {.allocator = &scratch->allocator};
+    /* The host's API has the formats as an enum, which macros would spoil. */
+    tk_string_add(&text, "#ifndef TILEKEY_ASCENDC_HOST_H\n");
+    write_formats(&text);
+    tk_string_add(&text, "#endif\n");
+    write_macros(&text, macros);
+    if (tiling_header) {
+        tk_string_add(&text, "#include \"%s\"\n", tiling_header);
+    } else if (variant->file) {
+        tk_outline *outline = tk_variant_outline(builder, variant);
+        write_structs(&text, variant, outline);
+        tk_outline_free(outline);
+    }
+    tk_paths defaults = tk_wrapper_macros(scratch, variant);
+    write_macros(&text, &defaults);
+    const char *prologue = tk_string_take(&text, &scratch->arena);
+    return prologue ? prologue : "";
 }
 
 /* ---- The epilogue ---- */

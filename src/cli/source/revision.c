@@ -1,7 +1,6 @@
 #include "revision.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,22 +52,16 @@ static bool run_git(const cli_revision *revision, const char *command, const cha
 }
 
 static int make_copy(cli_revision *revision, const char *name, const char *commit) {
-    const char *temporary = getenv("TMPDIR");
-    char *pattern = cli_format("%s/tilekey-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    revision->copy = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
-    int status = revision->copy ? CLI_OK : cli_fail("cannot create %s: %s", pattern, strerror(errno));
-    free(pattern);
-    if (status != CLI_OK)
-        return status;
+    if (!(revision->copy = cli_make_temporary()))
+        return cli_fail("cannot create a folder in TMPDIR: %s", strerror(errno));
     if (!run_git(revision, "read-tree", "--", commit))
         return cli_fail("%s is no file, folder or built-in operator, and git finds no such revision in %s\n"
                         "note: a shallow clone has to fetch it first",
                         name, revision->repository);
     char *prefix = cli_format("--prefix=%s/", revision->copy);
-    if (!run_git(revision, "checkout-index", "--all", prefix))
-        status = cli_fail("git could not write out %s", name);
+    bool is_written = run_git(revision, "checkout-index", "--all", prefix);
     free(prefix);
-    return status;
+    return is_written ? CLI_OK : cli_fail("git could not write out %s", name);
 }
 
 int cli_revision_open(const char *name, const char *beside, cli_revision *revision) {
@@ -91,17 +84,8 @@ int cli_revision_open(const char *name, const char *beside, cli_revision *revisi
     return status;
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
-    (void)about, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 void cli_revision_close(cli_revision *revision) {
-    enum { MOST_OPEN_FOLDERS = 32 };
-    if (revision->copy)
-        nftw(revision->copy, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    cli_remove_temporary(revision->copy);
     free(revision->repository);
-    free(revision->copy);
     free(revision->path);
 }

@@ -1,8 +1,9 @@
-/* Running a GoogleTest program, and reading the events that tilekey/ascendc/host/test.h describes.
+/* Running a GoogleTest program, and reading the events that tilekey/ascendc/test_events.h describes.
  *
  * Cases run in order in one process, as their authors ran them. When it dies, a new one takes the rest. A
  * case is said to crash only if it does so as the first of a process, since an earlier one may have done the
  * harm. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,7 +28,8 @@ enum { KEPT_BYTES = 16 * 1024 };
 typedef struct session {
     cli_test_run *run;
     const cli_test_file *file;
-    char **names; /* of the cases, as the first process listed them */
+    char *workplace; /* the folder that it runs in */
+    char **names;    /* of the cases, as the first process listed them */
     size_t count, done;
     bool is_restarted;
     double since; /* when the case began, or the last one ended */
@@ -113,7 +116,10 @@ static void become_program(const session *s, const char *program, int output) {
     for (size_t i = s->done; i < s->count; i++)
         dprintf(STDIN_FILENO, "%s:", s->names[i]);
     setenv("TILEKEY_TEST_EVENTS", "1", true);
-    execl(program, program, "--gtest_flagfile=/dev/stdin", (char *)NULL);
+    if (s->run->is_checked)
+        setenv("TILEKEY_CHECKED", "1", true);
+    if (chdir(s->workplace) == 0)
+        execl(program, program, "--gtest_flagfile=/dev/stdin", (char *)NULL);
     dprintf(STDERR_FILENO, "cannot run %s: %s\n", program, strerror(errno));
     _exit(127);
 }
@@ -185,12 +191,36 @@ static bool run_remaining(session *s, const char *program) {
     return true;
 }
 
-void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const char *program) {
-    session s = {.run = run, .file = file};
+/* The vendor runs a test in ROOT/build/tests/ut/FOLDER. It seeks its data from there, and writes there. So
+ * `mirror` gets such a folder, and a link to everything else in the root. */
+static char *make_workplace(const char *mirror, const char *root) {
+    static const char *const folders[] = {"build", "tests", "ut", "run"};
+    char *path = cli_format("%s", mirror);
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        cli_append(&path, "/", "%s", folders[i]);
+        mkdir(path, 0700);
+    }
+    DIR *listing = opendir(root);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char *real = cli_format("%s/%s", root, entry->d_name),
+             *link = cli_format("%s/%s", mirror, entry->d_name);
+        (void)!symlink(real, link);
+        free(real);
+        free(link);
+    }
+    if (listing)
+        closedir(listing);
+    return path;
+}
+
+void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const char *program,
+                          const char *root) {
+    char *mirror = cli_make_temporary();
+    session s = {.run = run, .file = file, .workplace = mirror ? make_workplace(mirror, root) : NULL};
     size_t reported_before = json_array_size(run->report.cases);
     bool has_started;
     do
-        has_started = run_remaining(&s, program);
+        has_started = mirror && run_remaining(&s, program);
     while (has_started && s.done < s.count);
 
     if (!has_started) {
@@ -204,4 +234,6 @@ void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const ch
     for (size_t i = 0; i < s.count; i++)
         free(s.names[i]);
     free(s.names);
+    free(s.workplace);
+    cli_remove_temporary(mirror);
 }

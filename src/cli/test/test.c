@@ -36,7 +36,7 @@ static void take_file(void *context, const tk_test_file *found) {
     cli_clear_progress(&t->importer);
     t->file_count++;
     if (found->program)
-        cli_test_run_program(&t->run, &file, found->program);
+        cli_test_run_program(&t->run, &file, found->program, found->root);
     else if (found->golden)
         cli_test_run_table(&t->run, &file, t->folder, found->golden, &options);
     else
@@ -46,12 +46,12 @@ static void take_file(void *context, const tk_test_file *found) {
                                       .cause = found->cause});
 }
 
-/* Tables come last, since their operator is loaded into this process. */
+/* All but the host's tests load the operator into this process. */
 static int run_kind(const cli_args *args, tester *t, tk_test_kind kind, uint64_t timeout) {
     tk_error error;
     t->kind = kind;
     t->run.timeout = timeout ? timeout : kinds[kind].timeout;
-    if (kind == TK_TESTS_SYSTEM)
+    if (kind != TK_TESTS_HOST)
         CLI_TRY(cli_guard(args, t->folder, &t->importer.options));
     tk_status status = tk_import_tests(t->folder, kind, &t->importer.options, take_file, t, &error);
     cli_clear_progress(&t->importer);

@@ -58,7 +58,8 @@ typedef struct cli_test_run {
 } cli_test_run;
 
 /* Runs the cases of a program that tk_import_tests built. */
-void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const char *program);
+void cli_test_run_program(cli_test_run *run, const cli_test_file *file, const char *program,
+                          const char *root);
 
 /* Runs the rows of one of the folder's tables. The command must be guarded. */
 void cli_test_run_table(cli_test_run *run, const cli_test_file *file, const char *folder, const char *golden,

@@ -71,6 +71,8 @@ typedef struct tk_target {
     const char *test_precompiled;
     tk_paths test_flags;
 
+    const struct tk_target *host; /* if not NULL, it says how to compile what lies in no op_kernel */
+
     const char *prologue, *epilogue; /* C++ to put around each source; both NULL, or neither */
 } tk_target;
 

@@ -178,6 +178,8 @@ static tk_paths folders_near_headers(tk_definitions *definitions, const char *ro
             tk_paths_add_once(
                 scratch, &folders,
                 tk_scratch_copy(scratch, header, (size_t)(common - header) + strlen("/common")));
+        else if (tk_layout_is_test(header))
+            tk_paths_add_once(scratch, &folders, tk_path_parent(scratch, header));
         else if (tk_path_is_within(header, root))
             tk_paths_add_once(scratch, &folders, tk_layout_home(scratch, header));
         for (size_t j = 0; j < builder->checkouts.count; j++)

@@ -49,7 +49,9 @@ const char *tk_layout_root(tk_stamps *stamps, const char *folder) {
 
 static size_t home_length(const char *file) {
     size_t length;
-    const char *graph = strstr(file, "/op_graph/");
+    const char *graph = strstr(file, "/op_graph/"), *tests = strstr(file, "/tests/ut/op_kernel/");
+    if (tests)
+        return (size_t)(tests - file);
     return tk_path_side(file, &length) == SIDE_NEITHER && graph ? (size_t)(graph - file) : length;
 }
 

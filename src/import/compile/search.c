@@ -29,7 +29,7 @@ static void add_folder(searcher *s, const char *flag, const char *folder) {
     TK_ADD(scratch, &s->result.flags, tk_scratch_format(scratch, "%s%s", flag, folder));
 }
 
-/* Helpers of tests are in tests/ut/common, or in the `common` of a framework there. */
+/* Helpers of tests are in tests/ut/common, in the `common` of a framework there, or in tests/ut/op_kernel. */
 static void add_test_folders(searcher *s, const char *home) {
     tk_scratchpad *scratch = &s->builder->scratch;
     for (const char *above = home; *above && tk_path_is_within(above, s->root);
@@ -37,6 +37,8 @@ static void add_test_folders(searcher *s, const char *home) {
         tk_paths folders = {0};
         const char *tests = tk_scratch_format(scratch, "%s/tests/ut", above);
         add_folder(s, "-I", tk_scratch_format(scratch, "%s/common", tests));
+        if (s->is_kernel)
+            add_folder(s, "-I", tk_scratch_format(scratch, "%s/op_kernel", tests));
         tk_tree_list_folders(&scratch->arena, tests, &folders.items, &folders.count);
         for (size_t i = 0; i < folders.count; i++)
             add_folder(s, "-I", tk_scratch_format(scratch, "%s/common", folders.items[i]));
@@ -135,6 +137,12 @@ const tk_paths *tk_search_written_includes(tk_builder *builder, const char *file
     }
     tk_free(&scratch->allocator, text);
     return names;
+}
+
+const char *tk_search_forwarded(tk_builder *builder, const char *file) {
+    const tk_paths *names =
+        tk_path_is_within(file, builder->forwards) ? tk_search_written_includes(builder, file) : NULL;
+    return names && names->count == 1 ? names->items[0] + strlen("<tilekey/ascendc/") : "";
 }
 
 static const char *try_folder(searcher *s, const char *folder, const char *name) {

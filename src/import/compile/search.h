@@ -16,4 +16,8 @@ tk_include_path tk_search_includes(tk_builder *builder, const char *source);
 /* The names in a file's #include lines, each with its opening quote or bracket. NULL if memory ran out. */
 const tk_paths *tk_search_written_includes(tk_builder *builder, const char *file);
 
+/* The header of ours that `file` forwards to, such as "host/log.h". "" if it is no forward, or leads kernels
+ * elsewhere than hosts. */
+const char *tk_search_forwarded(tk_builder *builder, const char *file);
+
 #endif

@@ -15,11 +15,16 @@ typedef struct member {
     const char *wanted_for; /* the symbol that it was borrowed for, or NULL */
 } member;
 
+/* How some of the sources are compiled. */
+typedef struct recipe {
+    const tk_target *target;
+    const char *precompiled, *test_precompiled; /* once they are needed */
+} recipe;
+
 typedef struct build {
     tk_builder *builder;
     const tk_target *target;
-    tk_paths flags; /* of every compilation */
-    const char *precompiled, *test_precompiled;
+    recipe own, host;
     TK_ARRAY(member) members, wrong_guesses;
     tk_definitions definitions;
 } build;
@@ -38,15 +43,6 @@ tk_paths tk_target_flags(tk_builder *builder, const tk_target *target) {
     return flags;
 }
 
-static tk_step step_for(build *b, const char *source, bool is_test, const char *suffix) {
-    tk_step step = {.source = source, .suffix = suffix};
-    tk_paths_add_all(&b->builder->scratch, &step.arguments, b->flags.items, b->flags.count);
-    if (is_test)
-        tk_paths_add_all(&b->builder->scratch, &step.arguments, b->target->test_flags.items,
-                         b->target->test_flags.count);
-    return step;
-}
-
 tk_status tk_precompile(tk_builder *builder, const char *header, const tk_paths *flags,
                         const char **included) {
     tk_scratchpad *scratch = &builder->scratch;
@@ -61,13 +57,6 @@ tk_status tk_precompile(tk_builder *builder, const char *header, const tk_paths 
     /* Both compilers take X.h.gch when they are told to include X.h. */
     *included = tk_scratch_copy(scratch, step.product, strlen(step.product) - strlen(".gch"));
     return TK_OK;
-}
-
-static tk_status precompile(build *b, bool is_test) {
-    const char *header = is_test ? b->target->test_precompiled : b->target->precompiled;
-    const char **included = is_test ? &b->test_precompiled : &b->precompiled;
-    tk_paths flags = step_for(b, NULL, is_test, NULL).arguments;
-    return header && !*included ? tk_precompile(b->builder, header, &flags, included) : TK_OK;
 }
 
 /* A kernel's file may also have a host function that launches it with <<<>>>, which nothing here calls.
@@ -102,24 +91,33 @@ static void wrap(build *b, tk_step *step) {
                  "tilekey-epilogue.h", "-x", "c++", "-c", "/dev/null");
 }
 
-static tk_step compiling_step(build *b, const char *source, const tk_paths *borrowed) {
+static tk_status compiling_step(build *b, const char *source, const tk_paths *borrowed, tk_step *step) {
     tk_scratchpad *scratch = &b->builder->scratch;
-    bool is_test = b->test_precompiled && tk_layout_is_test(source);
-    tk_step step = step_for(b, source, is_test, ".o");
+    recipe *how = b->host.target && !strstr(source, "/op_kernel/") ? &b->host : &b->own;
+    const tk_target *target = how->target;
+    bool is_test = target->test_precompiled && tk_layout_is_test(source);
+    *step = (tk_step){.source = source, .suffix = ".o", .arguments = tk_target_flags(b->builder, target)};
+    if (is_test)
+        tk_paths_add_all(scratch, &step->arguments, target->test_flags.items, target->test_flags.count);
+    const char **precompiled = is_test ? &how->test_precompiled : &how->precompiled;
+    if (!*precompiled)
+        TK_TRY(tk_precompile(b->builder, is_test ? target->test_precompiled : target->precompiled,
+                             &step->arguments, precompiled));
+
     tk_include_path search = tk_search_includes(b->builder, source);
-    TK_ADD_WORDS(scratch, &step.arguments, "-include", is_test ? b->test_precompiled : b->precompiled);
-    tk_paths_add_all(scratch, &step.arguments, search.flags.items, search.flags.count);
-    tk_paths_add_all(scratch, &step.arguments, borrowed->items, borrowed->count);
-    step.stand_ins = search.stand_ins;
+    TK_ADD_WORDS(scratch, &step->arguments, "-include", *precompiled);
+    tk_paths_add_all(scratch, &step->arguments, search.flags.items, search.flags.count);
+    tk_paths_add_all(scratch, &step->arguments, borrowed->items, borrowed->count);
+    step->stand_ins = search.stand_ins;
     /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
-    step.inputs = search.headers;
-    if (b->target->prologue && tk_paths_have(&b->target->sources, source))
-        wrap(b, &step);
+    step->inputs = search.headers;
+    if (target->prologue && tk_paths_have(&target->sources, source))
+        wrap(b, step);
     else
-        TK_ADD_WORDS(scratch, &step.arguments, "-c", source);
+        TK_ADD_WORDS(scratch, &step->arguments, "-c", source);
     for (size_t i = 0; i < search.headers.count; i++)
         tk_paths_add_once(scratch, &b->definitions.headers, search.headers.items[i]);
-    return step;
+    return TK_OK;
 }
 
 /* Names only suggest which of asc-devkit's calls are used, so a kernel that compiles without them gets none.
@@ -128,26 +126,28 @@ static tk_status retry_with_devkit(build *b, tk_step *step) {
     tk_paths flags = tk_devkit_flags(b->builder, step);
     if (flags.count == 0)
         return TK_OK;
-    *step = compiling_step(b, step->source, &flags);
+    TK_TRY(compiling_step(b, step->source, &flags, step));
     return tk_steps_run(b->builder, step, 1);
 }
 
 /* Compiles the members from `first` on. */
 static tk_status compile(build *b, size_t first) {
-    if (first == b->members.count)
-        return TK_OK;
-    TK_TRY(precompile(b, false));
-    TK_TRY(precompile(b, true));
     TK_ARRAY(tk_step) steps = {0};
-    for (size_t i = first; i < b->members.count; i++)
-        TK_ADD(&b->builder->scratch, &steps, compiling_step(b, b->members.items[i].source, &(tk_paths){0}));
+    for (size_t i = first; i < b->members.count; i++) {
+        tk_step step;
+        TK_TRY(compiling_step(b, b->members.items[i].source, &(tk_paths){0}, &step));
+        TK_ADD(&b->builder->scratch, &steps, step);
+    }
     TK_TRY(tk_steps_run(b->builder, steps.items, steps.count));
     for (size_t i = 0; i < steps.count; i++) {
-        if (steps.items[i].log && b->target->prologue)
-            TK_TRY(retry_with_devkit(b, &steps.items[i]));
-        if (steps.items[i].log)
-            return tk_fail_compiling(b->builder, &steps.items[i]);
-        b->members.items[first + i].object = steps.items[i].product;
+        tk_step *step = &steps.items[i];
+        if (!step->product && !step->log) /* it was held back by a failure that has been mended */
+            TK_TRY(tk_steps_run(b->builder, step, 1));
+        if (step->log && b->target->prologue)
+            TK_TRY(retry_with_devkit(b, step));
+        if (step->log)
+            return tk_fail_compiling(b->builder, step);
+        b->members.items[first + i].object = step->product;
     }
     return TK_OK;
 }
@@ -204,8 +204,8 @@ static void borrow(build *b, const tk_paths *missing) {
 }
 
 tk_status tk_build(tk_builder *builder, const tk_target *target, const char **product) {
-    build b = {builder, target, .definitions = {.builder = builder, .target = target}};
-    b.flags = tk_target_flags(builder, target);
+    build b = {builder, target, .own.target = target, .host.target = target->host,
+               .definitions = {.builder = builder, .target = target}};
     for (size_t i = 0; i < target->sources.count; i++)
         TK_ADD(&builder->scratch, &b.members, (member){.source = target->sources.items[i]});
 

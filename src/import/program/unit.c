@@ -58,10 +58,8 @@ static void supply_headers(unit *u, const char *file) {
     }
 }
 
-/* A forward that leads kernels elsewhere than hosts tells nothing. */
-static void note_forward(unit *u, const char *forward) {
-    const tk_paths *names = tk_search_written_includes(u->builder, forward);
-    const char *ours = names && names->count == 1 ? names->items[0] + strlen("<tilekey/ascendc/") : "";
+static void note_forward(unit *u, const char *file) {
+    const char *ours = tk_search_forwarded(u->builder, file);
     u->uses_host |= strncmp(ours, "host", strlen("host")) == 0;
     u->step->has_kernels |=
         *ours && fnmatch("host*", ours, 0) && fnmatch("launch/acl*", ours, 0) && strcmp(ours, "types.h");
@@ -76,8 +74,7 @@ static tk_status read_files(unit *u) {
     for (size_t i = 0; i < step->inputs.count; i++) {
         const char *file = step->inputs.items[i];
         tk_rewritten rewritten;
-        if (tk_path_is_within(file, builder->forwards))
-            note_forward(u, file);
+        note_forward(u, file);
         if (i > 0 && !tk_builder_is_users(builder, step->source, file))
             continue;
         TK_TRY(tk_rewrite(&builder->scratch, file, &rewritten, builder->error));

@@ -1,5 +1,5 @@
 /* tk_import_tests. Each of an operator's GoogleTest files becomes a program of its own, so that one which
- * does not build takes no other with it. The programs share the host's objects with tk_import. */
+ * does not build takes no other with it. */
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "import/compile/glance.h"
 #include "import/compile/layout.h"
-#include "import/host.h"
+#include "import/tests/programs.h"
 #include "source/files/chips.h"
 
 /* ---- Which files ---- */
@@ -67,42 +67,17 @@ static const char *find_golden(tk_builder *builder, const char *folder, const ch
 
 /* ---- Programs ---- */
 
-typedef struct test_source {
-    const char *folder, *path;
-} test_source;
-
-static tk_status build_program(tk_builder *builder, const void *wanted, tk_record *record) {
-    const test_source *test = wanted;
-    tk_scratchpad *scratch = &builder->scratch;
-    tk_host host;
-    TK_TRY(tk_host_find(builder, test->folder, test->folder, &host));
-    tk_target target = tk_host_target(builder, test->folder, &host);
-    target.suffix = ".test";
-    TK_ADD(scratch, &target.sources, test->path);
-    target.test_precompiled = "tilekey/ascendc/host/test.h";
-    /* The vendor's builds of tests have both, and the tests count on them. */
-    TK_ADD_WORDS(
-        scratch, &target.test_flags, "-fno-access-control",
-        tk_scratch_format(scratch, "-DBUILD_SOC_VERSION=%s", tk_platform_config_name(host.platform)));
-    if (tk_glance_read(scratch, test->path, "gmock"))
-        TK_ADD(scratch, &target.link_flags, "-lgmock");
-    TK_ADD_WORDS(scratch, &target.link_flags, "-lgtest_main", "-lgtest", "-pthread");
-    return tk_build(builder, &target, &record->product);
-}
-
 /* A failure that is the file's own becomes its cause. */
-static tk_status add_program(tk_builder *builder, const test_source *test, tk_test_file *file) {
-    tk_digest key = builder->settings;
-    tk_digest_add_text(&key, test->path);
-    tk_digest_add_text(&key, builder->options->name);
-    tk_digest_add_text(&key, tk_platform_config_name(file->platform));
-    tk_record record;
-    tk_status status = tk_builder_recall(builder, key, 0, build_program, test, &record);
+static tk_status add_program(tk_builder *builder, tk_test_kind kind, const tk_test_source *test,
+                             tk_test_file *file) {
+    const char *program = NULL;
+    tk_status status =
+        (kind == TK_TESTS_HOST ? tk_host_test_build : tk_kernel_test_build)(builder, test, &program);
     if (status == TK_CANCELLED || status == TK_IO || status == TK_NO_MEMORY ||
         (status != TK_OK && tk_cache_was_deleted(&builder->cache)))
         return status;
     file->has_failed = status != TK_OK;
-    file->program = file->has_failed ? NULL : record.product;
+    file->program = file->has_failed ? NULL : program;
     file->cause = file->has_failed ? builder->error->message : NULL;
     return TK_OK;
 }
@@ -119,13 +94,20 @@ typedef struct offering {
     size_t next; /* the file to go on from, if the cache is deleted under a build */
 } offering;
 
-static tk_status offer_file(tk_builder *builder, offering *o, const tk_host *host, const test_source *test) {
+static tk_status offer_file(tk_builder *builder, offering *o, const tk_host *host,
+                            const tk_test_source *test) {
     tk_scratchpad *scratch = &builder->scratch;
     const char *text = tk_glance_read(scratch, test->path, NULL);
     if (o->kind == TK_TESTS_SYSTEM ? !is_table(tk_path_name(test->path)) : !is_test_file(test->path, text))
         return TK_OK;
-    o->options.platform = o->asked ? o->asked : choose_platform(host, test->path, text);
-    tk_test_file file = {.name = test->path + strlen(test->folder) + 1, .platform = o->options.platform};
+    const tk_platform *named = o->asked;
+    if (!named && o->kind == TK_TESTS_KERNEL &&
+        tk_layout_fit(test->path, host->platform->family) == FIT_ANY_CHIP)
+        named = tk_kernel_test_platform(builder, test);
+    o->options.platform = named ? named : choose_platform(host, test->path, text);
+    tk_test_file file = {.name = test->path + strlen(test->folder) + 1,
+                         .root = tk_layout_root(&builder->stamps, test->folder),
+                         .platform = o->options.platform};
     if (tk_layout_fit(test->path, file.platform->family) == FIT_OTHER_CHIP)
         file.cause = tk_scratch_format(scratch, "it is not for %s", file.platform->name);
     else if (o->kind == TK_TESTS_SYSTEM && !(file.golden = find_golden(builder, test->folder, test->path)))
@@ -133,7 +115,7 @@ static tk_status offer_file(tk_builder *builder, offering *o, const tk_host *hos
     else if (o->kind != TK_TESTS_SYSTEM && text && !has_cases(text))
         file.cause = "it has no GoogleTest cases";
     else if (o->kind != TK_TESTS_SYSTEM)
-        TK_TRY(add_program(builder, test, &file));
+        TK_TRY(add_program(builder, o->kind, test, &file));
     if (scratch->ran_out)
         return TK_FAIL_NO_MEMORY(builder->error);
     o->take(o->context, &file);
@@ -152,10 +134,13 @@ static tk_status offer_files(tk_builder *builder, void *context) {
     if (o->kind == TK_TESTS_SYSTEM)
         tk_tree_find(&scratch->arena, tk_scratch_format(scratch, "%s/tests/st", folder), is_table, true,
                      &paths);
-    else if (o->kind == TK_TESTS_HOST)
-        tk_layout_sources(scratch, NULL, tk_scratch_format(scratch, "%s/tests/ut", folder), &paths);
+    else
+        tk_layout_sources(scratch, NULL,
+                          tk_scratch_format(scratch, "%s/tests/ut%s", folder,
+                                            o->kind == TK_TESTS_KERNEL ? "/op_kernel" : ""),
+                          &paths);
     for (; o->next < paths.count; o->next++)
-        TK_TRY(offer_file(builder, o, &host, &(test_source){folder, paths.items[o->next]}));
+        TK_TRY(offer_file(builder, o, &host, &(tk_test_source){folder, paths.items[o->next]}));
     return scratch->ran_out ? TK_FAIL_NO_MEMORY(builder->error) : TK_OK;
 }
 
