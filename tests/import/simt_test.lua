@@ -1,0 +1,53 @@
+-- Checked mode sees what SIMT threads do through plain pointers, at the author's line.
+local t = require "harness"
+local tk = require "tilekey"
+local p = dofile "tests/import/project.lua"
+
+t.test("the example gathers, over several blocks and a short last tile", function()
+  local Gather = tk.import "examples/gather_simt"
+  local length = 3 * 1024 + 5
+  local x, indices, wanted = { dtype = "float32" }, { dtype = "int32" }, { dtype = "float32" }
+  for i = 1, 100 do x[i] = i / 2 end
+  for i = 1, length do
+    indices[i] = i * 37 % 103 - 1
+    wanted[i] = x[indices[i] + 1] or 0
+  end
+  for _, checked in ipairs { false, true } do
+    local y = Gather(tk.tensor(x), tk.tensor(indices), { checked = checked })
+    assert(y == tk.tensor(wanted))
+  end
+end)
+
+-- The input's first element chooses the mistake, so that one build serves for all.
+local folder = p.write {
+  ["op_host/threads.cpp"] = p.host("Threads", 0, "", "ascend950"):gsub("SetBlockDim%(1%)", "SetBlockDim(2)"),
+  ["op_kernel/threads.cpp"] = [[
+#include "kernel_operator.h"
+static const float table[4] = {1, 2, 3, 4};
+__simt_vf__ inline void Step(__gm__ float *x, __gm__ float *y) {
+    const int mistake = x[0], i = blockIdx.x * blockDim.x + threadIdx.x;
+    float own[4];
+    for (int k = 0; k < 4; k++) own[(k + mistake) % 4] = table[(k + i) % 4];
+    asc_syncthreads();
+    if (mistake == 1) x[i + 1] = 0;
+    if (mistake == 2) asc_atomic_add(y + i, 1.0f);
+    if (mistake == 3) own[0] = x[i + 64];
+    if (mistake != 4 || i != 40) y[mistake == 5 ? i % 32 : i] = own[i % 4];
+    if (mistake == 6 && i == 63) y[i + 1] = 0;
+}
+extern "C" __global__ __aicore__ void threads(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    asc_vf_call<Step>(dim3(32), (__gm__ float *)x, (__gm__ float *)y);
+}]],
+}
+
+t.test("each mistake of a thread is found at its line, and its own memory is no mistake", function()
+  local Threads = tk.import(folder)
+  local function run(mistake) return Threads(tk.tensor("float32", { 64 }, mistake), { checked = true }) end
+  t.equal(run(0):get(1), 3)
+  t.fails("threads.cpp:8: block 0: SIMT access: the pointer writes the input 'x'", run, 1)
+  t.fails("threads.cpp:9: block 0: SIMT access: the pointer reads element 0 of 'y', which is garbage", run, 2)
+  t.fails("threads.cpp:10: block 0: SIMT access: the pointer reads outside every tensor", run, 3)
+  t.fails("nothing wrote elements 40 to 40 of output 'y'", run, 4)
+  t.fails("threads.cpp:11: block 1: SIMT access: writes element 0 of 'y', which block 0 wrote", run, 5)
+  t.fails("threads.cpp:12: block 1: SIMT access: the pointer writes outside every tensor", run, 6)
+end)
