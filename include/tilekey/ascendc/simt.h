@@ -4,6 +4,7 @@
 
 #include <tilekey/ascendc/simt/atomics.h>
 #include <tilekey/ascendc/simt/constants.h>
+#include <tilekey/ascendc/simt/convert.h>
 #include <tilekey/ascendc/simt/halves.h>
 #include <tilekey/ascendc/simt/integers.h>
 #include <tilekey/ascendc/simt/math.h>

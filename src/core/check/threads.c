@@ -127,7 +127,9 @@ static bool claim_page(tk_core *core, used_memory *memory, tk_thread_use use, si
 static bool check_written(tk_core *core, const used_memory *memory, size_t offset, size_t size,
                           tk_thread_use use) {
     tk_view view = view_from(core, memory, offset);
-    if (view.space != TK_SPACE_LOCAL)
+    if (view.space == TK_SPACE_LOCAL)
+        tk_pointers_notice_local(core, &view, tk_span_of(size));
+    else
         tk_pointers_notice(core->grid, tk_shadow_of(core, &view), offset, offset + size);
     return tk_garbage_refuse(core, &view, operand, tk_span_of(size),
                              use == TK_THREAD_UPDATES

@@ -111,3 +111,34 @@ TEST(halves_and_their_pairs) {
               __low2float(__lowhigh2highlow(a)) == 4);
     ck_assert((make_float4(1, 2, 3, 4) * make_float4(5, 6, 7, 8)).w == 32 && sizeof(uchar4) == 4);
 }
+
+TEST(conversions_round_as_their_names_say) {
+    Rig rig;
+    rig.platform = "950";
+    rig.passes([] {
+        ck_assert(__float2int_rn(2.5F) == 2 && __float2int_rna(2.5F) == 3 && __float2int_rz(-2.9F) == -2);
+        ck_assert(__half2ll_rd(-2.5) == -3 && __bfloat162uint_ru(2.25F) == 3 && __float2float_ru(1.25F) == 2);
+        ck_assert(__float2int_rz(1e20F) == INT32_MAX && __float2uint_rn(-4) == 0 && __float2ull_rn(NAN) == 0);
+        ck_assert(__half2half_rn(3.5) == 4 && __bfloat162bfloat16_rz(-1.5F) == -1 &&
+                  __half2float(0.5) == 0.5F);
+
+        ck_assert(__float2half(2049) == 2048 && __float2half_rna(2049) == 2050 &&
+                  __float2half_ro(2048.5F) == 2050);
+        ck_assert(__float2half_rd(-2049) == -2050 && __float2half_ru(-2049) == -2048 &&
+                  __int2half_rz(4099) == 4096);
+        ck_assert(__float2bfloat16(257) == 256 && __half2bfloat16_ru(257) == 258 &&
+                  __uint2bfloat16_rna(257) == 258);
+        ck_assert(__int2float_ru((1 << 24) + 1) == 0x1.000002p24F &&
+                  __ull2float_rz(UINT64_MAX) == 0x1.FFFFFEp63F);
+        ck_assert(__ll2float_rd(-(1LL << 60) - 1) == -0x1.000002p60F && __floats2half2_rn(1, 2051).y == 2052);
+        ck_assert((Simt::Cast<int32_t, float, RoundMode::CAST_EVEN>(3.5F) == 4));
+        ck_assert(__hif822float2(__float22hif82_rna({1.0625F, -3})).x == 1.125F &&
+                  __float_as_int(-0.0F) == INT32_MIN);
+
+        // A call's own choice to clamp counts only once the control register allows it.
+        ck_assert(isinf(__float2half_rn_sat(1e6F)));
+        SetCtrlSpr<60, 60>(0);
+        ck_assert(__float2half_rn_sat(1e6F) == 65504 && __float2half_rn_sat(NAN) == 0 &&
+                  isinf(__float2half_rn(1e6F)));
+    });
+}

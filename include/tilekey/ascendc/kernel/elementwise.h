@@ -141,6 +141,8 @@ enum class RoundMode : uint8_t {
     CAST_TRUNC,
     CAST_ODD,
     CAST_HYBRID,
+    CAST_EVEN = CAST_RINT, // SIMT's names
+    CAST_ZERO = CAST_TRUNC,
     UNKNOWN = 0xFF
 };
 
