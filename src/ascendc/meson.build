@@ -27,6 +27,7 @@ libtilekey_ascendc = static_library(
   'kernel/high.cpp',
   'kernel/pipe.cpp',
   'kernel/select.cpp',
+  'kernel/slices.cpp',
   'kernel/sync.cpp',
   'kernel/tensor.cpp',
   'kernel/tensor_list.cpp',

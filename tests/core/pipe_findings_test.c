@@ -128,6 +128,18 @@ static void chain_with_a_flag(tk_core *core, const job *given) {
     tk_abs(core, a, a, 8);
 }
 
+static void chain_across_a_load(tk_core *core, const job *given) {
+    tk_view ones = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_duplicate(core, ones, ONE, 8);
+    tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
+    tk_data_copy(core, a, given->x, 8);
+    tk_set_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    tk_wait_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    if (!given->faulty)
+        tk_pipe_barrier(core, TK_PIPE_V);
+    tk_add(core, a, a, ones, 8);
+}
+
 static void overwrite_a_vector_source(tk_core *core, const job *given) {
     tk_view a = loaded(core, given, 8);
     tk_abs(core, tk_init_buffer(core, TK_FLOAT32, 8), a, 8);
@@ -204,6 +216,11 @@ static void use_a_high_id(tk_core *core, const job *given) {
 static const twins cases[] = {
     {.kernel = chain_vector_calls, "pipe-race", "put a PipeBarrier on V", .manual_sync = true},
     {.kernel = chain_with_a_flag, "pipe-race", "put a PipeBarrier on V", .manual_sync = true},
+    {.kernel = chain_across_a_load,
+     "pipe-race",
+     "put a PipeBarrier on V",
+     .manual_sync = true,
+     .warns = true},
     {.kernel = overwrite_a_vector_source,
      "pipe-race",
      "reading it on pipe V",

@@ -197,7 +197,10 @@ t.test("a rare high-level call comes from asc-devkit, or says that it is there",
   for name in t.read("include/tilekey/ascendc/kernel/devkit.h"):gmatch "#include <([^>]*)>" do
     if not name:find "^tilekey/" then files[name:find "^impl/" and name or "include/" .. name] = "" end
   end
-  t.equal(told(1, folder, "--in", "x=@:float32:8", "--with", p.write(files)), { 5 })
+  local checkout = p.write(files)
+  t.equal(told(1, folder, "--in", floats, "--with", checkout), { 5 })
+  with_kernel("Tell(AscendC::Hypot(3, 4) + 1);", '#include "lib/math/hypot.h"')
+  t.equal(told(1, folder, "--in", floats, "--with", checkout), { 6 })
 end)
 
 t.test("auto-sync is as the operator's own build has it", function()

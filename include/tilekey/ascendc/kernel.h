@@ -19,6 +19,7 @@
 #include <tilekey/ascendc/kernel/reduce.h>
 #include <tilekey/ascendc/kernel/scalar.h>
 #include <tilekey/ascendc/kernel/select.h>
+#include <tilekey/ascendc/kernel/slices.h>
 #include <tilekey/ascendc/kernel/sort.h>
 #include <tilekey/ascendc/kernel/system.h>
 #include <tilekey/ascendc/kernel/unmodelled.h>

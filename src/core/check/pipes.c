@@ -207,13 +207,15 @@ static bool settle_hazard(tk_core *core, const char *operand, const past_access 
     else
         snprintf(remedy, sizeof remedy, "put SetFlag and WaitFlag from %s to %s between them%s", from, to,
                  scalar ? other_way : ", or pass it through a queue");
-    /* Vector calls start in order. That a write can overtake an earlier call is only an inference. */
-    return TK_CALL_REPORT(!vector || !tk_access_writes(access), core, TK_FINDING(PIPE_RACE), remedy,
-                          "%s is %s on pipe %s while the %s of line %" PRIu32
-                          " may still be %s it on pipe %s",
-                          operand, tk_access_writes(access) ? "written" : "read", to, earlier->call,
-                          tk_source_line(core->grid, earlier->line),
-                          tk_access_writes(earlier->access) ? "writing" : "reading", from);
+    /* Vector calls start in order. That a write can overtake an earlier call is only an inference. The
+     * vendor's own kernels count on a call having ended once V has waited for a later copy. */
+    bool has_waited = core->pipes->seen[TK_PIPE_V].before[TK_PIPE_MTE2] > earlier->time;
+    return TK_CALL_REPORT(
+        !vector || !(tk_access_writes(access) || has_waited), core, TK_FINDING(PIPE_RACE), remedy,
+        "%s is %s on pipe %s while the %s of line %" PRIu32 " may still be %s it on pipe %s", operand,
+        tk_access_writes(access) ? "written" : "read", to, earlier->call,
+        tk_source_line(core->grid, earlier->line), tk_access_writes(earlier->access) ? "writing" : "reading",
+        from);
 }
 
 /* True if whatever conflicts with `earlier` would conflict with `later` too. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/compile/glance.h"
 
 static const struct {
@@ -108,7 +109,8 @@ static void note_uses(tk_builder *builder, const char *file, bool is_used[TK_COU
     tk_free(&builder->scratch.allocator, text);
 }
 
-tk_paths tk_devkit_flags(tk_builder *builder, const tk_step *step) {
+/* None if the step uses nothing of it, or there is no checkout. */
+static tk_paths flags_for(tk_builder *builder, const tk_step *step) {
     tk_scratchpad *scratch = &builder->scratch;
     const char *devkit = tk_devkit_find(builder);
     tk_paths flags = {0}, headers = {0};
@@ -118,8 +120,7 @@ tk_paths tk_devkit_flags(tk_builder *builder, const tk_step *step) {
     note_uses(builder, step->source, is_used);
     for (size_t i = 0; i < step->inputs.count; i++) {
         const char *file = step->inputs.items[i];
-        bool is_theirs = strstr(file, "/include/adv_api/") && !strstr(file, "_tiling");
-        is_included |= is_theirs;
+        is_included |= strstr(file, "/include/adv_api/") && !strstr(file, "tiling");
         if (!strstr(file, "/adv_api/") && !strstr(file, "/basic_api/") && !tk_builder_owns(builder, file))
             note_uses(builder, file, is_used);
     }
@@ -134,4 +135,43 @@ tk_paths tk_devkit_flags(tk_builder *builder, const tk_step *step) {
                  tk_scratch_format(scratch, "%s/tilekey/ascendc/kernel/devkit.h", builder->headers));
     tk_paths_add_all(scratch, &flags, headers.items, headers.count);
     return flags;
+}
+
+/* Where the arguments go on after the precompiled header; 0 if it is no kernel's step, or has had its turn.
+ */
+static size_t place_for_flags(const tk_paths *arguments) {
+    size_t place = 0;
+    bool is_kernel = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *word = arguments->items[i];
+        if (strcmp(tk_path_name(word), "devkit.h") == 0)
+            return 0;
+        is_kernel |= strncmp(word, "-D__CCE_AICORE__", strlen("-D__CCE_AICORE__")) == 0;
+        place = place == 0 && strcmp(word, "-include") == 0 ? i + 2 : place;
+    }
+    return is_kernel ? place : 0;
+}
+
+static bool amend(tk_builder *builder, tk_step *step) {
+    size_t place = place_for_flags(&step->arguments);
+    tk_paths flags = place ? flags_for(builder, step) : (tk_paths){0}, amended = {0};
+    if (flags.count == 0)
+        return false;
+    tk_paths_add_all(&builder->scratch, &amended, step->arguments.items, place);
+    tk_paths_add_all(&builder->scratch, &amended, flags.items, flags.count);
+    tk_paths_add_all(&builder->scratch, &amended, step->arguments.items + place,
+                     step->arguments.count - place);
+    step->arguments = amended;
+    step->log = NULL;
+    return !builder->scratch.ran_out;
+}
+
+tk_status tk_devkit_run_steps(tk_builder *builder, tk_step *steps, size_t count) {
+    for (bool has_amended = true; has_amended;) {
+        TK_TRY(tk_steps_run(builder, steps, count));
+        has_amended = false;
+        for (size_t i = 0; i < count; i++)
+            has_amended |= steps[i].log && amend(builder, &steps[i]);
+    }
+    return builder->scratch.ran_out ? TK_FAIL_NO_MEMORY(builder->error) : TK_OK;
 }

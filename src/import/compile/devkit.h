@@ -12,8 +12,8 @@ const char *tk_devkit_find(tk_builder *builder);
 /* Whether a compiler's message quotes one of those calls, or one of their types. */
 bool tk_devkit_is_meant(const char *message);
 
-/* The flags that give a step's files what they use of it, before any other -include but the precompiled one.
- * There are none if they use nothing, or there is no checkout. */
-tk_paths tk_devkit_flags(tk_builder *builder, const tk_step *step);
+/* As tk_steps_run, for steps that start by including a precompiled header. Names only suggest which calls a
+ * kernel uses, so it is given their headers only once it has failed without them. */
+tk_status tk_devkit_run_steps(tk_builder *builder, tk_step *steps, size_t count);
 
 #endif

@@ -156,6 +156,17 @@ static const char *try_folder(searcher *s, const char *folder, const char *name)
 
 /* ---- As installed ---- */
 
+/* Makes `name` lead to `found`, and returns that. */
+static const char *stand_in_for(searcher *s, const char *name, const char *found) {
+    tk_scratchpad *scratch = &s->builder->scratch;
+    for (size_t i = 0; i < s->result.stand_ins.count; i++)
+        if (strcmp(s->result.stand_ins.items[i].name, name) == 0)
+            return found;
+    TK_ADD(scratch, &s->result.stand_ins,
+           (tk_stand_in){name, tk_scratch_format(scratch, "#include \"%s\"\n", found)});
+    return found;
+}
+
 static const char *find_in_groups(searcher *s, const char *folder, const char *name) {
     tk_scratchpad *scratch = &s->builder->scratch;
     tk_paths groups = {0};
@@ -188,13 +199,16 @@ static const char *find_as_installed(searcher *s, const char *name, const char *
     for (const char *above = home; !found && *above && tk_path_is_within(above, s->root);
          above = tk_path_parent(scratch, above))
         found = find_in_groups(s, above, wanted);
-    for (size_t i = 0; found && i < s->result.stand_ins.count; i++)
-        if (strcmp(s->result.stand_ins.items[i].name, name) == 0)
-            return found;
-    if (found)
-        TK_ADD(scratch, &s->result.stand_ins,
-               (tk_stand_in){name, tk_scratch_format(scratch, "#include \"%s\"\n", found)});
-    return found;
+    return found ? stand_in_for(s, name, found) : NULL;
+}
+
+/* The toolkit also installs asc-devkit's adv_api under its old name, lib. */
+static const char *find_renamed(searcher *s, const char *name, const char *from) {
+    if (strncmp(name, "lib/", strlen("lib/")) != 0)
+        return NULL;
+    const char *found =
+        find_anywhere(s, tk_scratch_format(&s->builder->scratch, "adv_api/%s", name + strlen("lib/")), from);
+    return found ? stand_in_for(s, name, found) : NULL;
 }
 
 /* ---- Choosing ---- */
@@ -212,7 +226,8 @@ static const char *find_header(searcher *s, const char *written, const char *fro
     if (found || try_folder(s, "/usr/include", name))
         return found;
     found = s->is_kernel && is_quoted ? find_as_installed(s, name, from) : NULL;
-    return found ? found : find_anywhere(s, name, from);
+    found = found ? found : find_anywhere(s, name, from);
+    return found ? found : find_renamed(s, name, from);
 }
 
 static void follow(searcher *s, const char *file) {

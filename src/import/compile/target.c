@@ -91,7 +91,7 @@ static void wrap(build *b, tk_step *step) {
                  "tilekey-epilogue.h", "-x", "c++", "-c", "/dev/null");
 }
 
-static tk_status compiling_step(build *b, const char *source, const tk_paths *borrowed, tk_step *step) {
+static tk_status compiling_step(build *b, const char *source, tk_step *step) {
     tk_scratchpad *scratch = &b->builder->scratch;
     recipe *how = b->host.target && !strstr(source, "/op_kernel/") ? &b->host : &b->own;
     const tk_target *target = how->target;
@@ -107,7 +107,6 @@ static tk_status compiling_step(build *b, const char *source, const tk_paths *bo
     tk_include_path search = tk_search_includes(b->builder, source);
     TK_ADD_WORDS(scratch, &step->arguments, "-include", *precompiled);
     tk_paths_add_all(scratch, &step->arguments, search.flags.items, search.flags.count);
-    tk_paths_add_all(scratch, &step->arguments, borrowed->items, borrowed->count);
     step->stand_ins = search.stand_ins;
     /* The compiler lists what it read. This list changes as well when a new header hides an old one. */
     step->inputs = search.headers;
@@ -120,31 +119,17 @@ static tk_status compiling_step(build *b, const char *source, const tk_paths *bo
     return TK_OK;
 }
 
-/* Names only suggest which of asc-devkit's calls are used, so a kernel that compiles without them gets none.
- */
-static tk_status retry_with_devkit(build *b, tk_step *step) {
-    tk_paths flags = tk_devkit_flags(b->builder, step);
-    if (flags.count == 0)
-        return TK_OK;
-    TK_TRY(compiling_step(b, step->source, &flags, step));
-    return tk_steps_run(b->builder, step, 1);
-}
-
 /* Compiles the members from `first` on. */
 static tk_status compile(build *b, size_t first) {
     TK_ARRAY(tk_step) steps = {0};
     for (size_t i = first; i < b->members.count; i++) {
         tk_step step;
-        TK_TRY(compiling_step(b, b->members.items[i].source, &(tk_paths){0}, &step));
+        TK_TRY(compiling_step(b, b->members.items[i].source, &step));
         TK_ADD(&b->builder->scratch, &steps, step);
     }
-    TK_TRY(tk_steps_run(b->builder, steps.items, steps.count));
+    TK_TRY(tk_devkit_run_steps(b->builder, steps.items, steps.count));
     for (size_t i = 0; i < steps.count; i++) {
-        tk_step *step = &steps.items[i];
-        if (!step->product && !step->log) /* it was held back by a failure that has been mended */
-            TK_TRY(tk_steps_run(b->builder, step, 1));
-        if (step->log && b->target->prologue)
-            TK_TRY(retry_with_devkit(b, step));
+        const tk_step *step = &steps.items[i];
         if (step->log)
             return tk_fail_compiling(b->builder, step);
         b->members.items[first + i].object = step->product;

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "import/compile/devkit.h"
 #include "import/compile/failures.h"
 #include "import/compile/process.h"
 #include "import/program/target.h"
@@ -150,7 +151,7 @@ static tk_status compile(tk_builder *builder, void *context) {
     }
     if (command->goal == GOAL_LINK && program.operators.count > 0)
         TK_ADD(&builder->scratch, &steps, tk_program_operators_step(&program));
-    TK_TRY(tk_steps_run(builder, steps.items, steps.count));
+    TK_TRY(tk_devkit_run_steps(builder, steps.items, steps.count));
     for (size_t i = 0; i < steps.count; i++)
         if (steps.items[i].log)
             return tk_fail_compiling(builder, &steps.items[i]);

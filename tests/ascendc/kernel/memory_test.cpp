@@ -259,3 +259,43 @@ TEST(printing_goes_by_the_types_of_the_values) {
         text, "-9223372036854775808% 1.50 text  ff %d\n"
               "DumpTensor: desc=7, block=0, data_type=float16, position=UB, dump_size=4\n[0, 1,\n 2, 3]\n");
 }
+
+TEST(a_slice_is_copied_piece_by_piece) {
+    Rig rig;
+    rig.passes([&] {
+        auto y = filled<float>(40);
+        const SliceInfo from[] = {{3, 20, 2, 1, 30}, {1, 3, 1, 1, 8}},
+                        to[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}};
+        DataCopy(y, rig.xGm, to, from, 2);
+        PipeBarrier<PIPE_ALL>();
+        EXPECT_EACH(y, 40, i < 32 ? 33 + i / 16 * 60 + i / 8 % 2 * 10 + i % 8 : -7);
+    });
+}
+
+namespace {
+
+struct OwnPool {
+    EXTERN_IMPL_BUFPOOL(OwnPool, TPosition::VECCALC, 4)
+};
+
+} // namespace
+
+TEST(a_kernels_own_pool_places_its_buffers) {
+    Rig().passes([] {
+        TPipe pipe;
+        TBuf<> first, placed;
+        TQue<TPosition::VECIN, 1> queue;
+        OwnPool pool;
+        pipe.InitBuffer(first, 64);
+        pipe.InitBufPool(pool, 256);
+        ck_assert(pool.GetCurAddr() == 64);
+        placed.InitBufHandle(&pool, 0, pool.GetBufHandle(0), 96, 32);
+        queue.InitStartBufHandle(pool.GetBufHandle(1), 2, 64);
+        for (uint32_t i = 0; i < 2; i++)
+            queue.InitBufHandle(&pool, i, pool.GetBufHandle(1), 128 + 64 * i, 64);
+        auto tensor = queue.AllocTensor<float>();
+        ck_assert(placed.Get<float>().GetPhyAddr() - first.Get<float>().GetPhyAddr() == 96);
+        ck_assert(tensor.GetPhyAddr() - first.Get<float>().GetPhyAddr() == 128);
+        queue.FreeTensor(tensor);
+    });
+}

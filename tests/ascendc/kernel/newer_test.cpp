@@ -11,6 +11,13 @@ void passes(const std::function<void()> &kernel) {
 
 constexpr BinaryConfig SCALAR_FIRST{0};
 
+// As a reference, a config that is local to a template would crash g++ 12.
+template <typename>
+void erf_with_config(const LocalTensor<float> &y, const LocalTensor<float> &x) {
+    static constexpr ErfConfig config{ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};
+    Erf<float, false, config>(y, x, 8);
+}
+
 } // namespace
 
 TEST(a_scalar_may_come_first_or_from_a_tensor) {
@@ -24,6 +31,8 @@ TEST(a_scalar_may_come_first_or_from_a_tensor) {
         EXPECT_EACH(y, 64, i < 9 ? 5 - i : i - 5);
         Duplicate(y, five, 3);
         EXPECT_EACH(y, 4, i < 3 ? 5 : 2);
+        NumericLimits<float>::Lowest(y, 2);
+        EXPECT_EACH(y, 3, i < 2 ? -0x1.fffffep127 : 5);
         auto bits = filled<uint8_t>(32);
         Compares(bits, 5.0f, x, CMPMODE::GT, 64);
         EXPECT_EACH(bits, 8, i == 0 ? 31 : 0);
@@ -68,9 +77,8 @@ TEST(elements_by_turns_and_back) {
 
 TEST(high_level_calls_take_their_configs_and_any_rank) {
     passes([] {
-        static constexpr ErfConfig config{ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};
         auto x = counting<float>(8), y = filled<float>(32);
-        Erf<float, false, config>(y, x, 8);
+        erf_with_config<void>(y, x);
         EXPECT_EACH(y, 8, erf(i));
         const uint32_t to[] = {2, 3, 4}, from[] = {1, 3, 1}, unpadded[] = {2, 3};
         BroadcastTiling tiling;

@@ -45,6 +45,53 @@ enum class DeQuantMode : uint8_t { DEQUANT_WITH_SINGLE_ROW, DEQUANT_WITH_MULTI_R
 template <typename...>
 struct Tuple {};
 
+enum class CLAMPMODE { CLAMP_MAX, CLAMP_MIN };
+
+template <auto value, auto... others>
+constexpr bool SupportEnum() {
+    return ((value == others) || ...);
+}
+
+// Only the vendor's simulator looks, and here every tensor is in the unified buffer.
+template <typename T>
+void CheckTensorPos(const LocalTensor<T> &, Hardware, const char *, const char *, const char *) {}
+
+namespace TypeUtils {
+
+template <typename T>
+inline constexpr bool is_tensor = false;
+template <typename T>
+inline constexpr bool is_tensor<LocalTensor<T>> = true;
+
+template <typename... Types>
+constexpr bool IsLocalTensorType() {
+    return (is_tensor<Types> && ...);
+}
+
+template <typename... Types>
+constexpr bool IsInnerDefaultType() {
+    return (!is_tensor<Types> && ...);
+}
+
+} // namespace TypeUtils
+
+#if __NPU_ARCH__ == 3510
+constexpr uint32_t singleSortElementCountArch3510 = 32;
+
+#define TK_CAST_TRAIT(name, layout, saturation, rounding)                                                    \
+    constexpr Reg::CastTrait name{Reg::RegLayout::layout, Reg::SatMode::saturation,                          \
+                                  Reg::MaskMergeMode::ZEROING, RoundMode::rounding};
+
+TK_CAST_TRAIT(layoutZMrgZ, ZERO, UNKNOWN, UNKNOWN)
+TK_CAST_TRAIT(MrgZRndR, UNKNOWN, UNKNOWN, CAST_RINT)
+TK_CAST_TRAIT(MrgZRndA, UNKNOWN, UNKNOWN, CAST_ROUND)
+TK_CAST_TRAIT(MrgZRndRSatS, UNKNOWN, SAT, CAST_RINT)
+TK_CAST_TRAIT(LayoutZMrgZRndRSatS, ZERO, SAT, CAST_RINT)
+TK_CAST_TRAIT(LayoutZMrgZRndASatS, ZERO, SAT, CAST_ROUND)
+TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
+#undef TK_CAST_TRAIT
+#endif
+
 } // namespace AscendC
 
 // The structs that those calls take are kept with the vendor's basic API. Two names there are ours.

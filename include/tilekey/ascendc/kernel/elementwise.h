@@ -11,6 +11,7 @@ namespace AscendC {
     enum class Name##Algo{INTRINSIC, __VA_ARGS__};                                                           \
     struct Name##Config {                                                                                    \
         Name##Algo algo = Name##Algo::INTRINSIC;                                                             \
+        TK_IS_PRECISION                                                                                      \
     };                                                                                                       \
     inline constexpr Name##Config DEFAULT_##NAME##_CONFIG;
 
@@ -30,7 +31,7 @@ TK_PRECISION(Reciprocal, RECIPROCAL, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ
 // ---- Two sources ----
 
 #define TK_BINARY_REPEATS(Mask, Name, op)                                                                    \
-    template <typename T, bool isSetMask = true, const auto &...precision>                                   \
+    template <typename T, bool isSetMask = true, tilekey::Precision...>                                      \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,     \
                       Mask mask, uint8_t times, const BinaryRepeatParams &strides) {                         \
         tilekey::compute(op, {&dst.view(), &src0.view(), &src1.view()},                                      \
@@ -39,7 +40,7 @@ TK_PRECISION(Reciprocal, RECIPROCAL, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ
 
 #define TK_BINARY(Name, op)                                                                                  \
     TK_EACH_PLAIN_MASK(TK_BINARY_REPEATS, Name, op)                                                          \
-    template <typename T, const auto &...precision>                                                          \
+    template <typename T, tilekey::Precision...>                                                             \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,     \
                       const int32_t &count) {                                                                \
         tilekey::compute(op, {&dst.view(), &src0.view(), &src1.view()}, count);                              \
@@ -62,7 +63,7 @@ TK_BINARY(MulAddRelu, TK_VECTOR_FUSED_MUL_ADD_RELU)
 // ---- One source ----
 
 #define TK_UNARY_REPEATS(Mask, Name, op)                                                                     \
-    template <typename T, bool isSetMask = true, const auto &...precision>                                   \
+    template <typename T, bool isSetMask = true, tilekey::Precision...>                                      \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, Mask mask, uint8_t times,        \
                       const UnaryRepeatParams &strides) {                                                    \
         tilekey::compute(op, {&dst.view(), &src.view()},                                                     \
@@ -71,7 +72,7 @@ TK_BINARY(MulAddRelu, TK_VECTOR_FUSED_MUL_ADD_RELU)
 
 #define TK_UNARY(Name, op)                                                                                   \
     TK_EACH_PLAIN_MASK(TK_UNARY_REPEATS, Name, op)                                                           \
-    template <typename T, const auto &...precision>                                                          \
+    template <typename T, tilekey::Precision...>                                                             \
     TK_CALL void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const int32_t &count) {          \
         tilekey::compute(op, {&dst.view(), &src.view()}, count);                                             \
     }

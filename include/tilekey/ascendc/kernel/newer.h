@@ -16,6 +16,7 @@ struct BinaryDefaultType {};
 // Of two tensors, this is the one that stands for a scalar.
 struct BinaryConfig {
     int8_t scalarTensorIndex = 1;
+    constexpr operator int8_t() const { return scalarTensorIndex; } // see Precision
 };
 
 inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG;
@@ -30,14 +31,14 @@ struct WithScalar {
     bool scalar_is_first;
 };
 
-template <const AscendC::BinaryConfig &, typename T>
+template <int8_t, typename T>
 WithScalar with_scalar(const Same<T> &scalar, const AscendC::LocalTensor<T> &src) {
     return {&src.view(), scalar_of(scalar), true};
 }
 
-template <const AscendC::BinaryConfig &config, typename T>
+template <int8_t scalar_index, typename T>
 TK_CALL WithScalar with_scalar(const AscendC::LocalTensor<T> &first, const AscendC::LocalTensor<T> &second) {
-    constexpr bool is_first = config.scalarTensorIndex == 0;
+    constexpr bool is_first = scalar_index == 0;
     return {&(is_first ? second : first).view(), first_element((is_first ? first : second).view()), is_first};
 }
 
@@ -78,11 +79,11 @@ tk_repeats extent_of(Mask mask, uint8_t times, const AscendC::UnaryRepeatParams 
 namespace AscendC {
 
 #define TK_EITHER_SIDE_FORM(Name, op, reversed_op, parameters, arguments, ...)                               \
-    template <typename = BinaryDefaultType, bool isSetMask = true,                                           \
-              const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename T, typename First __VA_ARGS__>    \
+    template <typename = BinaryDefaultType, bool isSetMask = true, int8_t scalar_index = 1, typename T,      \
+              typename First __VA_ARGS__>                                                                    \
     TK_CALL void Name(const LocalTensor<T> &dst, const First &first, const LocalTensor<T> &second,           \
                       TK_UNWRAP parameters) {                                                                \
-        tilekey::WithScalar given = tilekey::with_scalar<config, T>(first, second);                          \
+        tilekey::WithScalar given = tilekey::with_scalar<scalar_index, T>(first, second);                    \
         tilekey::compute(given.scalar_is_first ? reversed_op : op,                                           \
                          {&dst.view(), given.src, nullptr, given.scalar},                                    \
                          tilekey::extent_of<isSetMask> arguments);                                           \
@@ -106,10 +107,10 @@ TK_EITHER_SIDE(Ors, TK_VECTOR_BIT_ORS, TK_VECTOR_BIT_ORS)
 #undef TK_EITHER_SIDE_FORM
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,
-          const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename T, typename Bits, typename First>
+          int8_t scalar_index = 1, typename T, typename Bits, typename First>
 TK_CALL void Compares(const LocalTensor<Bits> &dst, const First &first, const LocalTensor<T> &second,
                       CMPMODE mode, uint32_t count) {
-    tilekey::WithScalar given = tilekey::with_scalar<config, T>(first, second);
+    tilekey::WithScalar given = tilekey::with_scalar<scalar_index, T>(first, second);
     mode = given.scalar_is_first ? tilekey::mirrored(mode) : mode;
     tilekey::compute(TK_VECTOR_COMPARE_SCALAR,
                      {&dst.view(), given.src, nullptr, given.scalar, unsigned(mode)}, count);
@@ -142,8 +143,7 @@ TK_CALL void Prelu(const LocalTensor<T> &dst, const LocalTensor<T> &src, const L
         tilekey::subtract(dst, src0, src1, count);                                                           \
         Exp(dst, dst, count);                                                                                \
     }                                                                                                        \
-    template <typename = BinaryDefaultType, typename = BinaryDefaultType,                                    \
-              const BinaryConfig & = DEFAULT_BINARY_CONFIG>                                                  \
+    template <typename = BinaryDefaultType, typename = BinaryDefaultType, int8_t = 1>                        \
     TK_CALL void prefix##MulsCast(const LocalTensor<half> &dst, const LocalTensor<float> &src, float scalar, \
                                   uint32_t count) {                                                          \
         tilekey::compute(TK_VECTOR_MULS_CAST,                                                                \

@@ -21,6 +21,12 @@ AscendC::TEventID free_event_id(AscendC::HardEvent event);
 
 class Allotment;
 
+// The Allotment that starts at an address. As a template, it may be named before that class is whole.
+template <typename Holder, typename Result = Allotment>
+Result allotment_at(uint32_t address) {
+    return Result(address);
+}
+
 } // namespace tilekey
 
 namespace AscendC {
@@ -94,6 +100,18 @@ public:
         return tensor;
     }
 
+    void InitStartBufHandle(TBufHandle, uint8_t buffers, uint32_t) { buffers_ = buffers; }
+
+    template <typename Pool>
+    TK_CALL void InitBufHandle(Pool *, uint32_t index, TBufHandle, uint32_t address, uint32_t bytes) {
+        if (index == 0) {
+            first_address_ = address;
+            tilekey::allotment_at<Pool>(address).InitBuffer(*this, buffers_, bytes);
+        } else if (address != first_address_ + index * bytes_) {
+            tilekey::fail("InitBufHandle: a queue whose buffers do not lie together is not modelled");
+        }
+    }
+
     // The core's queues take no event ids, so there are none to give back.
     void FreeAllEvent() {}
 
@@ -111,7 +129,7 @@ private:
     }
 
     tk_queue queue_{};
-    uint32_t bytes_ = 0;
+    uint32_t bytes_ = 0, first_address_ = 0;
     int32_t buffers_ = 0, held_ = 0, waiting_ = 0;
 };
 
@@ -137,6 +155,13 @@ public:
         LocalTensor<T> part = Get<uint8_t>()[byte_offset].template ReinterpretCast<T>();
         part.SetSize(count);
         return part;
+    }
+
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+
+    template <typename Pool>
+    TK_CALL void InitBufHandle(Pool *, uint32_t, TBufHandle, uint32_t address, uint32_t bytes) {
+        tilekey::allotment_at<Pool>(address).InitBuffer(*this, bytes);
     }
 
     // A TBuf can stand in for a queue, and then orders nothing.
@@ -168,6 +193,9 @@ namespace tilekey {
 // and the core keeps its cursor. A pool lends the core its own for each buffer.
 class Allotment {
 public:
+    Allotment() = default;
+    explicit Allotment(size_t address) : start_(address), next_(address), end_(SIZE_MAX) {}
+
     template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto config>
     TK_CALL bool InitBuffer(AscendC::TQueBind<from, to, depth, config> &queue, uint8_t buffers,
                             uint32_t bytes) {
@@ -191,6 +219,15 @@ public:
     bool InitBufPool(Allotment &pool, uint32_t bytes);
     static bool InitBufPool(Allotment &pool, uint32_t bytes, const Allotment &shared);
     void Reset();
+
+    template <typename Pool, typename = decltype(Pool::isTbufPool)>
+    TK_CALL bool InitBufPool(Pool &pool, uint32_t bytes) {
+        return InitBufPool(pool.tk_allotment, bytes);
+    }
+
+    // A pool of the kernel's own moves the cursor itself.
+    uint32_t next() const { return static_cast<uint32_t>(next_); }
+    void move_to(uint32_t address) { next_ = address; }
 
 protected:
     bool is_whole_ = false;
@@ -291,6 +328,36 @@ private:
 };
 
 } // namespace AscendC
+
+// Makes a class of the kernel's a pool, which places buffers with InitBufHandle.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, most_buffers)                                                    \
+public:                                                                                                      \
+    static constexpr AscendC::TPosition poolPos = position;                                                  \
+    static constexpr bool isTbufPool = true;                                                                 \
+    ::tilekey::Allotment tk_allotment;                                                                       \
+    uint8_t tk_buffer_count = 0;                                                                             \
+    void Init() {                                                                                            \
+        tk_buffer_count = 0;                                                                                 \
+    }                                                                                                        \
+    TK_CALL void Reset() {                                                                                   \
+        tk_allotment.Reset();                                                                                \
+        Init();                                                                                              \
+    }                                                                                                        \
+    AscendC::TBufHandle GetBufHandle(uint8_t) {                                                              \
+        return nullptr;                                                                                      \
+    }                                                                                                        \
+    uint32_t GetCurAddr() {                                                                                  \
+        return tk_allotment.next();                                                                          \
+    }                                                                                                        \
+    void SetCurAddr(uint32_t address) {                                                                      \
+        tk_allotment.move_to(address);                                                                       \
+    }                                                                                                        \
+    uint8_t GetCurBufSize() {                                                                                \
+        return tk_buffer_count;                                                                              \
+    }                                                                                                        \
+    void SetCurBufSize(uint8_t count) {                                                                      \
+        tk_buffer_count = count;                                                                             \
+    }
 
 inline AscendC::TPipe *GetTPipePtr() {
     return tilekey::block().pipe;

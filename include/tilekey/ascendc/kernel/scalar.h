@@ -5,6 +5,7 @@
 #include <limits>
 
 #include <tilekey/ascendc/kernel/elementwise.h>
+#include <tilekey/ascendc/kernel/fill.h>
 
 namespace tilekey {
 
@@ -159,8 +160,19 @@ struct NumericLimits {
     static constexpr T QuietNaN() { return choose(Standard::quiet_NaN(), 0x7E00, 0x7FC0); }
     static constexpr T SignalingNaN() { return choose(Standard::signaling_NaN(), 0x7D00, 0x7FA0); }
 
+    // The 950 also fills a tensor with each.
+#define TK_FILLS_WITH(Name)                                                                                  \
+    TK_CALL static void Name(const LocalTensor<T> &dst, uint32_t count) {                                    \
+        Duplicate(dst, Name(), count);                                                                       \
+    }
+    // clang-format off
+    TK_FILLS_WITH(Max) TK_FILLS_WITH(Lowest) TK_FILLS_WITH(Min) TK_FILLS_WITH(DeNormMin) TK_FILLS_WITH(Infinity)
+    TK_FILLS_WITH(NegativeInfinity) TK_FILLS_WITH(QuietNaN) TK_FILLS_WITH(SignalingNaN)
+#undef TK_FILLS_WITH
+
 private:
-    static constexpr bool is_narrow = std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+        // clang-format on
+        static constexpr bool is_narrow = std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
     using Wide = std::conditional_t<is_narrow, float, T>;
     using Standard = std::numeric_limits<Wide>;
 
@@ -180,6 +192,14 @@ public:
 
     // How many elements the last GatherMask kept.
     static int64_t GetRsvdCnt() { return static_cast<int64_t>(tilekey::block().registers.kept_count); }
+
+    // The vendor's own calls keep things in a part of the unified buffer that no kernel is given.
+    template <typename T>
+    TK_CALL static T *GetTemporaryBufferAddr(int32_t, int32_t) {
+        tilekey::fail("the reserved part of the unified buffer, which this call uses, is not modelled");
+    }
+    template <typename T>
+    static void FreeTemporaryBuffer(T *) {}
 
     TK_CALL static void ResetMask() { AscendC::ResetMask(); }
     template <typename T>

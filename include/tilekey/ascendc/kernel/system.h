@@ -68,6 +68,10 @@ constexpr uint32_t GetUBSizeInBytes() {
     return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0;
 }
 
+constexpr uint32_t GetRuntimeUBSize() {
+    return GetUBSizeInBytes();
+}
+
 inline void GetArchVersion(uint32_t &version) {
     version = __CCE_AICORE__;
 }

@@ -24,6 +24,7 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::is_unsigned, std::is_unsigned_v, std::is_void, std::is_void_v, std::make_index_sequence,
     std::make_tuple, std::move, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t,
     std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::tie,
+    std::add_volatile, std::add_volatile_t, std::remove_volatile, std::remove_volatile_t, std::is_volatile,
     std::true_type, std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
 using ::abs, ::max, ::min, ::sqrt;
 // clang-format on

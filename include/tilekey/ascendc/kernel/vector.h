@@ -36,6 +36,15 @@ enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
 namespace tilekey {
 
+// What each config that only chooses a precision converts to. g++ 12 crashes on a template parameter that is
+// a reference to a function's own constant, as configs often are.
+enum class Precision { PRECISE };
+
+#define TK_IS_PRECISION                                                                                      \
+    constexpr operator tilekey::Precision() const {                                                          \
+        return {};                                                                                           \
+    }
+
 // As in tk_vector_args. What a call lacks is left out.
 struct Operands {
     const tk_view *dst, *src0 = nullptr, *src1 = nullptr;

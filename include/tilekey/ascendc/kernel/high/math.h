@@ -12,6 +12,7 @@ namespace AscendC {
     enum class Name##Algo{first, __VA_ARGS__};                                                               \
     struct Name##Config {                                                                                    \
         Name##Algo algo = Name##Algo::first;                                                                 \
+        TK_IS_PRECISION                                                                                      \
     };                                                                                                       \
     inline constexpr Name##Config default_config;
 
@@ -28,17 +29,18 @@ enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
 struct FmodConfig {
     FmodAlgo algo = FmodAlgo::NORMAL;
     uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
+    TK_IS_PRECISION
 };
 inline constexpr FmodConfig DEFAULT_FMOD_CONFIG;
 #endif
 
 // `sources` are the parameters after dst, one of which is `src`, and `rest` the Operands after that one.
 #define TK_FORMULA_FORMS(given, scratch, Name, op, sources, rest)                                            \
-    template <typename T, bool isReuseSource = false, const auto &...algorithm>                              \
+    template <typename T, bool isReuseSource = false, tilekey::Precision...>                                 \
     TK_CALL void Name(const LocalTensor<T> &dst, TK_UNWRAP sources TK_UNWRAP scratch, uint32_t count) {      \
         tilekey::compute(op, {&dst.view(), &src.view(), TK_UNWRAP rest}, {count}, {given, isReuseSource});   \
     }                                                                                                        \
-    template <typename T, bool isReuseSource = false, const auto &...algorithm>                              \
+    template <typename T, bool isReuseSource = false, tilekey::Precision...>                                 \
     TK_CALL void Name(const LocalTensor<T> &dst, TK_UNWRAP sources TK_UNWRAP scratch) {                      \
         tilekey::compute(op, {&dst.view(), &src.view(), TK_UNWRAP rest}, {src.GetSize()},                    \
                          {given, isReuseSource});                                                            \

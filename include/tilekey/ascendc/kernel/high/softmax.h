@@ -17,6 +17,7 @@ struct SoftmaxConfig {
     constexpr SoftmaxConfig(bool checks_tiling, uint32_t rows = 0, uint32_t length = 0,
                             SoftmaxMode its_mode = SoftmaxMode::SOFTMAX_NORMAL)
         : isCheckTiling(checks_tiling), oriSrcM(rows), oriSrcK(length), mode(its_mode) {}
+    TK_IS_PRECISION
 };
 
 inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG{true};
@@ -45,8 +46,8 @@ namespace AscendC {
 
 #define TK_SOFTMAX(given, scratch, ...)                                                                      \
     template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false,                      \
-              bool isDataFormatNZ = false, const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG,                \
-              typename Source, typename Total>                                                               \
+              bool isDataFormatNZ = false, tilekey::Precision = SOFTMAX_DEFAULT_CFG, typename Source,        \
+              typename Total>                                                                                \
     TK_CALL void SoftMax(const LocalTensor<Source> &dst, const LocalTensor<Total> &sum,                      \
                          const LocalTensor<Total> &largest,                                                  \
                          const LocalTensor<Source> &src TK_UNWRAP scratch, const SoftMaxTiling &,            \
@@ -56,7 +57,7 @@ namespace AscendC {
                          {given});                                                                           \
     }                                                                                                        \
     template <typename T, bool isReuseSource = false, bool isBasicBlock = false,                             \
-              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG>                                             \
+              tilekey::Precision = SOFTMAX_DEFAULT_CFG>                                                      \
     TK_CALL void SoftMax(const LocalTensor<T> &dst, const LocalTensor<T> &src TK_UNWRAP scratch,             \
                          const SoftMaxTiling &, const SoftMaxShapeInfo &shape = {}) {                        \
         tilekey::softmax(dst.view(), nullptr, nullptr, src.view(), src.GetShapeInfo(), shape, {given});      \
