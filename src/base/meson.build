@@ -3,6 +3,7 @@ library_sources += files(
   'diagnostic.c',
   'error.c',
   'findings.c',
+  'hash.c',
   'key.c',
   'keys.c',
   'memory.c',

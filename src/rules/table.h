@@ -2,6 +2,7 @@
 #ifndef TK_RULES_TABLE_H
 #define TK_RULES_TABLE_H
 
+#include "base/hash.h"
 #include "rules/piece.h"
 
 /* The low half is a struct's index, and the high half its complement. Votes combine with `|`: then 0 means
@@ -33,27 +34,16 @@ typedef struct tk_hash_slot {
     tk_vote vote; /* 0 in an empty slot */
 } tk_hash_slot;
 
-/* The top bits of value * multiplier pick a slot that no other value has. Among many values no multiplier is
- * that lucky. Then they pick a bucket instead, whose own multiplier picks the slot. */
 typedef struct tk_hash_table {
-    uint64_t multiplier;
-    unsigned shift;
-    uint64_t *bucket_multipliers; /* or NULL */
+    tk_perfect_hash hash;
     tk_hash_slot *slots;
 } tk_hash_table;
 
 /* The ballots, at least one, are single values. False if memory runs out. */
 bool tk_hash_table_build(tk_hash_table *table, const tk_ballot *ballots, size_t count, tk_arena *arena);
 
-static inline tk_hash_slot *tk_hash_table_slot(const tk_hash_table *table, uint64_t value) {
-    size_t index = value * table->multiplier >> table->shift;
-    if (table->bucket_multipliers)
-        index = value * table->bucket_multipliers[index] >> table->shift;
-    return &table->slots[index];
-}
-
 static inline tk_vote tk_hash_table_find(const tk_hash_table *table, uint64_t value) {
-    const tk_hash_slot *slot = tk_hash_table_slot(table, value);
+    const tk_hash_slot *slot = &table->slots[tk_perfect_hash_slot(&table->hash, value)];
     return slot->vote & -(tk_vote)(slot->value == value);
 }
 

@@ -11,6 +11,13 @@ tk_box tk_box_of(const tk_field_grid *grid, const tk_spans *fields) {
     return box;
 }
 
+bool tk_box_has(const tk_field_grid *grid, const tk_box *box, uint64_t key) {
+    bool has = ((key ^ box->lowest) & box->fixed_mask) == 0;
+    for (size_t i = 0; has && i < grid->count; i++)
+        has = tk_spans_have(box->fields[i], tk_grid_code(grid, i, key));
+    return has;
+}
+
 uint64_t tk_box_size(const tk_field_grid *grid, const tk_box *box) {
     uint64_t size = 1;
     for (size_t i = 0; i < grid->count; i++)

@@ -30,6 +30,8 @@ static inline uint64_t tk_grid_code(const tk_field_grid *grid, size_t field, uin
 /* Keeps the pointer `fields`. */
 tk_box tk_box_of(const tk_field_grid *grid, const tk_spans *fields);
 
+bool tk_box_has(const tk_field_grid *grid, const tk_box *box, uint64_t key);
+
 uint64_t tk_box_size(const tk_field_grid *grid, const tk_box *box);
 
 /* The keys below `limit`. */

@@ -1,121 +1,147 @@
-/* Values to a key and back, both validated through the index. */
+/* Values to a key and back: codes.h turns one into the other, and finder.h says whether a selection has it.
+ *
+ * The usual way through each call needs no stack frame, because all else is in functions of its own. */
 #include "base/error.h"
 #include "template/model.h"
 
-/* ---- Any template ---- */
+#define OUT_OF_LINE __attribute__((noinline))
 
-/* Narrows the owners that all cells share down to one selection, and gives its place in the index. `cells`
- * are counted from each column's first. */
-static bool find_place(const tk_template *tpl, const uint64_t *cells, uint64_t owners, size_t *place) {
-    const tk_index *index = &tpl->index;
-    for (; owners; owners &= owners - 1) {
-        *place = (size_t)__builtin_ctzll(owners);
-        if (index->group_count == 1)
-            return true;
-        const uint64_t *words = index->members + *place * index->cell_count;
-        uint64_t members = UINT64_MAX;
-        for (size_t i = 0; i < tpl->grid.count; i++)
-            members &= words[index->columns[i].first_cell + cells[i]];
-        if (members) {
-            *place = *place * TK_GROUP_SIZE + (size_t)__builtin_ctzll(members);
-            return true;
-        }
+/* A loop over the parameters would spend as much on counting as on them, so this jumps into an unrolled one.
+ */
+#define STEP(step, i)                                                                                        \
+    case (i) + 1:                                                                                            \
+        step(i);                                                                                             \
+        __attribute__((fallthrough))
+#define STEPS_4(step, i)                                                                                     \
+    STEP(step, (i) + 3);                                                                                     \
+    STEP(step, (i) + 2);                                                                                     \
+    STEP(step, (i) + 1);                                                                                     \
+    STEP(step, i)
+#define STEPS_16(step, i)                                                                                    \
+    STEPS_4(step, (i) + 12);                                                                                 \
+    STEPS_4(step, (i) + 8);                                                                                  \
+    STEPS_4(step, (i) + 4);                                                                                  \
+    STEPS_4(step, i)
+#define FOR_EACH_PARAM(count, step)                                                                          \
+    switch (count) {                                                                                         \
+        STEPS_16(step, 48);                                                                                  \
+        STEPS_16(step, 32);                                                                                  \
+        STEPS_16(step, 16);                                                                                  \
+        STEPS_16(step, 0);                                                                                   \
+    case 0: break;                                                                                           \
+    default: __builtin_unreachable();                                                                        \
     }
-    return false;
-}
 
-static bool look_up(const tk_template *tpl, const uint64_t *values, uint64_t *key, size_t *place) {
-    uint64_t cells[TK_TEMPLATE_MAX_PARAMS], within_cells = 0;
-    tk_cell all = {UINT64_MAX, UINT64_MAX};
-    for (size_t i = 0; i < tpl->grid.count; i++) {
-        const tk_column *column = &tpl->index.columns[i];
-        cells[i] = tk_column_find(column, values[i]);
-        all &= tpl->index.cells[column->first_cell + cells[i]];
-        if (column->direct == 0)
-            within_cells += (values[i] - column->starts[cells[i]]) << tpl->grid.shifts[i];
-    }
-    if (!find_place(tpl, cells, all[TK_CELL_OWNERS], place))
-        return false;
-    *key = ~all[TK_CELL_NOT_KEY] + within_cells;
-    return true;
-}
+_Static_assert(TK_TEMPLATE_MAX_PARAMS == 64, "FOR_EACH_PARAM has a step for each");
 
-/* This and the next are kept apart, so that the usual way through tk_template_encode needs no stack frame. */
-__attribute__((noinline)) static tk_status encode_by_columns(const tk_template *tpl, const uint64_t *values,
-                                                             size_t count, uint64_t *key, tk_error *error) {
-    if (count != tpl->grid.count)
-        return TK_FAIL(error, TK_INVALID, "%s takes %zu value%s, one for each parameter, but got %zu",
-                       tpl->name, tpl->grid.count, tpl->grid.count == 1 ? "" : "s", count);
-    size_t place;
-    return look_up(tpl, values, key, &place) ? TK_OK : tk_template_refuse_values(tpl, values, error);
-}
+/* ---- Encoding ---- */
 
-/* ---- Templates of small values ---- */
-
-/* Where there are owners, each value is its own cell. */
-__attribute__((noinline)) static tk_status finish_from_table(const tk_template *tpl, const uint64_t *values,
-                                                             tk_cell all, uint64_t *key, tk_error *error) {
-    size_t place;
-    if (!find_place(tpl, values, all[TK_CELL_OWNERS], &place))
+OUT_OF_LINE static tk_status finish_doubtful(const tk_template *tpl, const uint64_t *values, uint64_t found,
+                                             uint64_t *key, tk_error *error) {
+    size_t selection;
+    if (!tk_finder_searches(tpl, found, &selection))
         return tk_template_refuse_values(tpl, values, error);
-    *key = ~all[TK_CELL_NOT_KEY];
+    *key = found;
     return TK_OK;
 }
 
-/* A loop would spend as much on counting as on the cells, so the switch jumps into an unrolled one. */
-#define TAKE(i)                                                                                              \
-    case (i) + 1:                                                                                            \
-        if (__builtin_expect(values[i] >= row_count, false))                                                 \
-            return encode_by_columns(tpl, values, count, key, error);                                        \
-        all &= ((const tk_cell *)(table + values[i] * row_bytes))[i];                                        \
-        __attribute__((fallthrough))
-#define TAKE_4(i)                                                                                            \
-    TAKE((i) + 3);                                                                                           \
-    TAKE((i) + 2);                                                                                           \
-    TAKE((i) + 1);                                                                                           \
-    TAKE(i)
-#define TAKE_16(i)                                                                                           \
-    TAKE_4((i) + 12);                                                                                        \
-    TAKE_4((i) + 8);                                                                                         \
-    TAKE_4((i) + 4);                                                                                         \
-    TAKE_4(i)
+static inline tk_status finish(const tk_template *tpl, const uint64_t *values, uint64_t found, uint64_t *key,
+                               tk_error *error) {
+    size_t selection;
+    if (!tk_finder_settles(&tpl->finder, found, &selection))
+        return finish_doubtful(tpl, values, found, key, error);
+    *key = found;
+    return TK_OK;
+}
+
+/* All ones. If the compiler knew that, it would give each case a stub of its own and a second jump. */
+static inline uint64_t no_parts(void) {
+    uint64_t parts = UINT64_MAX;
+    __asm__("" : "+r"(parts));
+    return parts;
+}
+
+static inline size_t row_of(const tk_hashed_column *hashed, uint64_t value) {
+    return value * hashed->multiplier >> TK_COLUMN_SHIFT;
+}
+
+/* For when some value is not in its hashed column. */
+OUT_OF_LINE static tk_status encode_by_search(const tk_template *tpl, const uint64_t *values, uint64_t *key,
+                                              tk_error *error) {
+    uint64_t parts = UINT64_MAX;
+    for (size_t i = 0; i < tpl->grid.count; i++) {
+        const tk_hashed_column *hashed = &tpl->codes.hashed[i];
+        size_t row = row_of(hashed, values[i]);
+        parts &= hashed->values[row] == values[i] ? hashed->parts[row] : tk_codes_search(tpl, i, values[i]);
+    }
+    return finish(tpl, values, ~parts, key, error);
+}
+
+OUT_OF_LINE static tk_status refuse_count(const tk_template *tpl, size_t count, tk_error *error) {
+    return TK_FAIL(error, TK_INVALID, "%s takes %zu value%s, one for each parameter, but got %zu", tpl->name,
+                   tpl->grid.count, tpl->grid.count == 1 ? "" : "s", count);
+}
+
+#define TAKE_DIRECT(i)                                                                                       \
+    if (__builtin_expect(values[i] >= TK_COLUMN_ROWS, false))                                                \
+        return tk_template_refuse_values(tpl, values, error);                                                \
+    parts &= direct[i].parts[values[i]]
+
+#define TAKE_HASHED(i)                                                                                       \
+    if (__builtin_expect(hashed[i].values[row_of(&hashed[i], values[i])] != values[i], false))               \
+        return encode_by_search(tpl, values, key, error);                                                    \
+    parts &= hashed[i].parts[row_of(&hashed[i], values[i])]
 
 tk_status tk_template_encode(const tk_template *tpl, const uint64_t *values, size_t count, uint64_t *key,
                              tk_error *error) {
-    if (count != tpl->grid.count)
-        return encode_by_columns(tpl, values, count, key, error);
-    const char *table = (const char *)tpl->index.table;
-    size_t row_count = tpl->index.row_count, row_bytes = count * sizeof(tk_cell);
-    tk_cell all = {UINT64_MAX, UINT64_MAX};
-    switch (count) {
-        TAKE_16(48);
-        TAKE_16(32);
-        TAKE_16(16);
-        TAKE_16(0);
-    case 0: break;
-    default: __builtin_unreachable();
+    if (__builtin_expect(count != tpl->grid.count, false))
+        return refuse_count(tpl, count, error);
+    uint64_t parts = no_parts();
+    const tk_column *direct = tpl->codes.direct;
+    if (__builtin_expect(direct != NULL, true)) {
+        FOR_EACH_PARAM(count, TAKE_DIRECT)
+    } else {
+        const tk_hashed_column *hashed = tpl->codes.hashed;
+        FOR_EACH_PARAM(count, TAKE_HASHED)
     }
-    if (!all[TK_CELL_OWNERS] || tpl->index.group_count > 1)
-        return finish_from_table(tpl, values, all, key, error);
-    *key = ~all[TK_CELL_NOT_KEY];
-    return TK_OK;
+    return finish(tpl, values, ~parts, key, error);
 }
 
 /* ---- Decoding ---- */
 
+OUT_OF_LINE static tk_status decode_wide(const tk_template *tpl, uint64_t key, uint64_t *values) {
+    for (uint64_t wide = tpl->codes.wide; wide; wide &= wide - 1)
+        tk_template_value(tpl, (size_t)__builtin_ctzll(wide), key, &values[__builtin_ctzll(wide)]);
+    return TK_OK;
+}
+
+/* The key is in a selection, so each of its codes is declared. */
+OUT_OF_LINE static tk_status decode_values(const tk_template *tpl, uint64_t key, uint64_t *values) {
+    const tk_decoder *decoders = tpl->codes.decoders;
+#define GIVE(i) values[i] = decoders[i].values[key >> decoders[i].shift & decoders[i].mask]
+    FOR_EACH_PARAM(tpl->grid.count, GIVE)
+    return tpl->codes.wide ? decode_wide(tpl, key, values) : TK_OK;
+}
+
+static inline tk_status give(const tk_template *tpl, uint64_t key, size_t found, uint64_t *values,
+                             size_t *selection) {
+    if (selection)
+        *selection = found;
+    return values ? decode_values(tpl, key, values) : TK_OK;
+}
+
+OUT_OF_LINE static tk_status decode_doubtful(const tk_template *tpl, uint64_t key, uint64_t *values,
+                                             size_t *selection, tk_error *error) {
+    size_t found;
+    return tk_finder_searches(tpl, key, &found) ? give(tpl, key, found, values, selection)
+                                                : tk_template_refuse_key(tpl, key, error);
+}
+
 tk_status tk_template_decode(const tk_template *tpl, uint64_t key, uint64_t *values, size_t *selection,
                              tk_error *error) {
-    uint64_t unwanted_values[TK_TEMPLATE_MAX_PARAMS];
-    values = values ? values : unwanted_values;
-    for (size_t i = 0; i < tpl->grid.count; i++)
-        if (!tk_domain_value(&tpl->domains[i], tk_grid_code(&tpl->grid, i, key), &values[i]))
-            return tk_template_refuse_key(tpl, key, error);
-    size_t place;
-    if (!look_up(tpl, values, &key, &place))
-        return tk_template_refuse_key(tpl, key, error);
-    if (selection)
-        *selection = tpl->index.selections[place];
-    return TK_OK;
+    size_t found;
+    return tk_finder_settles(&tpl->finder, key, &found) ? give(tpl, key, found, values, selection)
+                                                        : decode_doubtful(tpl, key, values, selection, error);
 }
 
 bool tk_template_value(const tk_template *tpl, size_t param, uint64_t key, uint64_t *value) {

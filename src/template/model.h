@@ -4,11 +4,13 @@
 
 #include "base/refcount.h"
 #include "template/box.h"
+#include "template/codes.h"
 #include "template/domain.h"
-#include "template/index.h"
+#include "template/finder.h"
 
 struct tk_template {
-    tk_index index;
+    tk_finder finder;
+    tk_codes codes;
     tk_field_grid grid; /* its count is that of the parameters */
     uint32_t bits;      /* that the parameters take together */
     tk_param *params;

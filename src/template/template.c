@@ -21,7 +21,7 @@ static tk_status build(tk_template_builder *builder) {
         if (!tk_domain_label(&tpl->domains[i], &tpl->params[i], i, tpl->selections, tpl->selection_count,
                              &tpl->arena))
             return TK_NO_MEMORY;
-    return tk_index_build(tpl) ? TK_OK : TK_NO_MEMORY;
+    return tk_finder_build(tpl) && tk_codes_build(tpl) ? TK_OK : TK_NO_MEMORY;
 }
 
 tk_status tk_template_new(const tk_template_desc *desc, const tk_options *options, tk_template **out,

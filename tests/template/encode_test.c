@@ -109,7 +109,7 @@ TEST(encode_and_decode_agree_with_brute_force) {
         most_selections = TK_MAX(most_selections, tk_template_selection_count(known.tpl));
         tk_template_free(known.tpl);
     }
-    ck_assert_msg(most_selections > 64, "no sample needs a second group of selections");
+    ck_assert_msg(most_selections > 64, "no sample has many selections");
 }
 
 /* Each count of parameters, since short and long lists take different ways through the encoder. */
