@@ -135,6 +135,24 @@ TK_API tk_status tk_struct_get(const tk_struct *layout, const void *data, size_t
 TK_API tk_status tk_field_store(const tk_field *field, void *element, tk_scalar value, tk_error *error);
 TK_API tk_scalar tk_field_load(const tk_field *field, const void *element);
 
+/* ---- Filling a struct for every launch ---- */
+
+/* A scalar field, or one element of an array, with its path already followed. */
+typedef struct tk_field_slot {
+    const tk_field *field;
+    size_t offset; /* from the start of the struct */
+} tk_field_slot;
+
+/* Fails as tk_struct_set would for this path. The slot lasts as long as `layout`. */
+TK_API tk_status tk_struct_slot(const tk_struct *layout, const char *path, tk_field_slot *slot,
+                                tk_error *error);
+
+/* These check and store a value as tk_struct_set does, without its search. `data` must have room for the
+ * whole struct. */
+TK_API tk_status tk_slot_set_int(tk_field_slot slot, void *data, int64_t value, tk_error *error);
+TK_API tk_status tk_slot_set_uint(tk_field_slot slot, void *data, uint64_t value, tk_error *error);
+TK_API tk_status tk_slot_set_real(tk_field_slot slot, void *data, double value, tk_error *error);
+
 /* ---- Dumps ---- */
 
 typedef enum tk_dump_form {

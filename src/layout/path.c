@@ -92,30 +92,36 @@ tk_status tk_struct_find(const tk_struct *layout, const char *path, const tk_fie
     return TK_OK;
 }
 
-static tk_status find_scalar(const tk_struct *layout, size_t size, const char *path, target *found,
-                             tk_error *error) {
+tk_status tk_struct_slot(const tk_struct *layout, const char *path, tk_field_slot *slot, tk_error *error) {
+    target found;
+    TK_TRY(follow(layout, path, &found, error));
+    if (found.whole_array)
+        return refuse_array(found.field, error);
+    if (found.field->nested)
+        return TK_FAIL(error, TK_INVALID, "field %s is a struct; name one of its fields", found.field->name);
+    *slot = (tk_field_slot){found.field, found.offset};
+    return TK_OK;
+}
+
+static tk_status find_slot(const tk_struct *layout, size_t size, const char *path, tk_field_slot *slot,
+                           tk_error *error) {
     if (size < layout->size)
         return TK_FAIL(error, TK_OUT_OF_RANGE, "%s takes %zu bytes, but the buffer has %zu",
                        layout->desc.name, layout->size, size);
-    TK_TRY(follow(layout, path, found, error));
-    if (found->whole_array)
-        return refuse_array(found->field, error);
-    if (found->field->nested)
-        return TK_FAIL(error, TK_INVALID, "field %s is a struct; name one of its fields", found->field->name);
-    return TK_OK;
+    return tk_struct_slot(layout, path, slot, error);
 }
 
 tk_status tk_struct_set(const tk_struct *layout, void *data, size_t size, const char *path, tk_scalar value,
                         tk_error *error) {
-    target found;
-    TK_TRY(find_scalar(layout, size, path, &found, error));
-    return tk_field_store(found.field, (char *)data + found.offset, value, error);
+    tk_field_slot slot;
+    TK_TRY(find_slot(layout, size, path, &slot, error));
+    return tk_field_store(slot.field, (char *)data + slot.offset, value, error);
 }
 
 tk_status tk_struct_get(const tk_struct *layout, const void *data, size_t size, const char *path,
                         tk_scalar *value, tk_error *error) {
-    target found;
-    TK_TRY(find_scalar(layout, size, path, &found, error));
-    *value = tk_field_load(found.field, (const char *)data + found.offset);
+    tk_field_slot slot;
+    TK_TRY(find_slot(layout, size, path, &slot, error));
+    *value = tk_field_load(slot.field, (const char *)data + slot.offset);
     return TK_OK;
 }

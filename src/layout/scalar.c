@@ -1,4 +1,5 @@
 /* The scalar types of fields, and their values in bytes. */
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -12,22 +13,24 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "fields are stored in 
 static const struct {
     const char *name;
     tk_dtype dtype;
+    int64_t least; /* the whole numbers that are stored as their low bytes; `most` is 0 for other types */
+    uint64_t most;
 } scalars[] = {
-    [TK_FIELD_STRUCT] = {NULL, TK_DTYPE_UNDEFINED},
-    [TK_FIELD_INT8] = {"int8_t", TK_INT8},
-    [TK_FIELD_UINT8] = {"uint8_t", TK_UINT8},
-    [TK_FIELD_INT16] = {"int16_t", TK_INT16},
-    [TK_FIELD_UINT16] = {"uint16_t", TK_UINT16},
-    [TK_FIELD_INT32] = {"int32_t", TK_INT32},
-    [TK_FIELD_UINT32] = {"uint32_t", TK_UINT32},
-    [TK_FIELD_INT64] = {"int64_t", TK_INT64},
-    [TK_FIELD_UINT64] = {"uint64_t", TK_UINT64},
-    [TK_FIELD_FLOAT16] = {"half", TK_FLOAT16},
-    [TK_FIELD_BFLOAT16] = {"bfloat16_t", TK_BFLOAT16},
-    [TK_FIELD_FLOAT] = {"float", TK_FLOAT32},
-    [TK_FIELD_DOUBLE] = {"double", TK_FLOAT64},
-    [TK_FIELD_BOOL] = {"bool", TK_BOOL},
-    [TK_FIELD_CHAR] = {"char", TK_UINT8},
+    [TK_FIELD_STRUCT] = {NULL, TK_DTYPE_UNDEFINED, 0, 0},
+    [TK_FIELD_INT8] = {"int8_t", TK_INT8, INT8_MIN, INT8_MAX},
+    [TK_FIELD_UINT8] = {"uint8_t", TK_UINT8, 0, UINT8_MAX},
+    [TK_FIELD_INT16] = {"int16_t", TK_INT16, INT16_MIN, INT16_MAX},
+    [TK_FIELD_UINT16] = {"uint16_t", TK_UINT16, 0, UINT16_MAX},
+    [TK_FIELD_INT32] = {"int32_t", TK_INT32, INT32_MIN, INT32_MAX},
+    [TK_FIELD_UINT32] = {"uint32_t", TK_UINT32, 0, UINT32_MAX},
+    [TK_FIELD_INT64] = {"int64_t", TK_INT64, INT64_MIN, INT64_MAX},
+    [TK_FIELD_UINT64] = {"uint64_t", TK_UINT64, 0, UINT64_MAX},
+    [TK_FIELD_FLOAT16] = {"half", TK_FLOAT16, 0, 0},
+    [TK_FIELD_BFLOAT16] = {"bfloat16_t", TK_BFLOAT16, 0, 0},
+    [TK_FIELD_FLOAT] = {"float", TK_FLOAT32, 0, 0},
+    [TK_FIELD_DOUBLE] = {"double", TK_FLOAT64, 0, 0},
+    [TK_FIELD_BOOL] = {"bool", TK_BOOL, 0, 1},
+    [TK_FIELD_CHAR] = {"char", TK_UINT8, INT8_MIN, UINT8_MAX},
 };
 
 const char *tk_field_type_name(tk_field_type type) {
@@ -66,18 +69,13 @@ static tk_status refuse(const tk_field *field, tk_scalar value, tk_error *error)
                    : value.kind == TK_KIND_UNSIGNED ? TK_UINT64
                                                     : TK_FLOAT64,
                    value, shown);
-    tk_dtype dtype = tk_field_type_dtype(field->type);
-    tk_dtype_kind kind = tk_dtype_kind_of(dtype);
-    if (kind == TK_KIND_REAL)
+    if (!scalars[field->type].most)
         return TK_FAIL(error, TK_OUT_OF_RANGE, "%s does not fit field %s, of type %s", shown, field->name,
                        tk_field_type_name(field->type));
-
-    uint64_t most =
-        kind == TK_KIND_BOOL ? 1 : UINT64_MAX >> (64 - tk_dtype_bits(dtype) + (kind == TK_KIND_SIGNED));
-    int64_t least = kind == TK_KIND_SIGNED ? -(int64_t)most - 1 : field->type == TK_FIELD_CHAR ? INT8_MIN : 0;
     return TK_FAIL(error, TK_OUT_OF_RANGE,
                    "%s does not fit field %s: %s takes whole numbers from %" PRId64 " to %" PRIu64, shown,
-                   field->name, tk_field_type_name(field->type), least, most);
+                   field->name, tk_field_type_name(field->type), scalars[field->type].least,
+                   scalars[field->type].most);
 }
 
 tk_status tk_field_store(const tk_field *field, void *element, tk_scalar value, tk_error *error) {
@@ -97,4 +95,51 @@ tk_status tk_field_store(const tk_field *field, void *element, tk_scalar value, 
 
 tk_scalar tk_field_load(const tk_field *field, const void *element) {
     return tk_scalar_load(tk_field_type_dtype(field->type), element, 0);
+}
+
+/* ---- Slots. A value of the field's own kind is stored at once, and any other goes the long way. ---- */
+
+static inline tk_status store_low_bytes(tk_field_slot slot, void *data, uint64_t bits) {
+    char *element = (char *)data + slot.offset;
+    if (slot.field->element_size == sizeof(uint32_t))
+        memcpy(element, &bits, sizeof(uint32_t));
+    else if (slot.field->element_size == sizeof(uint64_t))
+        memcpy(element, &bits, sizeof(uint64_t));
+    else if (slot.field->element_size == sizeof(uint16_t))
+        memcpy(element, &bits, sizeof(uint16_t));
+    else
+        memcpy(element, &bits, sizeof(uint8_t));
+    return TK_OK;
+}
+
+/* Out of line, so that the short ways need no stack frame. */
+__attribute__((noinline)) static tk_status store_converted(tk_field_slot slot, void *data, tk_dtype_kind kind,
+                                                           uint64_t bits, tk_error *error) {
+    return tk_field_store(slot.field, (char *)data + slot.offset, (tk_scalar){.kind = kind, .u = bits},
+                          error);
+}
+
+tk_status tk_slot_set_uint(tk_field_slot slot, void *data, uint64_t value, tk_error *error) {
+    uint64_t most = scalars[slot.field->type].most;
+    return most && value <= most ? store_low_bytes(slot, data, value)
+                                 : store_converted(slot, data, TK_KIND_UNSIGNED, value, error);
+}
+
+tk_status tk_slot_set_int(tk_field_slot slot, void *data, int64_t value, tk_error *error) {
+    int64_t least = scalars[slot.field->type].least;
+    int64_t most = (int64_t)(scalars[slot.field->type].most & INT64_MAX);
+    return most && value >= least && value <= most
+               ? store_low_bytes(slot, data, (uint64_t)value)
+               : store_converted(slot, data, TK_KIND_SIGNED, (uint64_t)value, error);
+}
+
+tk_status tk_slot_set_real(tk_field_slot slot, void *data, double value, tk_error *error) {
+    if (slot.field->type == TK_FIELD_FLOAT && fabs(value) <= FLT_MAX) {
+        memcpy((char *)data + slot.offset, &(float){(float)value}, sizeof(float));
+        return TK_OK;
+    }
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return slot.field->type == TK_FIELD_DOUBLE ? store_low_bytes(slot, data, bits)
+                                               : store_converted(slot, data, TK_KIND_REAL, bits, error);
 }

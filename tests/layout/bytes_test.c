@@ -109,3 +109,37 @@ TEST(types_are_read_in_any_spelling) {
                  "the scalars are int8_t, uint8_t");
     ck_assert(!tk_field_type_name(TK_FIELD_STRUCT) && tk_field_type_dtype(99) == TK_DTYPE_UNDEFINED);
 }
+
+static void assert_slot_agrees(const tk_struct *layout, tk_field_slot slot, tk_scalar value) {
+    uint8_t want[32], got[32];
+    memset(want, 0xAA, sizeof want);
+    memset(got, 0xAA, sizeof got);
+    tk_error wanted_error = {0}, error = {0};
+    tk_status wanted = tk_struct_set(layout, want, sizeof want, "n[1]", value, &wanted_error);
+    tk_status status = value.kind == TK_KIND_SIGNED     ? tk_slot_set_int(slot, got, value.i, &error)
+                       : value.kind == TK_KIND_UNSIGNED ? tk_slot_set_uint(slot, got, value.u, &error)
+                                                        : tk_slot_set_real(slot, got, value.real, &error);
+    if (status != wanted || memcmp(got, want, sizeof got) != 0 ||
+        strcmp(error.message, wanted_error.message) != 0)
+        ck_abort_msg("%g differs in a %s", tk_scalar_to_double(value), tk_field_type_name(slot.field->type));
+}
+
+TEST_EACH(a_slot_stores_and_refuses_what_its_path_does, TK_FIELD_CHAR) {
+    const tk_struct *layout = STRUCT(FIELDS({.name = "n", .type = (tk_field_type)(_i + 1), .count = 3}));
+    tk_field_slot slot;
+    tk_error error;
+    ASSERT_FAILS(tk_struct_slot(layout, "n", &slot, &error), TK_INVALID, "name one element");
+    ASSERT_OK(tk_struct_slot(layout, "n[1]", &slot, &error));
+    for (int bit = 0; bit < 64; bit++) {
+        for (uint64_t step = 0; step < 3; step++) {
+            uint64_t edge = ((uint64_t)1 << bit) - 1 + step;
+            assert_slot_agrees(layout, slot, tk_scalar_unsigned(edge));
+            assert_slot_agrees(layout, slot, tk_scalar_unsigned(-edge));
+            assert_slot_agrees(layout, slot, tk_scalar_signed((int64_t)edge));
+            assert_slot_agrees(layout, slot, tk_scalar_signed((int64_t)-edge));
+        }
+    }
+    const double reals[] = {0, -1, 0.1, 300, 0x1.fffffep127, 0x1.ffffffp127, -1e300, 1e-50, INFINITY, NAN};
+    for (size_t i = 0; i < TK_COUNT_OF(reals); i++)
+        assert_slot_agrees(layout, slot, tk_scalar_real(reals[i]));
+}
