@@ -149,16 +149,38 @@ static const tk_lua_class rules_class = {
 
 /* ---- Constructing ---- */
 
+/* { expr, struct }, as the vendor's macro has them. */
+static tk_rule read_pair(const tk_lua_table *rule) {
+    lua_State *L = rule->L;
+    if (tk_lua_table_list_length(rule) != 2)
+        tk_lua_table_fail(rule, "a rule is { expr, struct }, or { expr = ..., struct = ... }");
+    tk_lua_table_push_item(rule, 0);
+    tk_lua_table_push_item(rule, 1);
+    const tk_struct *layout = tk_lua_test_struct(L, -1);
+    tk_lua_table_keep(rule, -1);
+    tk_rule read = {.expr = tk_lua_table_keep_string(rule, lua_gettop(L) - 1, "the expression")};
+    read.struct_name =
+        layout ? tk_struct_name(layout) : tk_lua_table_keep_string(rule, lua_gettop(L), "the struct's name");
+    lua_pop(L, 2);
+    return read;
+}
+
+static tk_rule read_fields(const tk_lua_table *rule) {
+    TK_LUA_TABLE_ALLOW(rule, "expr", "struct");
+    tk_lua_table_require(rule, "expr");
+    tk_rule read = {.expr = tk_lua_table_string(rule, "expr", NULL)};
+    tk_lua_table_require(rule, "struct");
+    read.struct_name = tk_lua_read_struct_name(rule, "struct");
+    return read;
+}
+
 static void read_rules(const tk_lua_table *list, tk_rules_desc *desc) {
     desc->rule_count = tk_lua_table_list_length(list);
     tk_rule *rules = tk_lua_table_scratch(list, desc->rule_count, sizeof *rules);
     for (size_t i = 0; i < desc->rule_count; i++) {
         tk_lua_table rule = tk_lua_table_item(list, i);
-        TK_LUA_TABLE_ALLOW(&rule, "expr", "struct");
-        tk_lua_table_require(&rule, "expr");
-        rules[i].expr = tk_lua_table_string(&rule, "expr", NULL);
-        tk_lua_table_require(&rule, "struct");
-        rules[i].struct_name = tk_lua_read_struct_name(&rule, "struct");
+        bool is_pair = lua_rawlen(list->L, rule.index) > 0 && !tk_lua_table_string(&rule, "expr", NULL);
+        rules[i] = is_pair ? read_pair(&rule) : read_fields(&rule);
         lua_pop(list->L, 1);
     }
     desc->rules = rules;

@@ -117,6 +117,13 @@ static int template_decode(lua_State *L) {
     return 2;
 }
 
+static int template_value_name(lua_State *L) {
+    const tk_template *tpl = tk_lua_check_template(L, 1);
+    size_t param = check_param(L, 2, tpl);
+    lua_pushstring(L, tk_template_value_name(tpl, param, tk_lua_check_param_value(L, 3, tpl, param)));
+    return 1;
+}
+
 static void set_selection(lua_State *L, const tk_template *tpl, uint64_t key, size_t index) {
     const tk_selection *selection = tk_template_selection(tpl, index);
     tk_lua_set_integer(L, "selection", index + 1);
@@ -178,9 +185,16 @@ static void release_template(void *tpl) {
 }
 
 static const luaL_Reg methods[] = {
-    {"name", template_name},        {"describe", template_describe}, {"encode", template_encode},
-    {"decode", template_decode},    {"explain", template_explain},   {"count", tk_lua_template_count},
-    {"keys", tk_lua_template_keys}, {"diff", tk_lua_template_diff},  {0},
+    {"name", template_name},
+    {"describe", template_describe},
+    {"encode", template_encode},
+    {"decode", template_decode},
+    {"explain", template_explain},
+    {"count", tk_lua_template_count},
+    {"keys", tk_lua_template_keys},
+    {"diff", tk_lua_template_diff},
+    {"value_name", template_value_name},
+    {0},
 };
 
 static const luaL_Reg metamethods[] = {{"__tostring", template_tostring}, {"__eq", template_equal}, {0}};

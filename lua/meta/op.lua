@@ -73,6 +73,11 @@ function TilingContext:input(index, member) end
 ---@return tilekey.PlannedTensor?
 function TilingContext:instance(index) end
 
+---An attribute by its position in the prototype, from 0.
+---@param index integer
+---@return any
+function TilingContext:attr(index) end
+
 ---@class tilekey.Tiling
 ---@field key? integer|string|table A key, or template values. Bound and one-valued parameters may be left out.
 ---@field blocks? integer 1 by default.

@@ -3,9 +3,12 @@
 ---@class tilekey
 local tk = {}
 
+---An expression and its struct, by name or in that order.
 ---@class tilekey.Rule
----@field expr string
----@field struct string|tilekey.Struct
+---@field expr? string
+---@field struct? string|tilekey.Struct
+---@field [1]? string
+---@field [2]? string|tilekey.Struct
 
 ---@class tilekey.RulesSpec
 ---@field default string|tilekey.Struct The struct of keys that match no rule.

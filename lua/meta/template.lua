@@ -71,6 +71,12 @@ function Template:encode(values) end
 ---@return integer selection From 1.
 function Template:decode(key) end
 
+---The author's name for a value, or else that of the datatype or kernel type.
+---@param param string|integer A name, or a position from 1.
+---@param value tilekey.ParamValue
+---@return string?
+function Template:value_name(param, value) end
+
 ---What any key means, or why it has no kernel.
 ---@param key tilekey.Key
 ---@return tilekey.Explanation

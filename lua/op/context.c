@@ -127,6 +127,24 @@ static int pick_description(lua_State *L) {
     return 1;
 }
 
+/* The method `attr`. Its upvalue holds the attributes by index. */
+static int pick_attr(lua_State *L) {
+    lua_rawgeti(L, lua_upvalueindex(1), luaL_checkinteger(L, 2));
+    return 1;
+}
+
+/* The attributes by name are on top, and stay there. */
+static void add_attr_method(lua_State *L, int context, const tk_tiling *tiling) {
+    lua_newtable(L);
+    const tk_attr *attr;
+    for (size_t i = 0; (attr = tk_tiling_attr_at(tiling, i)); i++) {
+        lua_getfield(L, -2, attr->name);
+        lua_rawseti(L, -2, (lua_Integer)i);
+    }
+    lua_pushcclosure(L, pick_attr, 1);
+    lua_setfield(L, context, "attr");
+}
+
 static void add_index_methods(lua_State *L, int context, int inputs, const tk_tiling *tiling) {
     lua_newtable(L);
     lua_newtable(L);
@@ -173,12 +191,14 @@ static void add_shortcuts(lua_State *L, int context) {
     }
 }
 
-/* The context's own fields are set last, and so outrank a tensor or attribute of the same name. */
+/* The context's own fields are set last, and so outrank a tensor or attribute of the same name. Only `attr`
+ * gives way, since operators may have used that name before there was such a method. */
 void tk_lua_push_context(lua_State *L, const tk_tiling *tiling, bool has_outputs) {
     luaL_checkstack(L, 16, NULL);
     lua_createtable(L, 0, 12);
     int context = lua_gettop(L);
     tk_lua_push_attrs(L, tiling);
+    add_attr_method(L, context, tiling);
     add_shortcuts(L, context);
     if (has_outputs) {
         tk_lua_push_outputs(L, tiling);

@@ -66,7 +66,7 @@ static bool is_among(const char *name, const char *const *names) {
 /* Whether the context had that field to begin with. */
 static bool was_given(const tk_lua_slips *slips, const char *name) {
     static const char *const own[] = {"inputs",   "outputs", "attrs",    "platform", "deterministic",
-                                      "promoted", "input",   "instance", NULL};
+                                      "promoted", "input",   "instance", "attr",     NULL};
     const tk_op *op = slips->tiling->op;
     bool has_outputs = strcmp(slips->function, "tiling") == 0;
     const tk_operand *operand;

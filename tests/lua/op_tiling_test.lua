@@ -153,4 +153,17 @@ t.test("a parameter that has only a binding takes the tensor's dtype, among thos
   t.fails("T", Bound.plan, Bound, { dtype = "int8", shape = { 4 } })
 end)
 
+t.test("attributes are read by position too", function()
+  local seen
+  local function plan(second, tiling)
+    tk.op "Placed" { inputs = { "x" }, outputs = { { "y", like = "x" } }, tiling = tiling,
+      attrs = { { "axes", kind = "list_int", default = { 1 } }, { second, kind = "bool", default = false } },
+    }:plan(tk.tensor { 1 }, { axes = { 2, 3 } })
+  end
+  plan("keep", function(ctx) seen = { ctx:attr(0), ctx:attr(1), ctx:attr(2), ctx:attr(-1) } end)
+  t.equal(seen, { { 2, 3 }, false })
+  plan("attr", function(ctx) seen = ctx.attr end)
+  t.equal(seen, false)
+end)
+
 t.finish()

@@ -41,6 +41,16 @@ t.test("undecided pairs are listed, and written for a prover", function()
   t.fails("there is no rule 3: they are numbered 1 to 2", rules.smt, rules, 1, 3)
 end)
 
+t.test("a rule may be an expression and a struct, in that order", function()
+  local rules = tk.rules { default = "D", rules = {
+    { "TILING_KEY_VAR == 1", "A" }, { "TILING_KEY_VAR == 2", tk.struct { name = "B", fields = {} } }, rule("K == 3", "C"),
+  } }
+  t.equal({ rules:lookup(1), rules:lookup(2), rules:lookup(3), rules:lookup(4) }, { "A", "B", "C", "D" })
+  t.fails("rules[1]: a rule is { expr, struct }", tk.rules, { default = "D", rules = { { "1" } } })
+  t.fails("the expression must be a string, not 1", tk.rules, { default = "D", rules = { { 1, "A" } } })
+  t.fails("the struct's name must be a string", tk.rules, { default = "D", rules = { { "1", {} } } })
+end)
+
 t.test("a wrong declaration is named", function()
   t.fails("default", tk.rules, { rules = {} })
   t.fails("need a default", tk.rules, { default = "" })
