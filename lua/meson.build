@@ -3,6 +3,7 @@ lua_dep = dependency('lua5.4', 'lua-5.4', 'lua54')
 lua_headers = lua_dep.partial_dependency(compile_args: true, includes: true)
 
 lua_sources = files(
+  'analysis/dispatcher.c',
   'analysis/outline.c',
   'analysis/reference.c',
   'analysis/source.c',

@@ -34,6 +34,7 @@ subdir('runtime')
 subdir('ops')
 subdir('source')
 subdir('analysis')
+subdir('dispatch')
 if with_ascendc and not meson.is_cross_build()
   subdir('ascendc')
   subdir('import')
@@ -93,7 +94,7 @@ if with_cli
     'layers': ['layers'],
     'examples': ['examples'],
     'lua': [
-      'analysis', 'binding', 'core', 'expr', 'kernel', 'op', 'op_lifetime', 'op_outputs', 'op_tiling', 'plan_sweep', 'platform', 'rules', 'source', 'strain', 'struct',
+      'analysis', 'binding', 'core', 'dispatcher', 'expr', 'kernel', 'op', 'op_lifetime', 'op_outputs', 'op_tiling', 'plan_sweep', 'platform', 'rules', 'source', 'strain', 'struct',
       'template', 'tensor', 'types', 'vector',
     ],
   }

@@ -8,6 +8,7 @@
 #include <tilekey/catalogue.h>
 #include <tilekey/core.h>
 #include <tilekey/cpu.h>
+#include <tilekey/dispatcher.h>
 #include <tilekey/dlpack.h>
 #include <tilekey/draft.h>
 #include <tilekey/expr.h>

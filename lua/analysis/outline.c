@@ -1,5 +1,5 @@
 /* tk.outline: an operator's keys and structs, to ask about, to compare and to write as Ascend C. */
-#include <tilekey/outline.h>
+#include "lua/analysis/outline.h"
 
 #include "lua/analysis/source.h"
 #include "lua/binding/fields.h"
@@ -12,14 +12,14 @@ enum { USUAL_MOST_LISTED = 20 };
 
 static const tk_lua_class outline_class;
 
-static const tk_outline *check_outline(lua_State *L, int index) {
+const tk_outline *tk_lua_check_outline(lua_State *L, int index) {
     return tk_lua_check_handle(L, index, &outline_class);
 }
 
 /* ---- Keys ---- */
 
 static int has_key(lua_State *L) {
-    const tk_outline *outline = check_outline(L, 1);
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
     uint64_t key = tk_lua_check_key(L, 2);
     tk_error error;
     bool has = tk_outline_has_key(outline, key);
@@ -29,7 +29,7 @@ static int has_key(lua_State *L) {
 }
 
 static int struct_of(lua_State *L) {
-    const tk_outline *outline = check_outline(L, 1);
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
     const char *name;
     const tk_struct *layout;
     tk_error error;
@@ -42,13 +42,13 @@ static int struct_of(lua_State *L) {
 }
 
 static int kernel_type(lua_State *L) {
-    const tk_outline *outline = check_outline(L, 1);
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
     lua_pushstring(L, tk_outline_kernel_type(outline, tk_lua_check_key(L, 2)));
     return 1;
 }
 
 static int review(lua_State *L) {
-    const tk_outline *outline = check_outline(L, 1);
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
     bool has_key = !lua_isnoneornil(L, 2);
     uint64_t key = has_key ? tk_lua_check_key(L, 2) : 0;
     tk_error error;
@@ -97,7 +97,7 @@ static void release_changes(void *changes) {
 
 static int diff(lua_State *L) {
     static const tk_lua_class class = {.name = "tilekey.changes", .release = release_changes};
-    const tk_outline *before = check_outline(L, 1), *after = check_outline(L, 2);
+    const tk_outline *before = tk_lua_check_outline(L, 1), *after = tk_lua_check_outline(L, 2);
     lua_Integer most = luaL_optinteger(L, 3, USUAL_MOST_LISTED);
     luaL_argcheck(L, most >= 0 && most <= TK_DIFF_MAX_MOVED_KEYS, 3, "that many keys cannot be listed");
     tk_changes **changes = (tk_changes **)tk_lua_new_handle(L, &class);
@@ -117,7 +117,7 @@ static void release_headers(void *headers) {
 
 static int emit(lua_State *L) {
     static const tk_lua_class class = {.name = "tilekey.headers", .release = release_headers};
-    const tk_outline *outline = check_outline(L, 1);
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
     tk_headers **headers = (tk_headers **)tk_lua_new_handle(L, &class);
     tk_error error;
     tk_lua_check(L, tk_outline_emit(outline, true, tk_lua_library_options(L), headers, &error), &error);
@@ -182,6 +182,7 @@ static const luaL_Reg methods[] = {{"has_key", has_key},
                                    {"diff", diff},
                                    {"emit", emit},
                                    {"review", review},
+                                   {"dispatcher", tk_lua_outline_dispatcher},
                                    {0}};
 
 static const tk_lua_class outline_class = {

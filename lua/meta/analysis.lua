@@ -51,6 +51,36 @@ function Outline:review(key) end
 ---@return { name: string, text: string }[]
 function Outline:emit() end
 
+---What some keys lead to: a listed key, or a selection of the template.
+---@class tilekey.Target
+---@field key integer The lowest of its keys.
+---@field selection? integer From 1.
+---@field params? table<string, integer> The template's values at `key`.
+---@field struct? string
+---@field layout? tilekey.Struct
+
+---From a key to the script's own value for its kernel.
+---@class tilekey.Dispatcher
+local Dispatcher = {}
+
+---Calls `bind` once for each target. If that gives nil or false, the target's keys are refused.
+---@param bind fun(target: tilekey.Target): any
+---@param options? { each_key?: boolean } With `each_key`, each of a template's keys is a target.
+---@return tilekey.Dispatcher
+function Outline:dispatcher(bind, options) end
+
+---Raises if the key has no kernel.
+---@param key tilekey.Key
+---@return any value
+---@return string? struct
+---@return tilekey.Struct? layout
+function Dispatcher:lookup(key) end
+
+---@param keys tilekey.Key[]
+---@return any[] values With false for each key that has no kernel.
+---@return integer refused
+function Dispatcher:lookup_many(keys) end
+
 ---@param subject string|tilekey.Op|{ template?: tilekey.Template, rules?: tilekey.Rules, structs?: tilekey.Struct[] }
 ---@param options? tilekey.LoadOptions For the path of a source.
 ---@return tilekey.Outline

@@ -1,0 +1,1 @@
+c_tests += {'dispatch': files('dispatcher_test.c', '../template/samples.c')}

@@ -1,0 +1,57 @@
+-- Dispatchers from a script. tests/dispatch covers which key gets which target.
+local t = require "harness"
+local tk = require "tilekey"
+
+local function outline()
+  local template = tk.template { name = "Op",
+    params = { { name = "T", kind = "datatype", values = { "float32", "float16" } },
+               { name = "N", kind = "uint", bits = 2, values = { 16, 64 } } },
+    selections = { { values = { T = { 0, 1 }, N = { 16 } } }, { values = { T = { 1 }, N = { 64 } }, struct = "Wide" } } }
+  return tk.outline { rules = tk.rules { default = "Data", template = template },
+                      structs = { tk.struct { name = "Data", fields = { { name = "n", type = "int32_t" } } } } }
+end
+
+t.test("each selection is bound once, and outlives its outline", function()
+  local dispatcher = outline():dispatcher(function(target) return target end)
+  collectgarbage()
+  local target, name, layout = dispatcher:lookup(1)
+  assert(target == dispatcher:lookup "0x0" and target.layout == layout)
+  t.equal({ target.key, target.selection, target.params, target.struct, name, layout:size() },
+          { 0, 1, { T = 0, N = 16 }, "Data", "Data", 4 })
+  t.equal({ dispatcher:lookup(257) }, { { key = 257, selection = 2, params = { T = 1, N = 64 }, struct = "Wide" }, "Wide" })
+end)
+
+t.test("keys without a kernel, or without a value, are refused", function()
+  local dispatcher = outline():dispatcher(function(target) return target.params.T == 1 and target.key end, { each_key = true })
+  t.equal({ dispatcher:lookup_many { 257, 0, 1, 256, -1 } }, { { 257, false, 1, false, false }, 3 })
+  t.equal({ dispatcher:lookup_many {} }, { {}, 0 })
+  t.fails("no kernel was bound", dispatcher.lookup, dispatcher, 0)
+  t.fails("no selection has T = 0", dispatcher.lookup, dispatcher, 256)
+  t.fails("is not a key", dispatcher.lookup, dispatcher, 1.5)
+end)
+
+t.test("dispatching allocates nothing", function()
+  local dispatcher = outline():dispatcher(function(target) return target end)
+  local function spend()
+    local before = collectgarbage "count"
+    for _ = 1, 100 do dispatcher:lookup(1) end
+    return collectgarbage "count" - before
+  end
+  collectgarbage "stop"
+  spend()
+  local spent = spend()
+  collectgarbage "restart"
+  t.equal(spent, 0.0)
+end)
+
+t.test("what goes wrong in binding is named", function()
+  local subject = outline()
+  t.fails("binding key 0: no binary", subject.dispatcher, subject, function() error("no binary", 0) end)
+  t.fails("yield", coroutine.wrap(subject.dispatcher), subject, coroutine.yield)
+  t.fails("function expected", subject.dispatcher, subject, {})
+  t.fails("did you mean 'each_key'", subject.dispatcher, subject, print, { each_keys = true })
+  subject = tk.outline { rules = tk.rules { default = "Data" } }
+  t.fails("no list of keys", subject.dispatcher, subject, print)
+end)
+
+t.finish()
