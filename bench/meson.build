@@ -4,7 +4,7 @@ bench_harness = declare_dependency(
   dependencies: [tilekey_lua_dep, dependency('jansson')],
 )
 
-foreach name : ['core', 'encode', 'launch']
+foreach name : ['core', 'launch']
   executable(name + '_bench', name + '_bench.c', dependencies: bench_harness)
 endforeach
 if with_ascendc
@@ -18,3 +18,4 @@ if with_ascendc
 endif
 subdir('expr')
 subdir('kernels')
+subdir('template')
