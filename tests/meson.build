@@ -100,7 +100,7 @@ if with_cli
   }
   if with_ascendc
     scripts += {'ascendc': ['headers', 'plans']}
-    scripts += {'import': ['cache', 'failures', 'faults', 'golden', 'guard', 'kernels', 'simt', 'sources', 'sweep', 'tables']}
+    scripts += {'import': ['cache', 'failures', 'faults', 'golden', 'guard', 'kernels', 'programs', 'simt', 'sources', 'sweep', 'tables']}
     if meson.get_compiler('cpp').has_header('gtest/gtest.h')
       scripts += {'cli': scripts['cli'] + ['test'], 'import': scripts['import'] + ['kernel_tests']}
     endif

@@ -14,7 +14,7 @@ constexpr char SYSTEM_WORKSPACE[] = "system_workspace"; // a key of ours, since 
 fe::PlatFormInfos chip_figures(const tk_platform &platform, const char *short_soc, uint32_t npu_arch);
 
 // A whole program's chip. Only a program that has a device defines this.
-fe::PlatFormInfos *program_figures() __attribute__((weak));
+TK_API fe::PlatFormInfos *program_figures() __attribute__((weak));
 
 // A block of a mixed kernel is one cube core with its share of the vector cores.
 inline uint32_t mixed_blocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) {

@@ -35,6 +35,10 @@ foreach name : ['tilekeyConfig.cmake', 'tilekeyConfigVersion.cmake']
   )
 endforeach
 
+if with_cli and with_ascendc
+  install_subdir('asc', install_dir: cmake_folder)
+endif
+
 if with_cli and meson.can_run_host_binaries()
   custom_target(
     output: 'tilekey.1',

@@ -3,6 +3,7 @@ test(
   executable(
     'test-import',
     'import_test.c',
+    'program_test.c',
     c_args: '-DTK_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     dependencies: test_support,
   ),

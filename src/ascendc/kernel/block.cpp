@@ -7,10 +7,11 @@
 
 namespace tilekey {
 
-namespace {
-
 // Only this file reads it. A kernel that did might keep its address while the block moves to another thread.
-thread_local Block *current;
+// It is exported, since a program may launch a kernel that lies in a shared library.
+TK_API __thread Block *current;
+
+namespace {
 
 bool narrow_to(tk_view &view, const void *address) {
     size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(view.data);

@@ -14,6 +14,7 @@
 
 #include "guard/ward.h"
 
+#pragma GCC visibility push(default)
 namespace tilekey {
 
 struct Allocation {
@@ -94,5 +95,6 @@ void print_warning(void *, const tk_diagnostic *finding);
 void print_line(const std::string &text);
 
 } // namespace tilekey
+#pragma GCC visibility pop
 
 #endif

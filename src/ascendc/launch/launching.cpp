@@ -16,7 +16,7 @@
 
 namespace tilekey {
 
-void (*on_kernel_fault)(const char *message);
+TK_API void (*on_kernel_fault)(const char *message);
 
 namespace {
 

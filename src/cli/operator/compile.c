@@ -1,16 +1,34 @@
 /* tilekey c++: standing in for the vendor's compiler. */
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include <tilekey/program.h>
 
 #include "call.h"
 #include "import.h"
 
-static int run(const cli_args *args) {
-    /* A build hands its environment on, so a CXX that leads back here would never end. */
-    if (getenv("TILEKEY_IS_COMPILING"))
+#define NESTING "TILEKEY_NESTING"
+
+/* A build hands its CXX on, and that may be a script which leads back here. The work is then plain C++'s. */
+static int hand_to_system(const cli_args *args, const char *nesting) {
+    if (strcmp(nesting, "1") != 0)
         return cli_fail("the C++ compiler that tilekey runs is tilekey itself; name the system's in CXX");
-    setenv("TILEKEY_IS_COMPILING", "1", 1);
+    setenv(NESTING, "2", 1);
+    const char **words = cli_alloc(args->operand_count + 2, sizeof *words);
+    words[0] = "c++";
+    memcpy(words + 1, args->operands, args->operand_count * sizeof *words);
+    execvp(words[0], (char *const *)words);
+    free(words);
+    return cli_fail("cannot run c++: %s", strerror(errno));
+}
+
+static int run(const cli_args *args) {
+    const char *nesting = getenv(NESTING);
+    if (nesting)
+        return hand_to_system(args, nesting);
+    setenv(NESTING, "1", 1);
 
     cli_importer importer;
     CLI_TRY(cli_open_importer(args, &importer));

@@ -40,8 +40,10 @@ static tk_status find_compiler(tk_builder *builder) {
         TK_ADD(&builder->scratch, &words, named);
     else
         tk_paths_split(&builder->scratch, named, " \t", &words);
-    /* A build that was told to compile with `tilekey c++` passes that on to us. */
-    if (words.count > 1 && strcmp(tk_path_name(words.items[0]), "tilekey") == 0)
+    /* A build that was told to compile with `tilekey c++` passes that on to us, perhaps only its first word.
+     */
+    if (words.count &&
+        (strcmp(tk_path_name(words.items[0]), "tilekey") == 0 || strstr(named, "/tilekey c++")))
         words.count = 0;
     if (words.count && !(path = find_program(builder, words.items[0])))
         return TK_FAIL(builder->error, TK_NOT_FOUND,

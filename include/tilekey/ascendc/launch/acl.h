@@ -55,6 +55,8 @@ enum aclSysParamOpt { ACL_OPT_DETERMINISTIC };
 constexpr uint32_t ACL_EVENT_SYNC = 1, ACL_EVENT_TIME_LINE = 8;
 constexpr uint32_t ACL_STREAM_FAST_LAUNCH = 1, ACL_STREAM_FAST_SYNC = 2;
 
+// A program and its shared libraries must have one device between them, so they export its calls.
+#pragma GCC visibility push(default)
 extern "C" {
 
 // ---- Devices. There are eight, which share one memory. ----
@@ -140,5 +142,6 @@ size_t aclGetTensorDescElementCount(const aclTensorDesc *desc);
 size_t aclGetTensorDescNumDims(const aclTensorDesc *desc);
 aclError aclGetTensorDescDimV2(const aclTensorDesc *desc, size_t axis, int64_t *length);
 }
+#pragma GCC visibility pop
 
 #endif

@@ -30,6 +30,7 @@ struct aclBoolArray : aclTensor {};
 struct aclTensorList;
 struct aclOpExecutor;
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 aclnnStatus aclnnInit(const char *config_path);
@@ -66,5 +67,6 @@ aclnnStatus aclGetTensorListSize(const aclTensorList *list, uint64_t *count);
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor *executor);
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor *executor);
 }
+#pragma GCC visibility pop
 
 #endif

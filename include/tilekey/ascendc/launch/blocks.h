@@ -23,11 +23,11 @@ struct Launch {
 };
 
 // `addresses` has an entry for each argument, which is null unless that is a pointer.
-void launch(const Launch &what, uint64_t blocks, tk_kernel_fn *run, void *context,
-            std::initializer_list<const void *> addresses);
+TK_API void launch(const Launch &what, uint64_t blocks, tk_kernel_fn *run, void *context,
+                   std::initializer_list<const void *> addresses);
 
 // Fails a launch that cannot start.
-void refuse(const Launch &what, const char *format, ...) TK_PRINTF(2, 3);
+TK_API void refuse(const Launch &what, const char *format, ...) TK_PRINTF(2, 3);
 
 template <typename T>
 const void *address_in(const T &argument) {

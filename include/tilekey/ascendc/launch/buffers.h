@@ -13,7 +13,7 @@
 namespace tilekey {
 
 // A block's first call for a `declaration` takes the next bytes of its buffer. Null stands for the launch's.
-void *declared_buffer(const void *declaration, size_t size);
+TK_API void *declared_buffer(const void *declaration, size_t size);
 
 // `Site` is a lambda's type, and so differs for each declaration.
 template <typename T, typename Site>

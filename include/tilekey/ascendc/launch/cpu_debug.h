@@ -9,11 +9,11 @@ enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 namespace AscendC {
 
 // Zeroed. It throws std::bad_alloc if there is no room.
-void *GmAlloc(size_t size);
-void GmFree(void *address);
+TK_API void *GmAlloc(size_t size);
+TK_API void GmFree(void *address);
 
 // In every mode but the cube's, each block is one vector core.
-void SetKernelMode(KernelMode mode);
+TK_API void SetKernelMode(KernelMode mode);
 
 } // namespace AscendC
 
@@ -24,11 +24,11 @@ struct CpuDebug {
     KernelMode mode = KernelMode::MIX_MODE;
 };
 
-CpuDebug &cpu_debug();
+TK_API CpuDebug &cpu_debug();
 
 // If this is set, it takes the message of each fault, which then is neither printed nor spoils the exit
 // status.
-extern void (*on_kernel_fault)(const char *message);
+TK_API extern void (*on_kernel_fault)(const char *message);
 
 template <typename Kernel, typename... Arguments>
 void run_on_cpu(Launch what, Kernel kernel, uint64_t blocks, Arguments... arguments) {

@@ -30,13 +30,13 @@ struct Attribute {
 
 // aclnnXGetWorkspaceSize. It imports `folder` the first time. Operands and attributes are in the OpDef's
 // order.
-aclnnStatus plan_operator(const char *folder, std::initializer_list<Operand> operands,
-                          std::initializer_list<Attribute> attributes, uint64_t *workspace_size,
-                          aclOpExecutor **executor);
+TK_API aclnnStatus plan_operator(const char *folder, std::initializer_list<Operand> operands,
+                                 std::initializer_list<Attribute> attributes, uint64_t *workspace_size,
+                                 aclOpExecutor **executor);
 
 // aclnnX.
-aclnnStatus launch_operator(void *workspace, uint64_t workspace_size, aclOpExecutor *executor,
-                            aclrtStream stream);
+TK_API aclnnStatus launch_operator(void *workspace, uint64_t workspace_size, aclOpExecutor *executor,
+                                   aclrtStream stream);
 
 } // namespace tilekey
 

@@ -1,0 +1,13 @@
+# CMake reads this file, and the two beside it, when a project enables the language ASC.
+set(CMAKE_ASC_COMPILER "${TILEKEY_COMMAND}")
+set(CMAKE_ASC_COMPILER_ENV_VAR "")
+include(CMakeFindBinUtils)
+file(WRITE "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" "\
+set(CMAKE_ASC_COMPILER [[${CMAKE_ASC_COMPILER}]])
+set(CMAKE_ASC_COMPILER_ARG1 c++)
+set(CMAKE_ASC_COMPILER_LOADED 1)
+set(CMAKE_ASC_SOURCE_FILE_EXTENSIONS asc)
+set(CMAKE_ASC_OUTPUT_EXTENSION .o)
+set(CMAKE_ASC_LINKER_PREFERENCE 40)
+set(CMAKE_ASC_LINKER_PREFERENCE_PROPAGATES 1)
+")

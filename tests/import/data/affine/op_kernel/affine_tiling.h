@@ -1,0 +1,6 @@
+#include <cstdint>
+
+struct AffineData {
+    int64_t length;
+    float shift;
+};
