@@ -11,8 +11,24 @@ namespace tilekey::simt {
 
 __thread bool has_waited;
 __thread Thread *watched;
+std::atomic<Thread *> last_watched;
+
+void tell_streak(const Thread &thread) {
+    Streak &streak = thread.windows->written;
+    if (streak.end > streak.start) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        tk_thread_access(tk_core_at(thread.core, nullptr, static_cast<uint32_t>(streak.caller)),
+                         reinterpret_cast<const void *>(streak.start), streak.end - streak.start,
+                         TK_THREAD_WRITES, nullptr);
+    streak.start = streak.end;
+}
 
 namespace {
+
+Thread *watch(Thread *thread) {
+    if (thread || watched)
+        last_watched.store(thread, std::memory_order_relaxed);
+    return std::exchange(watched, thread);
+}
 
 struct Threads {
     tk_core *core;
@@ -27,21 +43,23 @@ void run_until_stopped(void *context, uint32_t first, uint32_t end) {
     Thread thread{threads.core, threads.windows, {}};
     try {
         if (setjmp(thread.escape) == 0) {
-            watched = threads.windows ? &thread : nullptr;
+            watch(threads.windows ? &thread : nullptr);
             threads.run(threads.body, first, end);
         }
     } catch (const Stopped &) { // NOLINT(bugprone-empty-catch): the core keeps the reason
     }
-    watched = nullptr;
+    watch(nullptr);
+    if (threads.windows)
+        tell_streak(thread);
 }
 
 // While one lives, other threads may run.
 class Pause {
 public:
-    Pause() : number(thread_number()), index_(threadIdx), watched_(std::exchange(watched, nullptr)) {}
+    Pause() : number(thread_number()), index_(threadIdx), watched_(watch(nullptr)) {}
     ~Pause() {
         threadIdx = index_;
-        watched = watched_;
+        watch(watched_);
         has_waited = true;
     }
     Pause(const Pause &) = delete;

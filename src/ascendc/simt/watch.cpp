@@ -10,7 +10,7 @@ namespace tilekey::simt {
 
 namespace {
 
-bool holds(tk_extent extent, uintptr_t address, size_t size) {
+TK_CALL bool holds(tk_extent extent, uintptr_t address, size_t size) {
     return address - extent.start < extent.size && address - extent.start + size <= extent.size;
 }
 
@@ -48,26 +48,54 @@ tk_extent find_own(const void *address) {
     return search.found;
 }
 
-__attribute__((noinline)) void tell(Thread &thread, tk_extent &window, const void *address, size_t size,
-                                    tk_thread_use use, uintptr_t caller) {
+void tell(Thread &thread, tk_extent &window, const void *address, size_t size, tk_thread_use use,
+          uintptr_t caller) {
+    tell_streak(thread);
     tk_core *core = tk_core_at(thread.core, nullptr, static_cast<uint32_t>(caller));
     tk_extent harmless = tk_thread_access(core, address, size, use, find_own);
-    if (harmless.size != 0)
-        window = harmless;
-    else if (tk_core_status(core) != TK_OK)
+    if (tk_core_status(core) != TK_OK)
         std::longjmp(thread.escape, 1);
+    if (harmless.size != 0) {
+        window = harmless;
+    } else if (use == TK_THREAD_WRITES) {
+        Streak &streak = thread.windows->written;
+        auto at = reinterpret_cast<uintptr_t>(address);
+        bool goes_on = at == streak.end && caller == streak.caller;
+        streak = {caller, at + size, at + size, goes_on ? at + view_of(address, TK_UINT8).size : 0};
+    }
 }
 
-__attribute__((always_inline)) inline void watch(const void *address, size_t size, tk_thread_use use) {
+TK_CALL tk_extent &window_of(const Thread &thread, tk_thread_use use, uintptr_t caller) {
+    return thread.windows->by_use[use][caller / 4 % Windows::count];
+}
+
+TK_CALL bool can_wait(const Thread &thread, uintptr_t at, size_t size, tk_thread_use use, uintptr_t caller) {
+    Streak &streak = thread.windows->written;
+    if (use != TK_THREAD_WRITES || at != streak.end || caller != streak.caller || at + size > streak.limit)
+        return holds(window_of(thread, use, caller), at, size);
+    streak.end += size;
+    return true;
+}
+
+__attribute__((noinline)) void watch_slowly(const void *address, size_t size, tk_thread_use use,
+                                            uintptr_t caller) {
     Thread *thread = watched;
-    if (!thread)
-        return;
-    auto at = reinterpret_cast<uintptr_t>(address);
+    auto at = reinterpret_cast<uintptr_t>(address), stack = reinterpret_cast<uintptr_t>(&thread);
+    if (thread && at - stack >= reinterpret_cast<uintptr_t>(thread) - stack &&
+        !can_wait(*thread, at, size, use, caller))
+        tell(*thread, window_of(*thread, use, caller), address, size, use, caller);
+}
+
+// A Thread that lies just above this frame is on this stack, and so is the one that is running.
+TK_CALL void watch(const void *address, size_t size, tk_thread_use use) {
+    constexpr size_t near = 4096;
+    const Thread *thread = last_watched.load(std::memory_order_relaxed);
+    auto at = reinterpret_cast<uintptr_t>(address),
+         stack = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
     auto caller = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
-    auto stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-    tk_extent &window = thread->windows->by_use[use][caller / 4 % Windows::count];
-    if (!holds(window, at, size) && at - stack >= reinterpret_cast<uintptr_t>(thread) - stack)
-        tell(*thread, window, address, size, use, caller);
+    size_t depth = reinterpret_cast<uintptr_t>(thread) - stack;
+    if (depth >= near || (at - stack >= depth && !can_wait(*thread, at, size, use, caller)))
+        watch_slowly(address, size, use, caller);
 }
 
 } // namespace

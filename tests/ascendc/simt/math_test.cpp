@@ -32,6 +32,7 @@ TEST(integer_functions) {
     ck_assert(__popc(-1) == 32 && __clz(1) == 31 && __clz(0L) == 64 && __clz(-1) == 0);
     ck_assert(__ffs(0) == 0 && __ffs(12) == 3 && __brev(0x80000013U) == 0xC8000001 &&
               __brev(2UL) == 1UL << 62);
+    ck_assert(clz(1U) == 63 && bcnt1(7U) == 3);
     ck_assert(__byte_perm(0x33221100, 0x77665544, 0x0572) == 0x00557722);
 }
 

@@ -163,6 +163,12 @@ struct NdDmaConfig {
     bool isNearestValueMode = false;
     uint16_t loopLpSize = unsetPad, loopRpSize = unsetPad; // if set, for every axis
     bool ascOptimize = false;
+
+    // g++ 12 crashes on a reference to a template's static member, so DataCopy takes this number instead.
+    enum Packed : uint64_t {};
+    constexpr operator Packed() const {
+        return Packed(uint64_t{isNearestValueMode} << 32 | uint64_t{loopLpSize} << 16 | loopRpSize);
+    }
 };
 
 inline constexpr NdDmaConfig kDefaultNdDmaConfig, kDefaultMultiCopyConfig;
@@ -189,9 +195,10 @@ using NdDmaLoopInfo = MultiCopyLoopInfo<rank>;
 template <typename T, uint8_t rank>
 using NdDmaParams = MultiCopyParams<T, rank>;
 
-template <typename T, uint8_t rank, const NdDmaConfig &config = kDefaultNdDmaConfig>
+template <typename T, uint8_t rank, NdDmaConfig::Packed packed = kDefaultNdDmaConfig>
 TK_CALL void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                       const NdDmaParams<T, rank> &params) {
+    constexpr NdDmaConfig config{packed >> 32 != 0, uint16_t(packed >> 16), uint16_t(packed)};
     const NdDmaLoopInfo<rank> &loops = params.loopInfo;
     tk_copy_axis axes[rank];
     for (int i = 0; i < rank; i++)

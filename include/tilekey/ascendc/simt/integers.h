@@ -60,6 +60,12 @@ constexpr int32_t __clz(T x) {
     return x ? __builtin_clzll(static_cast<tilekey::Bits<T>>(x)) - (64 - width) : width;
 }
 
+// The scalar unit's own names, for 64 bits.
+// clang-format off
+template <typename T> constexpr int64_t clz(T x) { return __clz(static_cast<uint64_t>(x)); }
+template <typename T> constexpr int64_t bcnt1(T x) { return __popc(static_cast<uint64_t>(x)); }
+// clang-format on
+
 // It counts from 1.
 template <typename T>
 constexpr int32_t __ffs(T x) {

@@ -34,19 +34,15 @@ using cce::dim3;
 
 constexpr int32_t warpSize = TK_WARP_SIZE;
 
-// Hidden, so that a function looks them all up at once.
-#pragma GCC visibility push(hidden)
-extern __thread dim3 threadIdx, blockDim, blockIdx, gridDim;
+// A function then looks up all such variables at once.
+#define TK_PER_THREAD extern __thread __attribute__((visibility("hidden"), tls_model("local-dynamic")))
+
+TK_PER_THREAD dim3 threadIdx, blockDim, blockIdx, gridDim;
 
 namespace tilekey::simt {
 
 // Whether a thread has waited, and so has run all the later ones.
-extern __thread bool has_waited;
-
-} // namespace tilekey::simt
-#pragma GCC visibility pop
-
-namespace tilekey::simt {
+TK_PER_THREAD bool has_waited;
 
 TK_CALL dim3 index_in(dim3 extent, uint32_t flat) {
     return {flat % extent.x, flat / extent.x % extent.y, flat / extent.x / extent.y};
@@ -56,17 +52,29 @@ inline uint32_t thread_number() {
     return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
+// In a loaded module, finding a thread's variable is a call, which the compiler would repeat in every turn.
+template <typename T>
+TK_CALL T &found_once(T &variable) {
+    T *address = &variable;
+    asm("" : "+r"(address));
+    return *address;
+}
+
 // A tk_threads_fn. It has the only call of `Body`, which the compiler can therefore inline.
 template <typename Body>
 TK_UNWATCHED void run_in_turn(void *context, uint32_t first, uint32_t end) {
     Body body = *static_cast<const Body *>(context);
+    dim3 &index = found_once(threadIdx);
+    const bool &is_done = found_once(has_waited);
     while (first < end) {
-        threadIdx = index_in(blockDim, first);
-        uint32_t x = threadIdx.x, row_end = x + min(end - first, blockDim.x - x);
+        index = index_in(blockDim, first);
+        uint32_t x = index.x, row_end = x + min(end - first, blockDim.x - x);
         for (first += row_end - x; x < row_end; x++) {
-            threadIdx.x = x;
+            index.x = x;
+            if (threadIdx.x != x) // so an inlined body need not read it
+                __builtin_unreachable();
             body();
-            if (has_waited)
+            if (is_done)
                 return;
         }
     }
