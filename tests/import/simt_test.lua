@@ -31,7 +31,7 @@ __simt_vf__ inline void Step(__gm__ float *x, __gm__ float *y) {
     asc_syncthreads();
     if (mistake == 1) x[i + 1] = 0;
     if (mistake == 2) asc_atomic_add(y + i, 1.0f);
-    if (mistake == 3) own[0] = x[i + 64];
+    if (mistake == 3) own[0] = x[i - 1];
     if (mistake != 4 || i != 40) y[mistake == 5 ? i % 32 : i] = own[i % 4];
     if (mistake == 6 && i == 63) y[i + 1] = 0;
 }
@@ -51,3 +51,5 @@ t.test("each mistake of a thread is found at its line, and its own memory is no 
   t.fails("threads.cpp:11: block 1: SIMT access: writes element 0 of 'y', which block 0 wrote", run, 5)
   t.fails("threads.cpp:12: block 1: SIMT access: the pointer writes outside every tensor", run, 6)
 end)
+
+t.finish()
