@@ -43,3 +43,21 @@ test(
   ),
   suite: 'ascendc',
 )
+
+test(
+  'ascendc-reg',
+  executable(
+    'test-ascendc-reg',
+    'kernel/rig.cpp',
+    'reg/arithmetic_test.cpp',
+    'reg/arrange_test.cpp',
+    'reg/cast_test.cpp',
+    'reg/checked_test.cpp',
+    'reg/memory_test.cpp',
+    cpp_args: ['-fno-strict-aliasing', '-D__NPU_ARCH__=3510', '-D__CCE_AICORE__=310'],
+    link_with: libtilekey_ascendc,
+    dependencies: [check_dep, tilekey_dep],
+    override_options: ['cpp_std=c++17', 'optimization=0'],
+  ),
+  suite: 'ascendc',
+)
