@@ -248,7 +248,7 @@ function Core:copy(dst, src0, count) end
 ---@param count tilekey.Extent
 function Core:duplicate(dst, scalar, count) end
 
----@alias tilekey.Rounding "none"|"rint"|"floor"|"ceil"|"round"|"trunc"|"odd"
+---@alias tilekey.Rounding "none"|"rint"|"floor"|"ceil"|"round"|"trunc"|"odd"|"hybrid"
 
 ---Cast: src0 in the dtype of dst.
 ---@param dst tilekey.View

@@ -90,6 +90,9 @@ BINARY(both, u8, x, y, (x != 0) & (y != 0) & 1)
 #define COMPLEX(T)                                                                                           \
     BINARY(mul_parts, T, x, y, T##_complex_product(x, y))                                                    \
     BINARY(div_parts, T, x, y, T##_complex_quotient(x, y))                                                   \
+    BINARY(div_into_parts, T, x, y, T##_complex_quotient(y, x))                                              \
+    ON_PARTS(sub_from_complex_##T, sub_from_##T)                                                             \
+    ON_PARTS(div_into_complex_##T, div_into_parts_##T)                                                       \
     ON_PARTS(add_complex_##T, add_##T)                                                                       \
     ON_PARTS(sub_complex_##T, sub_##T)                                                                       \
     ON_PARTS(mul_complex_##T, mul_parts_##T)                                                                 \
@@ -104,8 +107,8 @@ LOOPS_OF(MUL) = {FOR_EITHER_SIGN(mul), FOR_FLOATS(mul), FOR_COMPLEX(mul), [TK_BO
 LOOPS_OF(DIV) = {FOR_INTEGERS(div), FOR_FLOATS(div), FOR_COMPLEX(div)};
 LOOPS_OF(MAX) = {FOR_INTEGERS(max), FOR_FLOATS(max), [TK_BOOL] = either_u8};
 LOOPS_OF(MIN) = {FOR_INTEGERS(min), FOR_FLOATS(min), [TK_BOOL] = both_u8};
-LOOPS_OF(SUB_FROM) = {FOR_EITHER_SIGN(sub_from), FOR_FLOATS(sub_from)};
-LOOPS_OF(DIV_INTO) = {FOR_FLOATS(div_into)};
+LOOPS_OF(SUB_FROM) = {FOR_EITHER_SIGN(sub_from), FOR_FLOATS(sub_from), FOR_COMPLEX(sub_from)};
+LOOPS_OF(DIV_INTO) = {FOR_FLOATS(div_into), FOR_COMPLEX(div_into)};
 LOOPS_OF(LEAKY_RELU) = {FOR_FLOATS(leaky_relu)};
 LOOPS_OF(SCALE_AND_ADD) = {FOR_EITHER_SIGN(scale_and_add), FOR_FLOATS(scale_and_add)}; /* a * dst + b */
 LOOPS_OF(AXPY) = {FOR_EITHER_SIGN(axpy), FOR_FLOATS(axpy)};

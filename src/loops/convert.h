@@ -23,6 +23,7 @@ void tk_cast_elements(void *dst, tk_dtype to, const void *src, tk_dtype from, si
 /* `dtype` if it has a loop of this kind, and else the narrowest float that has. */
 static inline tk_dtype tk_loop_dtype(tk_isa isa, tk_loop_kind kind, tk_dtype dtype) {
     return tk_loop_for(isa, kind, dtype)        ? dtype
+           : dtype == TK_COMPLEX32              ? TK_COMPLEX64
            : tk_loop_for(isa, kind, TK_FLOAT32) ? TK_FLOAT32
                                                 : TK_FLOAT64;
 }

@@ -159,7 +159,9 @@ enum { UNROLL = 4 };
 /* A loop on complex numbers, from one on their parts. */
 #define ON_PARTS(name, loop)                                                                                 \
     static void name(const tk_lanes *lanes) {                                                                \
-        loop(&(tk_lanes){.dst = lanes->dst, .a = lanes->a, .b = lanes->b, .count = 2 * lanes->count});       \
+        tk_lanes parts = *lanes;                                                                             \
+        parts.count *= 2;                                                                                    \
+        loop(&parts);                                                                                        \
     }
 
 /* ---- The table of a kind, and its entries for the loops name##_T ---- */

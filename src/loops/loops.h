@@ -69,6 +69,15 @@ static inline tk_loop *tk_loop_for(tk_isa isa, tk_loop_kind kind, tk_dtype dtype
     return table && (unsigned)dtype < TK_LOOP_DTYPES ? (*table)[dtype] : NULL;
 }
 
+/* Such a loop for unsigned integers serves every dtype of their width. */
+static inline bool tk_loop_only_moves(tk_loop_kind kind) {
+    return kind == TK_LOOP_COPY || kind == TK_LOOP_SELECT_BY_BITS;
+}
+
+static inline tk_dtype tk_unsigned_of(unsigned bits) {
+    return bits == 8 ? TK_UINT8 : bits == 16 ? TK_UINT16 : bits == 32 ? TK_UINT32 : TK_UINT64;
+}
+
 /* Runs a loop that exists. `b` is NULL if it takes one operand. */
 static inline void tk_loop_run(tk_loop_kind kind, tk_dtype dtype, void *dst, const void *a, const void *b,
                                size_t count) {

@@ -11,11 +11,7 @@
 enum { CHUNK = 256 };
 
 static bool is_minifloat(tk_dtype dtype) {
-    return tk_dtype_kind_of(dtype) == TK_KIND_REAL && tk_dtype_bits(dtype) <= 8;
-}
-
-static bool is_integer(tk_dtype dtype) {
-    return tk_dtype_kind_of(dtype) == TK_KIND_SIGNED || tk_dtype_kind_of(dtype) == TK_KIND_UNSIGNED;
+    return dtype >= TK_HIFLOAT8 && dtype <= TK_FLOAT4_E1M2;
 }
 
 static void convert(const tk_conversion *c, void *dst, tk_dtype to, const void *src, tk_dtype from,
@@ -38,7 +34,7 @@ static void wrap(const tk_conversion *c, void *dst, const void *src, size_t coun
     uint64_t wholes[CHUNK];
     float floats[CHUNK] = {0};
     convert(c, wholes, c->from == TK_UINT64 ? TK_UINT64 : TK_INT64, src, c->from, count);
-    if (!is_integer(c->from))
+    if (!tk_is_integer(c->from))
         tk_cast_elements(floats, TK_FLOAT32, src, c->from, count);
     convert(c, dst, c->to, src, c->from, count);
     for (size_t i = 0; i < count; i++)
@@ -110,8 +106,8 @@ static void convert_minifloats(const tk_conversion *c, tk_overflow overflow, voi
 /* ---- Choosing ---- */
 
 static bool wraps(const tk_conversion *c, tk_overflow overflow) {
-    return overflow == TK_OVERFLOW_ESCAPES && is_integer(c->to) &&
-           (!is_integer(c->from) || tk_dtype_bits(c->to) < tk_dtype_bits(c->from));
+    return overflow == TK_OVERFLOW_ESCAPES && tk_is_integer(c->to) &&
+           (!tk_is_integer(c->from) || tk_dtype_bits(c->to) < tk_dtype_bits(c->from));
 }
 
 void tk_convert_as_device(const tk_conversion *c, tk_overflow overflow, void *dst, const void *src,
@@ -128,7 +124,7 @@ void tk_convert_as_device(const tk_conversion *c, tk_overflow overflow, void *ds
         }
         return;
     }
-    if (tk_part_dtype(c->from) != c->from && tk_part_dtype(c->to) != c->to)
+    if (TK_DTYPE_BIT(c->from) & TK_COMPLEXES && TK_DTYPE_BIT(c->to) & TK_COMPLEXES)
         convert(c, dst, tk_part_dtype(c->to), src, tk_part_dtype(c->from), 2 * count);
     else
         tk_convert(c, dst, src, count);

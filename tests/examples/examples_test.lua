@@ -38,4 +38,11 @@ for _, sweep in ipairs { table.unpack(sweeps, 1, 4) } do
   end)
 end
 
+t.test("the register Softmax passes a checked sweep in silence", function()
+  local out, err = t.tilekey(0, "sweep", "examples/softmax_registers", "--cases", 60, "--max-elements", 8192,
+    "--against", "Softmax")
+  t.equal(err, "")
+  t.contains(out, "60 passed")
+end)
+
 t.finish()

@@ -117,7 +117,7 @@ t.test("wrong arguments name their cause", function()
       t.fails(part, core.abs, core, y, x, extent)
     end
     t.fails("the count is the last argument", core.abs, core, y, x, 64, 2)
-    t.fails("'trunc' or 'odd' expected, got 'up'", core.cast, core, y, x, "up", 8)
+    t.fails("'odd' or 'hybrid' expected, got 'up'", core.cast, core, y, x, "up", 8)
     t.fails("no pattern has this number", core.gather_mask, core, y, x, 8, 8)
     t.fails("boolean expected", core.set_saturation, core, 1)
   end)

@@ -220,7 +220,8 @@ REFUSED(another_dst, "dst is float16, and must be float32 here", tk_abs(core, AS
 REFUSED(an_integer_root, "on the host it takes float32, float16, float64, bfloat16, not int32",
         tk_sqrt(core, AS(y, INT32), AS(x, INT32), 8))
 REFUSED(an_unknown_dtype, "not an unknown dtype", x.dtype = 63; tk_abs(core, y, x, 8))
-REFUSED(an_unknown_mode, "it has no mode 7", tk_cast(core, y, x, 7, 8))
+REFUSED(an_unknown_mode, "it has no mode 8", tk_cast(core, y, x, 8, 8))
+REFUSED(a_hybrid_cast_to_another_dtype, "only to hifloat8", tk_cast(core, y, x, TK_CAST_HYBRID, 8))
 REFUSED(an_unknown_mask, "there is no kind of mask 9", tk_set_vector_mask(core, (tk_mask){.kind = 9}))
 REFUSED(an_unknown_call, "has no call 999", tk_vector_run(core, 999, NULL))
 REFUSED(a_call_of_the_core, "has no call", tk_vector_run(core, TK_VECTOR_SYNC_ALL, NULL))

@@ -13,10 +13,14 @@
 static const struct {
     tk_dtype dtype;
     const char *name;
-} dtypes[] = {{TK_FLOAT16, "f16"}, {TK_BFLOAT16, "bf16"}, {TK_FLOAT32, "f32"}, {TK_FLOAT64, "f64"},
-              {TK_INT4, "s4"},     {TK_INT8, "s8"},       {TK_UINT8, "u8"},    {TK_INT16, "s16"},
-              {TK_UINT16, "u16"},  {TK_INT32, "s32"},     {TK_UINT32, "u32"},  {TK_INT64, "s64"},
-              {TK_UINT64, "u64"},  {TK_BOOL, "bool"}};
+} dtypes[] = {{TK_FLOAT16, "f16"},      {TK_BFLOAT16, "bf16"},    {TK_FLOAT32, "f32"},
+              {TK_FLOAT64, "f64"},      {TK_INT4, "s4"},          {TK_INT8, "s8"},
+              {TK_UINT8, "u8"},         {TK_INT16, "s16"},        {TK_UINT16, "u16"},
+              {TK_INT32, "s32"},        {TK_UINT32, "u32"},       {TK_INT64, "s64"},
+              {TK_UINT64, "u64"},       {TK_BOOL, "bool"},        {TK_COMPLEX32, "c32"},
+              {TK_COMPLEX64, "c64"},    {TK_FLOAT8_E5M2, "e5m2"}, {TK_FLOAT8_E4M3FN, "e4m3"},
+              {TK_FLOAT8_E8M0, "e8m0"}, {TK_HIFLOAT8, "hif8"},    {TK_FLOAT4_E2M1, "e2m1"},
+              {TK_FLOAT4_E1M2, "e1m2"}};
 
 enum { DTYPES = sizeof dtypes / sizeof dtypes[0] };
 

@@ -35,10 +35,12 @@ TEST(a_row_has_a_loop_for_each_of_its_dtypes) {
     for (tk_vector_op op = 0; tk_vector_call_at(op); op++) {
         const tk_vector_row *row = tk_vector_row_at(op);
         for (tk_dtype dtype = 0; row && row->loop && dtype < TK_DTYPE_LIMIT; dtype++)
-            ck_assert_msg(
-                !tk_dtype_set_has(row->call.dtypes, dtype) ||
-                    tk_loop_for(TK_ISA_PORTABLE, row->loop,
-                                is_float(dtype) ? tk_loop_dtype(TK_ISA_PORTABLE, row->loop, dtype) : dtype),
-                "%s has no loop for %s", row->call.name, tk_dtype_name(dtype));
+            ck_assert_msg(!tk_dtype_set_has(row->call.dtypes, dtype) ||
+                              tk_loop_for(TK_ISA_PORTABLE, row->loop,
+                                          tk_loop_only_moves(row->loop) ? tk_unsigned_of(tk_dtype_bits(dtype))
+                                          : is_float(dtype) || dtype == TK_COMPLEX32
+                                              ? tk_loop_dtype(TK_ISA_PORTABLE, row->loop, dtype)
+                                              : dtype),
+                          "%s has no loop for %s", row->call.name, tk_dtype_name(dtype));
     }
 }

@@ -95,15 +95,4 @@ void take_magnitudes(Lanes dst, Lanes complex, const Mask &mask) {
     assign(dst, result);
 }
 
-void compute_on_complex32(tk_vector_op op, void *dst, const void *a, const void *b) {
-    constexpr size_t count = BYTES / 4;
-    float first[2 * count], second[2 * count];
-    const tk_cast widening{TK_COMPLEX64, TK_COMPLEX32, TK_CAST_NONE, false};
-    const tk_cast narrowing{TK_COMPLEX32, TK_COMPLEX64, TK_CAST_NONE, false};
-    tk_lanes_cast(nullptr, &widening, first, a, count);
-    tk_lanes_cast(nullptr, &widening, second, b, count);
-    compute_in_library(op, TK_COMPLEX64, first, first, second, count);
-    tk_lanes_cast(nullptr, &narrowing, dst, first, count);
-}
-
 } // namespace tilekey::reg

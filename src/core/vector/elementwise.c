@@ -4,6 +4,8 @@
  * and an operand that is in pieces passes through a staging area. So does a dst that overlaps a source. */
 #include "core/vector/walk.h"
 
+#include "core/vector/lanes.h"
+
 typedef struct elementwise {
     const tk_vector_job *job;
     tk_loop *loop;              /* NULL for a cast */
@@ -32,6 +34,10 @@ static bool choose_conversion(elementwise *e) {
     e->conversion =
         (tk_conversion){job->isa, job->dtype, to, e->lanes.mode, scaled ? &state->deq_scale : NULL};
     e->dst_bits = tk_dtype_bits(to);
+    if (e->lanes.mode == TK_CAST_HYBRID && to != TK_HIFLOAT8)
+        return tk_call_fault(job->core, TK_FINDING(UNSUPPORTED), "use another mode",
+                             "the mode hybrid casts only to hifloat8, not to %s",
+                             tk_dtype_name_or_unknown(to));
     return tk_call_takes(job->core, tk_vector_call_at(TK_VECTOR_CAST), to);
 }
 
@@ -71,6 +77,8 @@ static bool choose_loop(elementwise *e) {
     } else if (has_trait(e, TK_COUNTS_HALVES) && counts_halves(job)) {
         e->src_bits = e->dst_bits = 16;
         dtype = TK_UINT16;
+    } else if (tk_loop_only_moves(kind)) {
+        dtype = tk_unsigned_of(job->bits);
     } else if (job->core->vector.saturate_integers && tk_loop_for(job->isa, row->saturating_loop, dtype)) {
         kind = row->saturating_loop;
     } else if (row->stepwise_on && tk_is_on(job->core, row->stepwise_on) &&
@@ -229,7 +237,8 @@ static void compute_and_cast(const elementwise *e) {
 
 static inline void compute(const elementwise *e) {
     if (!e->loop)
-        tk_convert(&e->conversion, e->lanes.dst, e->lanes.a, e->lanes.count);
+        tk_convert_as_device(&e->conversion, tk_overflow_of(e->job->core, e->conversion.to, true),
+                             e->lanes.dst, e->lanes.a, e->lanes.count);
     else if (has_trait(e, TK_THEN_CAST))
         compute_and_cast(e);
     else if (e->widened_to != TK_DTYPE_UNDEFINED)

@@ -31,11 +31,16 @@ bool tk_lanes_compute(const tk_core *core, tk_vector_op op, unsigned mode, tk_dt
         return false;
     tk_isa isa = tk_cpu_isa();
     tk_loop *loop = core->vector.saturate_integers ? tk_loop_for(isa, row->saturating_loop, dtype) : NULL;
-    if (!loop && !(loop = tk_loop_for(isa, row->loop, dtype)))
+    tk_dtype computed = dtype == TK_COMPLEX32 ? TK_COMPLEX64 : dtype;
+    if (!loop && !(loop = tk_loop_for(isa, row->loop, computed)))
         return false;
     if ((row->traits & TK_WRITES_BITS) && mode == TK_CMP_NE && core->rules->nan_is_unequal)
         mode = TK_CMP_NOT_EQUAL;
-    loop(&(tk_lanes){.dst = dst, .a = a, .b = b, .count = count, .mode = mode});
+    const tk_lanes lanes = {.dst = dst, .a = a, .b = b, .count = count, .mode = mode};
+    if (computed == dtype)
+        loop(&lanes);
+    else
+        tk_loop_widened(loop, computed, dtype, &lanes);
     if (core->vector.saturate && (row->call.rules & TK_CALL_SATURATES))
         tk_saturate(tk_loop_for(isa, TK_LOOP_SATURATE, dtype), dst, count);
     return true;
@@ -43,10 +48,8 @@ bool tk_lanes_compute(const tk_core *core, tk_vector_op op, unsigned mode, tk_dt
 
 tk_overflow tk_overflow_of(const tk_core *core, tk_dtype to, bool clamps) {
     uint64_t control = core ? tk_control(core) : CONTROL_AT_FIRST;
-    tk_dtype_kind kind = tk_dtype_kind_of(to);
-    bool whole = kind == TK_KIND_SIGNED || kind == TK_KIND_UNSIGNED;
     if (control & TK_CONTROL_OVERRULES_CASTS)
-        clamps = !(control & (whole ? TK_CONTROL_CASTS_WRAP : TK_CONTROL_FLOATS_OVERFLOW));
+        clamps = !(control & (tk_is_integer(to) ? TK_CONTROL_CASTS_WRAP : TK_CONTROL_FLOATS_OVERFLOW));
     if (!clamps)
         return TK_OVERFLOW_ESCAPES;
     bool keeps_nan =

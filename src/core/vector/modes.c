@@ -14,6 +14,7 @@ enum {
     RINT = MODE(TK_CAST_RINT),
     TRUNC = MODE(TK_CAST_TRUNC),
     ODD = MODE(TK_CAST_ODD),
+    AWAY = MODE(TK_CAST_ROUND) | MODE(TK_CAST_HYBRID),
     NOT_EVEN = MODE(TK_CAST_FLOOR) | MODE(TK_CAST_CEIL) | MODE(TK_CAST_ROUND) | TRUNC,
     R = RINT | NOT_EVEN,
     IGNORED = NONE | R | ODD
@@ -75,6 +76,21 @@ static const struct {
     {TK_INT64, TK_FLOAT32, {R, 0, R, R, 0}},
     {TK_INT64, TK_FLOAT64, {0, 0, 0, R, 0}},
     {TK_INT64, TK_INT32, {NONE, 0, NONE, NONE, 0}},
+    {TK_FLOAT32, TK_HIFLOAT8, {0, 0, 0, AWAY, 0}},
+    {TK_FLOAT32, TK_FLOAT8_E5M2, {0, 0, 0, RINT, 0}},
+    {TK_FLOAT32, TK_FLOAT8_E4M3FN, {0, 0, 0, RINT, 0}},
+    {TK_FLOAT16, TK_HIFLOAT8, {0, 0, 0, AWAY, 0}},
+    {TK_BFLOAT16, TK_FLOAT4_E2M1, {0, 0, 0, R, 0}},
+    {TK_BFLOAT16, TK_FLOAT4_E1M2, {0, 0, 0, R, 0}},
+    {TK_HIFLOAT8, TK_FLOAT16, {0, 0, 0, NONE, 0}},
+    {TK_HIFLOAT8, TK_FLOAT32, {0, 0, 0, NONE, 0}},
+    {TK_FLOAT8_E5M2, TK_FLOAT32, {0, 0, 0, NONE, 0}},
+    {TK_FLOAT8_E4M3FN, TK_FLOAT32, {0, 0, 0, NONE, 0}},
+    {TK_FLOAT4_E2M1, TK_BFLOAT16, {0, 0, 0, NONE, 0}},
+    {TK_FLOAT4_E1M2, TK_BFLOAT16, {0, 0, 0, NONE, 0}},
+    {TK_COMPLEX32, TK_COMPLEX64, {0, 0, 0, NONE, 0}},
+    {TK_COMPLEX64, TK_COMPLEX32, {0, 0, 0, R | NONE | ODD, 0}},
+    {TK_COMPLEX64, TK_COMPLEX64, {0, 0, 0, R, 0}},
 };
 
 unsigned tk_cast_modes(tk_family family, tk_dtype from, tk_dtype to) {

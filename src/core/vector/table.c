@@ -7,7 +7,7 @@
 #define REDUCES_ALL (REDUCES | TK_CALL_MANY_REPEATS)
 #define PACKS (STRIDED | TK_CALL_MANY_REPEATS | TK_CALL_WIDE_STRIDES | TK_CALL_COUNTS)
 
-static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd"};
+static const char *const roundings[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd", "hybrid"};
 static const char *const comparisons[] = {"lt", "gt", "eq", "le", "ge", "ne"};
 static const char *const value_orders[] = {"value", "value_index"};
 static const char *const orders[] = {"value", "value_index", "index_value", "index"};
@@ -19,27 +19,27 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_ADD] = {
         {.name = "add", .device_name = "Add", .summary = "src0 + src1",
          .operands = TWO_SOURCES, .rules = ACCUMULATES,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
-         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+         .on_host = TK_REALS | C32_C64, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8 | C32_C64, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD},
     [TK_VECTOR_SUB] = {
         {.name = "sub", .device_name = "Sub", .summary = "src0 - src1",
          .operands = TWO_SOURCES, .rules = ACCUMULATES,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
-         .on_950 = MOVABLE | BF16 | I64 | I8, .on_910a = HALF_FLOAT | S32},
+         .on_host = TK_REALS | C32_C64, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | I8 | C32_C64, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB},
     [TK_VECTOR_MUL] = {
         {.name = "mul", .device_name = "Mul", .summary = "src0 times src1",
          .operands = TWO_SOURCES, .rules = ACCUMULATES,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
-         .on_950 = MOVABLE | BF16 | I64, .on_910a = HALF_FLOAT | S32},
+         .on_host = TK_REALS | C32_C64, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = MOVABLE | BF16 | I64 | C32_C64, .on_910a = HALF_FLOAT | S32},
         .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL,
         .spreads = TK_SPREADS_AS_PRODUCT},
     [TK_VECTOR_DIV] = {
         {.name = "div", .device_name = "Div", .summary = "src0 / src1; integers round toward 0",
          .operands = TWO_SOURCES, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
-         .on_950 = MOVABLE | I64, .on_910a = HALF_FLOAT},
+         .on_host = TK_REALS | C32_C64, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT, .on_310b = HALF_FLOAT,
+         .on_950 = MOVABLE | I64 | C32_C64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
     [TK_VECTOR_MAX] = {
         {.name = "max", .device_name = "Max", .summary = "the larger; NaN if either is, and +0 over -0",
@@ -70,25 +70,25 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_ADDS] = {
         {.name = "adds", .device_name = "Adds", .summary = "src0 + scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
-         .on_950 = ARITHMETIC | BF16 | I64 | I8, .on_910a = HALF_FLOAT},
+         .on_host = TK_REALS | C32_C64, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64 | I8 | C32_C64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_ADD, .saturating_loop = TK_LOOP_SATURATING_ADD},
     [TK_VECTOR_SUBS] = {
         {.name = "subs", .device_name = "Subs", .summary = "src0 - scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_950 = ARITHMETIC | BF16 | I64},
+         .on_host = TK_REALS | C32_C64, .on_950 = ARITHMETIC | BF16 | I64 | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SUB, .saturating_loop = TK_LOOP_SATURATING_SUB},
     [TK_VECTOR_MULS] = {
         {.name = "muls", .device_name = "Muls", .summary = "src0 times scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
-         .on_950 = ARITHMETIC | BF16 | I64, .on_910a = HALF_FLOAT},
+         .on_host = TK_REALS | C32_C64, .on_910b = ARITHMETIC, .on_310p = ARITHMETIC, .on_310b = ARITHMETIC,
+         .on_950 = ARITHMETIC | BF16 | I64 | C32_C64, .on_910a = HALF_FLOAT},
         .run = tk_run_lanewise, .loop = TK_LOOP_MUL, .saturating_loop = TK_LOOP_SATURATING_MUL,
         .spreads = TK_SPREADS_AS_PRODUCT},
     [TK_VECTOR_DIVS] = {
         {.name = "divs", .device_name = "Divs", .summary = "src0 / scalar",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_950 = HALF_FLOAT | I64},
+         .on_host = TK_REALS | C32_C64, .on_950 = HALF_FLOAT | I64 | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV},
     [TK_VECTOR_MAXS] = {
         {.name = "maxs", .device_name = "Maxs", .summary = "Max with a scalar",
@@ -178,8 +178,8 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_COPY] = {
         {.name = "copy", .device_name = "Copy", .summary = "src0 unchanged",
          .operands = ONE_SOURCE, .rules = STRIDED,
-         .on_host = TK_REALS | TK_BOOLS, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16,
-         .on_950 = MOVABLE | BF16 | I8 | I64},
+         .on_host = TK_REALS | TK_BOOLS | F8 | E8M0, .on_910b = MOVABLE | BF16, .on_310b = MOVABLE | BF16,
+         .on_950 = MOVABLE | BF16 | I8 | I64 | F8 | E8M0},
         .run = tk_run_copy, .loop = TK_LOOP_COPY, .traits = TK_STRIDES_ANY_WIDTH,
         .most_repeat_stride = 4095,
         .spreads = TK_SPREADS_BY_BIT, .strided_only_on = FAMILY(910B) | FAMILY(310B)},
@@ -193,9 +193,10 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_CAST] = {
         {.name = "cast", .device_name = "Cast", .summary = "src0 in the dtype of dst",
          .operands = WITH_MODE, .rules = COMPUTES, MODES("Rounding", roundings),
-         .on_host = TK_REALS | S4 | TK_BOOLS, .on_910b = ARITHMETIC | BF16 | S4 | I8 | S64,
+         .on_host = TK_REALS | S4 | TK_BOOLS | F8 | F4 | C32_C64,
+         .on_910b = ARITHMETIC | BF16 | S4 | I8 | S64,
          .on_310p = ARITHMETIC | S4 | I8, .on_310b = ARITHMETIC | BF16 | I8 | S64,
-         .on_950 = MOVABLE | BF16 | F64 | S4 | I8 | S64, .on_910a = ARITHMETIC | I8},
+         .on_950 = MOVABLE | BF16 | F64 | S4 | I8 | S64 | F8 | F4 | C32_C64, .on_910a = ARITHMETIC | I8},
         .run = tk_run_cast, .traits = TK_STRIDES_ANY_WIDTH, .check_mode = tk_check_rounding},
     [TK_VECTOR_COMPARE] = {
         {.name = "compare", .device_name = "Compare",
@@ -217,16 +218,16 @@ static const tk_vector_row rows[] = {
          .summary = "src0 where the element's bit is set, else src1 (mode 2)",
          .operands = TWO_SOURCES | TK_OPERAND_BITS, .rules = STRIDED,
          .uses_reserve = FAMILY(910B) | FAMILY(310P),
-         .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
-         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
+         .on_host = TK_REALS | TK_BOOLS | C32_C64, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
+         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64 | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS, .traits = TK_BARRIER_FIRST},
     [TK_VECTOR_SELECT_SCALAR] = {
         {.name = "select_scalar", .device_name = "Select",
          .summary = "src0 where the element's bit is set, else scalar (mode 1)",
          .operands = WITH_SCALAR | TK_OPERAND_BITS, .rules = STRIDED,
          .uses_reserve = FAMILY(910B) | FAMILY(310P),
-         .on_host = TK_REALS | TK_BOOLS, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
-         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64},
+         .on_host = TK_REALS | TK_BOOLS | C32_C64, .on_910b = HALF_FLOAT, .on_310p = HALF_FLOAT,
+         .on_310b = HALF_FLOAT, .on_950 = MOVABLE | BF16 | I8 | I64 | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SELECT_BY_BITS,
         .traits = TK_BARRIER_FIRST, .most_block_stride = 255},
     [TK_VECTOR_SELECT_REPEAT] = {
@@ -405,12 +406,12 @@ static const tk_vector_row rows[] = {
     [TK_VECTOR_RSUBS] = {
         {.name = "rsubs", .device_name = "Subs", .summary = "scalar - src0",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_REALS, .on_950 = ARITHMETIC | BF16 | I64},
+         .on_host = TK_REALS | C32_C64, .on_950 = ARITHMETIC | BF16 | I64 | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_SUB_FROM},
     [TK_VECTOR_RDIVS] = {
         {.name = "rdivs", .device_name = "Divs", .summary = "scalar / src0",
          .operands = WITH_SCALAR, .rules = COMPUTES,
-         .on_host = TK_FLOATS, .on_950 = HALF_FLOAT},
+         .on_host = TK_FLOATS | C32_C64, .on_950 = HALF_FLOAT | C32_C64},
         .run = tk_run_lanewise, .loop = TK_LOOP_DIV_INTO},
     [TK_VECTOR_PAIR_REDUCE_SUM] = {
         {.name = "pair_reduce_sum", .device_name = "PairReduceSum",

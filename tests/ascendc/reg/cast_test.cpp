@@ -150,6 +150,42 @@ KERNEL_TEST(floats_of_eight_bits_round_to_the_nearest_code) {
     ck_assert_double_eq((cast_one<bfloat16_t, RINT>(tilekey::bit_cast<fp8_e8m0_t>(uint8_t{125}))), 0.25);
 }
 
+KERNEL_TEST(the_basic_cast_and_copy_take_the_small_floats) {
+    auto x = [](int i) { return float(i * i) / 8; };
+    LocalTensor<float> floats = made<float>(100, x);
+    LocalTensor<fp8_e4m3fn_t> small = filled<fp8_e4m3fn_t>(100), copied = filled<fp8_e4m3fn_t>(100);
+    SetCtrlSpr<60, 60>(0);
+    Cast(small, floats, RINT, 100);
+    EXPECT_EACH(small.ReinterpretCast<uint8_t>(), 100, nearest_code(TK_FLOAT8_E4M3FN, x(i), false));
+    Copy(copied, small, 100);
+    Cast(floats, copied, RoundMode::CAST_NONE, 100);
+    EXPECT_EACH(floats, 100, float(small.GetValue(i)));
+
+    LocalTensor<bfloat16_t> brains = made<bfloat16_t>(64, OF_I(i % 4 - 1.9));
+    LocalTensor<fp4x2_e2m1_t> pairs = filled<uint8_t>(32).ReinterpretCast<fp4x2_e2m1_t>();
+    Cast(pairs, brains, RoundMode::CAST_TRUNC, 64);
+    EXPECT_EACH(pairs.ReinterpretCast<uint8_t>(), 32, i % 2 ? 0x20 : 0x9B);
+    Cast(brains, pairs, RoundMode::CAST_NONE, 64);
+    EXPECT_EACH(brains, 64, std::trunc(2 * (i % 4 - 1.9)) / 2);
+}
+
+KERNEL_TEST(the_basic_calls_take_complex_numbers) {
+    LocalTensor<float> parts = made<float>(64, OF_I(i % 2 ? 2 : i / 2));
+    LocalTensor<half> narrow_parts = filled<half>(64);
+    auto wide = parts.ReinterpretCast<complex64>();
+    auto narrow = narrow_parts.ReinterpretCast<complex32>();
+    Muls(wide, wide, complex64(0, 1), 32);
+    EXPECT_EACH(parts, 64, i % 2 ? i / 2 : -2);
+    Cast(narrow, wide, RINT, 32);
+    Subs(narrow, complex32(1, 1), narrow, 32);
+    EXPECT_EACH(narrow_parts, 64, i % 2 ? 1 - i / 2 : 3);
+    Mul(narrow, narrow, narrow, 32);
+    EXPECT_EACH(narrow_parts, 64, i % 2 ? 6 * (1 - i / 2) : 9 - (1 - i / 2) * (1 - i / 2));
+    Select(wide, filled<uint8_t>(32, 0x55), wide, filled<int64_t>(32, 0).ReinterpretCast<complex64>(),
+           SELMODE::VSEL_TENSOR_TENSOR_MODE, 32);
+    EXPECT_EACH(parts, 64, i % 4 > 1 ? 0 : i % 2 ? i / 2 : -2);
+}
+
 KERNEL_TEST(numbers_of_four_bits_go_in_pairs) {
     auto x = [](int i) { return float(i - 64) / 8; };
     auto brains = LANES(bfloat16_t, x(i));

@@ -17,7 +17,6 @@ void compute(Loop loop, Reach reach, Lanes dst, const Vector *a, const Vector *b
              bool merging);
 void compute_in_library(tk_vector_op op, tk_dtype dtype, void *dst, const void *a, const void *b,
                         size_t count);
-void compute_on_complex32(tk_vector_op op, void *dst, const void *a, const void *b);
 
 void compare(Mask &dst, tk_relation relation, Lanes a, Lanes b, const Mask &mask);
 void add_with_carry(Mask &carry, Lanes dst, Lanes a, Lanes b, const Mask *carried, bool subtracts,
@@ -41,10 +40,7 @@ struct InLibrary {
 
     template <typename T>
     static void loop(void *dst, const void *a, const void *b) {
-        if constexpr (dtype_of<T> == TK_COMPLEX32)
-            compute_on_complex32(op, dst, a, b);
-        else
-            compute_in_library(op, dtype_of<T>, dst, a, b, BYTES / sizeof(T));
+        compute_in_library(op, dtype_of<T>, dst, a, b, BYTES / sizeof(T));
     }
 };
 
