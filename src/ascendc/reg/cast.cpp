@@ -20,12 +20,18 @@ bool clamps(const CastTrait &trait, tk_dtype to) {
 
 } // namespace
 
-void cast(Lanes dst, Lanes src, const Mask &mask, const CastTrait &trait) {
+void cast(Lanes dst, Lanes src, const Mask &mask, CastCode code) {
+    CastTrait trait = CastTrait::of(code);
     size_t per_lane = is_pair(dst.dtype) || is_pair(src.dtype) ? 2 : 1;
     size_t to = dst.width * (is_pair(dst.dtype) ? 1 : per_lane),
            from = src.width * (is_pair(src.dtype) ? 1 : per_lane);
     size_t count = std::min(size_of(dst) / to, size_of(src) / from);
     size_t src_ratio = size_of(src) / from / count, dst_ratio = size_of(dst) / to / count;
+    // The vendor's compiler lets such a cast pass, and kernels have them where their key never leads.
+    if (src_ratio * dst_ratio > 4) {
+        AsOneCall whole(__builtin_return_address(0));
+        fail("Cast has no way from %s to %s", tk_dtype_name(src.dtype), tk_dtype_name(dst.dtype));
+    }
     auto layout = src_ratio * dst_ratio == 1 ? RegLayout::ZERO : trait.layoutMode;
     size_t src_position = src_ratio == 1 ? 0 : size_t(layout),
            dst_position = dst_ratio == 1 ? 0 : size_t(layout);

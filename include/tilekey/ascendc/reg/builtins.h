@@ -2,6 +2,7 @@
 #ifndef TILEKEY_ASCENDC_REG_BUILTINS_H
 #define TILEKEY_ASCENDC_REG_BUILTINS_H
 
+#include <tilekey/ascendc/kernel/scalar.h>
 #include <tilekey/ascendc/reg/arrange.h>
 #include <tilekey/ascendc/reg/scope.h>
 #include <tilekey/ascendc/reg/unaligned.h>
@@ -44,6 +45,27 @@ TK_PATTERN(Q)
                                   AscendC::Reg::MaskMergeMode mode) {
     tilekey::reg::fill(dst, static_cast<T>(value), mask, tilekey::reg::merges(mode));
 }
+
+constexpr int64_t clz(uint64_t word) {
+    return AscendC::CountLeadingZero(word);
+}
+
+constexpr int64_t bcnt1(uint64_t word) {
+    return AscendC::GetBitCount<1>(word);
+}
+
+// The vendor's compiler finds `LoadAlign<T>(...)` through its arguments alone. In C++17 that needs some
+// template of the name in sight.
+#define TK_IN_SIGHT(Name)                                                                                    \
+    template <typename T>                                                                                    \
+    void Name(typename T::NoSuchType);
+// clang-format off
+TK_IN_SIGHT(LoadAlign) TK_IN_SIGHT(StoreAlign) TK_IN_SIGHT(LoadUnAlign) TK_IN_SIGHT(StoreUnAlign)
+TK_IN_SIGHT(StoreUnAlignPost) TK_IN_SIGHT(DataCopyUnAlign) TK_IN_SIGHT(DataCopyUnAlignPost)
+TK_IN_SIGHT(DataCopyGather) TK_IN_SIGHT(DataCopyScatter) TK_IN_SIGHT(ShiftLefts) TK_IN_SIGHT(ShiftRights)
+namespace AscendC { TK_IN_SIGHT(Reduce) TK_IN_SIGHT(Pack) TK_IN_SIGHT(UnPack) TK_IN_SIGHT(Move) }
+// clang-format on
+#undef TK_IN_SIGHT
 
 // Each is the kind of access that must finish, and then the kind that waits.
 enum MemoryBarrier { VV_ALL, VST_VLD, VLD_VST, VST_VST };

@@ -7,7 +7,7 @@
 
 namespace tilekey::reg {
 
-void cast(Lanes dst, Lanes src, const Mask &mask, const CastTrait &trait);
+void cast(Lanes dst, Lanes src, const Mask &mask, CastCode code);
 void round_to_whole(tk_dtype dtype, tk_rounding mode, void *dst, const void *src);
 
 // The mask of the wide lanes that have an active narrow lane at `layout`.
@@ -29,7 +29,7 @@ constexpr bool has_layout(RegLayout layout) {
     size_t to = cast_width<T, U>, from = cast_width<U, T>, ratio = to > from ? to / from : from / to;
     if (S::REG_NUM == 2 || V::REG_NUM == 2 || ratio == 1)
         return ratio == size_t{S::REG_NUM * V::REG_NUM} && lane_count<S> == lane_count<V>;
-    return ratio <= 4 && layout != RegLayout::UNKNOWN && size_t(layout) < ratio;
+    return layout != RegLayout::UNKNOWN && size_t(layout) < ratio;
 }
 
 template <tk_rounding mode>
@@ -42,8 +42,6 @@ struct Rounding {
     }
 };
 
-inline constexpr CastTrait NO_TRAIT;
-
 template <RegLayout layout, AscendC::RoundMode mode>
 inline constexpr CastTrait plain_trait{layout, SatMode::NO_SAT, MaskMergeMode::ZEROING, mode};
 
@@ -51,14 +49,15 @@ inline constexpr CastTrait plain_trait{layout, SatMode::NO_SAT, MaskMergeMode::Z
 
 namespace AscendC::Reg {
 
-template <typename T = DefaultType, typename U = DefaultType, const CastTrait &trait = tilekey::reg::NO_TRAIT,
-          typename S, typename V>
+template <typename T = DefaultType, typename U = DefaultType, CastCode code = CastTrait{}, typename S,
+          typename V>
 TK_CALL void Cast(S &dst, V &src, const MaskReg &mask) {
     using namespace tilekey::reg;
+    constexpr CastTrait trait = CastTrait::of(code);
     static_assert(has_layout<S, V>(trait.layoutMode), "Cast has no such RegLayout between these types");
     static_assert(trait.roundMode != RoundMode::CAST_HYBRID || std::is_same_v<Element<S>, hifloat8_t>,
                   "Cast has CAST_HYBRID only for hifloat8_t");
-    tilekey::reg::cast(lanes_of(dst), lanes_of(src), mask, trait);
+    tilekey::reg::cast(lanes_of(dst), lanes_of(src), mask, code);
 }
 
 template <typename T = DefaultType, RoundMode rounding = RoundMode::CAST_NONE,

@@ -51,11 +51,25 @@ enum class StoreDist {
 };
 // clang-format on
 
+// A CastTrait as a template argument. g++ 12 crashes on a reference to one that is declared in a template.
+enum class CastCode : uint32_t {};
+
 struct CastTrait {
     RegLayout layoutMode = RegLayout::UNKNOWN;
     SatMode satMode = SatMode::UNKNOWN;
     MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
     RoundMode roundMode = RoundMode::UNKNOWN;
+
+    constexpr operator CastCode() const {
+        return CastCode(uint8_t(layoutMode) | uint8_t(satMode) << 8 | uint8_t(mrgMode) << 16 |
+                        uint32_t{uint8_t(roundMode)} << 24);
+    }
+
+    static constexpr CastTrait of(CastCode code) {
+        auto word = static_cast<uint32_t>(code);
+        return {RegLayout(int8_t(word)), SatMode(int8_t(word >> 8)), MaskMergeMode(uint8_t(word >> 16)),
+                RoundMode(word >> 24)};
+    }
 };
 
 struct RegTrait {
