@@ -25,7 +25,7 @@ class Case:
     numpy: Optional[Peer]
     torch: Optional[Peer]
     attrs: dict[str, Any] = field(default_factory=dict)
-    goals: dict[str, float] = field(default_factory=lambda: {"NumPy": 1})
+    goals: dict[str, float] = field(default_factory=lambda: best_peer(0.95))
     all_threads: bool = False
 
 
@@ -124,7 +124,7 @@ def kernels(size: str, shape: tuple[int, int]) -> Iterator[Case]:
         ("Softmax", "Softmax", [x], functools.partial(numpy_softmax, 1), into(torch.softmax, dim=1), best_peer(2)),
         ("RmsNorm", "RmsNorm", [x, row], numpy_rms_norm, torch_rms_norm, best_peer(2.5)),
         ("LayerNorm", "LayerNorm", [x, row, row], numpy_layer_norm,
-         lambda x, gamma, beta, y: torch.layer_norm(x, gamma.shape, gamma, beta), {"NumPy": 1}),
+         lambda x, gamma, beta, y: torch.layer_norm(x, gamma.shape, gamma, beta), best_peer(0.95)),
     ]
     for name, op, inputs, numpy_peer, torch_peer, goals in rows:
         yield Case("kernels", f"{name}, {size}", op, inputs, numpy_peer, torch_peer, goals=goals)

@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Iterator
 
@@ -34,6 +35,7 @@ def measure(build: Path, wanted: str) -> Iterator[list[Row]]:
 def machine(build: Path) -> dict[str, str]:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return {"cpu": model[1] if model else os.uname().machine, "cores": str(os.cpu_count()),
+            "NumPy": version("numpy"), "PyTorch": version("torch"),
             "tilekey": subprocess.check_output([build / "tilekey", "--version"], text=True).strip()}
 
 
@@ -51,7 +53,8 @@ def main(build: Path, wanted: str = "") -> None:
 
     goals, misses = sum(len(row.goals) for row in rows), sum(len(row.misses()) for row in rows)
     host = machine(build)
-    (build / "chart.svg").write_text(draw(rows, f"{host['tilekey']} on {host['cpu']}"), encoding="utf-8")
+    caption = f"{host['tilekey']} on {host['cpu']}; NumPy {host['NumPy']}, PyTorch {host['PyTorch']}"
+    (build / "chart.svg").write_text(draw(rows, caption), encoding="utf-8")
     results = {"machine": host, "rows": [row.summary() for row in rows]}
     (build / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     print(f"\n{goals - misses} of {goals} goals met; results.json and chart.svg are in {build}")
