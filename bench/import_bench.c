@@ -1,5 +1,5 @@
-/* What Ascend C costs over C: examples/add_custom as it is imported, beside the same calls through the C API,
- * on every thread and with the same tiling. */
+/* What Ascend C costs: an example in each style, as it is imported, beside the same work done natively, and
+ * checked beside unchecked. */
 #include <tilekey/tilekey.h>
 
 #include "harness.h"
@@ -49,72 +49,168 @@ static tk_status tile_alike(tk_tiling *tiling, tk_error *error) {
     return tk_tiling_set_data(tiling, data, size, error);
 }
 
+/* ---- Launches ---- */
+
+/* It has one output, which comes last. */
 typedef struct launch {
     tk_runtime *runtime;
     tk_plan *plan;
-    tk_tensor **tensors;
+    tk_tensor *tensors[3];
     bool checked;
 } launch;
 
+/* The checksum is the last result, to four places: enough for two orders of summation to agree. */
 static uint64_t run(void *context) {
-    const launch *self = context;
-    float *last =
-        (float *)tk_tensor_data(self->tensors[2]) + tk_tensor_bytes(self->tensors[2]) / sizeof(float) - 1;
+    launch *self = context;
+    size_t count = tk_plan_tensor_count(self->plan);
+    tk_tensor *output = self->tensors[count - 1];
+    float *last = (float *)tk_tensor_data(output) + tk_tensor_bytes(output) / sizeof(float) - 1;
     *last = 0;
     tk_error error;
-    bench_require(tk_launch(self->runtime, self->plan, self->tensors, 3,
+    bench_require(tk_launch(self->runtime, self->plan, self->tensors, count,
                             &(tk_launch_options){.checked = self->checked}, &error),
                   &error);
-    return (uint64_t)*last;
+    return (uint64_t)(*last * 1e4);
 }
 
-static void measure(const char *name, int64_t length) {
-    bench_row beside_c = {"imported kernels", name, "element", (size_t)length};
-    bench_row checking = {"checked imported kernels", name, "element", (size_t)length};
-    if (!bench_wanted(beside_c.group, name) && !bench_wanted(checking.group, name))
-        return;
+/* Whole numbers below `limit`. */
+static tk_tensor *draw(tk_dtype dtype, int64_t rows, int64_t length, uint64_t limit) {
+    tk_tensor_info info =
+        tk_tensor_info_nd(dtype, rows > 1 ? 2 : 1, rows > 1 ? (int64_t[]){rows, length} : &length);
+    tk_tensor *tensor;
     tk_error error;
-    tk_tensor_info info = tk_tensor_info_nd(TK_FLOAT32, 1, &length);
-    tk_tensor *tensors[3];
-    for (size_t i = 0; i < 3; i++) {
-        bench_require(tk_tensor_new(&info, NULL, &tensors[i], &error), &error);
-        for (int64_t at = 0; at < length; at++)
-            ((float *)tk_tensor_data(tensors[i]))[at] = (float)(bench_random() % 100);
-    }
+    bench_require(tk_tensor_new(&info, NULL, &tensor, &error), &error);
+    for (size_t i = 0; i < (size_t)(rows * length); i++)
+        tk_scalar_store(dtype, tk_tensor_data(tensor), i, tk_scalar_unsigned(bench_random() % limit), NULL);
+    return tensor;
+}
 
-    tk_op *imported_op, *c_op;
-    launch imported = {.tensors = tensors}, in_c = imported;
-    tk_call call = {.inputs = TK_ITEMS(tk_input, {.info = &info}, {.info = &info})};
-    bench_require(tk_import(TK_SOURCE_ROOT "/examples/add_custom", NULL, &imported_op, NULL, &error), &error);
-    bench_require(tk_plan_new(imported_op, &call, NULL, &imported.plan, &error), &error);
-    tk_op_desc desc = {
-        .prototype = imported_op, .tiling = tile_alike, .kernel = {.run = add}, .context = imported.plan};
-    bench_require(tk_op_new(&desc, NULL, &c_op, &error), &error);
-    bench_require(tk_plan_new(c_op, &call, NULL, &in_c.plan, &error), &error);
-    bench_require(tk_runtime_new(NULL, &imported.runtime, &error), &error);
-    in_c.runtime = imported.runtime;
-    run(&imported); /* which compiles the kernel */
-    bench_measure(&beside_c, TK_ITEMS(bench_contender, {"Ascend C", run, &imported, .goal = 0},
-                                      {"C", run, &in_c, .goal = 1 / 1.2}));
+/* It frees `op`, and keeps the inputs. `second` may be NULL, and 0 threads are all. */
+static launch prepare(tk_op *op, tk_tensor *first, tk_tensor *second, size_t threads) {
+    launch made = {.tensors = {tk_tensor_retain(first), second ? tk_tensor_retain(second) : NULL}};
+    tk_input inputs[] = {{.tensor = first}, {.tensor = second}};
+    tk_error error;
+    bench_require(tk_plan_new(op, &(tk_call){.inputs = inputs, .input_count = second ? 2 : 1}, NULL,
+                              &made.plan, &error),
+                  &error);
+    bench_require(tk_plan_add_outputs(made.plan, made.tensors, NULL, &error), &error);
+    bench_require(tk_runtime_new(&(tk_runtime_options){.threads = threads}, &made.runtime, &error), &error);
+    tk_op_free(op);
+    run(&made); /* which compiles the kernel */
+    return made;
+}
+
+static void discard(launch *done) {
+    for (size_t i = 0; i < 3; i++)
+        tk_tensor_free(done->tensors[i]);
+    tk_plan_free(done->plan);
+    tk_runtime_free(done->runtime);
+}
+
+static tk_op *import(const char *folder) {
+    tk_op *op;
+    tk_error error;
+    bench_require(tk_import(folder, NULL, &op, NULL, &error), &error);
+    return op;
+}
+
+/* ---- Rows ---- */
+
+#define GROUP "imported kernels"
+#define CHECKED_GROUP "checked " GROUP
+
+static bool is_wanted(const char *name) {
+    return bench_wanted(GROUP, name) || bench_wanted(CHECKED_GROUP, name);
+}
+
+static void compare(const char *name, size_t elements, launch *imported, bench_contender peer,
+                    double most_when_checked) {
+    bench_measure(&(bench_row){GROUP, name, "element", elements},
+                  TK_ITEMS(bench_contender, {"Ascend C", run, imported, .goal = 0}, peer));
 
     /* A checked launch has one thread, so its peer has too. */
-    tk_runtime_free(imported.runtime);
-    bench_require(tk_runtime_new(&(tk_runtime_options){.threads = 1}, &imported.runtime, &error), &error);
-    launch checked = imported;
+    tk_error error;
+    launch unchecked = *imported;
+    bench_require(tk_runtime_new(&(tk_runtime_options){.threads = 1}, &unchecked.runtime, &error), &error);
+    launch checked = unchecked;
     checked.checked = true;
-    bench_measure(&checking, TK_ITEMS(bench_contender, {"checked", run, &checked, .goal = 0},
-                                      {"unchecked", run, &imported, .goal = 1 / 2.5}));
+    run(&checked); /* which may compile it again */
+    bench_measure(&(bench_row){CHECKED_GROUP, name, "element", elements},
+                  TK_ITEMS(bench_contender, {"checked", run, &checked, .goal = 0},
+                           {"unchecked", run, &unchecked, .goal = 1 / most_when_checked}));
+    tk_runtime_free(unchecked.runtime);
+}
 
-    tk_runtime_free(imported.runtime);
-    tk_plan_free(in_c.plan);
-    tk_plan_free(imported.plan);
-    tk_op_free(c_op);
-    tk_op_free(imported_op);
-    for (size_t i = 0; i < 3; i++)
-        tk_tensor_free(tensors[i]);
+/* On every thread, and with the same tiling. */
+static void measure_add(const char *name, int64_t length) {
+    if (!is_wanted(name))
+        return;
+    tk_tensor *x = draw(TK_FLOAT32, 1, length, 100), *y = draw(TK_FLOAT32, 1, length, 100);
+    launch imported = prepare(import(TK_SOURCE_ROOT "/examples/add_custom"), x, y, 0);
+    tk_op_desc desc = {.prototype = tk_plan_tiling(imported.plan)->op,
+                       .tiling = tile_alike,
+                       .kernel = {.run = add},
+                       .context = imported.plan};
+    tk_op *op;
+    tk_error error;
+    bench_require(tk_op_new(&desc, NULL, &op, &error), &error);
+    launch in_c = prepare(op, x, y, 0);
+    compare(name, (size_t)length, &imported, (bench_contender){"C", run, &in_c, .goal = 1 / 1.2}, 2.5);
+    discard(&in_c);
+    discard(&imported);
+    tk_tensor_free(x);
+    tk_tensor_free(y);
+}
+
+static void measure_softmax(const char *name, int64_t rows, int64_t length) {
+    if (!is_wanted(name))
+        return;
+    tk_registry *registry;
+    tk_op *op;
+    tk_error error;
+    bench_require(tk_registry_new(NULL, &registry, &error), &error);
+    bench_require(tk_registry_add_builtins(registry, NULL, &error), &error);
+    bench_require(tk_registry_get_op(registry, "Softmax", &op, &error), &error);
+    tk_tensor *x = draw(TK_FLOAT32, rows, length, 3);
+    launch imported = prepare(import(TK_SOURCE_ROOT "/examples/softmax_registers"), x, NULL, 1),
+           built_in = prepare(op, x, NULL, 1);
+    compare(name, (size_t)(rows * length), &imported,
+            (bench_contender){"built in", run, &built_in, .goal = 1 / 2.0}, 4);
+    discard(&built_in);
+    discard(&imported);
+    tk_tensor_free(x);
+    tk_registry_free(registry);
+}
+
+static uint64_t gather_in_c(void *context) {
+    tk_tensor *const *tensors = ((const launch *)context)->tensors;
+    const float *table = tk_tensor_data(tensors[0]);
+    const int32_t *indices = tk_tensor_data(tensors[1]);
+    float *result = tk_tensor_data(tensors[2]);
+    size_t table_length = tk_tensor_bytes(tensors[0]) / sizeof *table,
+           count = tk_tensor_bytes(tensors[2]) / sizeof *result;
+    for (size_t i = 0; i < count; i++)
+        result[i] = (size_t)indices[i] < table_length ? table[indices[i]] : 0;
+    return (uint64_t)(result[count - 1] * 1e4);
+}
+
+static void measure_gather(const char *name, int64_t table_length, int64_t length) {
+    if (!is_wanted(name))
+        return;
+    tk_tensor *table = draw(TK_FLOAT32, 1, table_length, 100),
+              *indices = draw(TK_INT32, 1, length, (uint64_t)table_length);
+    launch imported = prepare(import(TK_SOURCE_ROOT "/examples/gather_simt"), table, indices, 1);
+    compare(name, (size_t)length, &imported,
+            (bench_contender){"a C loop", gather_in_c, &imported, .goal = 1 / 1.5}, 4);
+    discard(&imported);
+    tk_tensor_free(table);
+    tk_tensor_free(indices);
 }
 
 void bench_main(void) {
-    measure("AddCustom, 1M", 1 << 20);
-    measure("AddCustom, 16M", 1 << 24);
+    measure_add("AddCustom, 1M", 1 << 20);
+    measure_add("AddCustom, 16M", 1 << 24);
+    measure_softmax("register Softmax, 4M", 1024, 4096);
+    measure_gather("SIMT gather, 4M from 64K", 1 << 16, 1 << 22);
+    measure_gather("SIMT gather, 4M from 4M", 1 << 22, 1 << 22);
 }
