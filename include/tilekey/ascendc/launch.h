@@ -17,6 +17,9 @@
 #include <tilekey/ascendc/launch/chevrons.h>
 #include <tilekey/ascendc/launch/entry.h>
 
+// Programs commonly have an enumerator of this name, and no kernel compares a dtype with it.
+#undef DT_UNDEFINED
+
 // No key is known while compiling, so GET_TILING_DATA reads the default struct.
 #undef REGISTER_TILING_DEFAULT
 #define REGISTER_TILING_DEFAULT(...) using TkDefaultTiling [[maybe_unused]] = __VA_ARGS__;

@@ -21,6 +21,7 @@ typedef struct unit {
     tk_step *step;
     tk_include_path search;
     bool uses_host; /* includes a header of the host's API */
+    bool uses_tiling_api;
     bool has_threads;
 } unit;
 
@@ -61,6 +62,7 @@ static void supply_headers(unit *u, const char *file) {
 static void note_forward(unit *u, const char *file) {
     const char *ours = tk_search_forwarded(u->builder, file);
     u->uses_host |= strncmp(ours, "host", strlen("host")) == 0;
+    u->uses_tiling_api |= strcmp(ours, "host/tiling_api.h") == 0;
     u->step->has_kernels |=
         *ours && fnmatch("host*", ours, 0) && fnmatch("launch/acl*", ours, 0) && strcmp(ours, "types.h");
 }
@@ -139,7 +141,7 @@ static void add_folders(const unit *u) {
 tk_status tk_program_source_step(const tk_program *program, const char *source, tk_step *step) {
     tk_builder *builder = program->builder;
     tk_scratchpad *scratch = &builder->scratch;
-    unit u = {program, builder, step, tk_search_includes(builder, source), false, false};
+    unit u = {program, builder, step, tk_search_includes(builder, source), false, false, false};
     *step = (tk_step){.source = source, .suffix = ".o", .stand_ins = u.search.stand_ins};
     TK_ADD(scratch, &step->inputs, source);
     tk_paths_add_all(scratch, &step->inputs, u.search.headers.items, u.search.headers.count);
@@ -151,6 +153,8 @@ tk_status tk_program_source_step(const tk_program *program, const char *source, 
         TK_TRY(tk_precompile(builder, u.uses_host ? TK_MIXED_PROGRAM_HEADER : TK_PROGRAM_HEADER,
                              &step->arguments, &precompiled));
         TK_ADD_WORDS(scratch, &step->arguments, "-include", precompiled);
+        if (u.uses_tiling_api)
+            TK_ADD_WORDS(scratch, &step->arguments, "-include", "tilekey/ascendc/launch/tiling_structs.h");
     }
     add_folders(&u);
     TK_ADD(scratch, &step->stand_ins, (tk_stand_in){PROLOGUE, write_prologue(program, step->has_kernels)});
