@@ -10,13 +10,23 @@ forward_to() {
     esac
 }
 
-rm -rf "$2"
+made=$2.new
+rm -rf "$made"
 while read -r ours folders names; do
     case $ours in '' | '#'*) continue ;; esac
     for folder in $(echo "$folders" | tr , ' '); do
-        mkdir -p "$2/$folder"
+        mkdir -p "$made/$folder"
         for name in $names; do
-            forward_to "$ours" >"$2/$folder/$name"
+            forward_to "$ours" >"$made/$folder/$name"
         done
     done
 done <"$1"
+
+# A file that stays the same is left alone, since all that was compiled against it would leave the cache.
+mkdir -p "$2"
+(cd "$2" && find . -type f) | while read -r file; do
+    if cmp -s "$2/$file" "$made/$file"; then rm "$made/$file"; else rm "$2/$file"; fi
+done
+cp -R "$made/." "$2"
+rm -rf "$made"
+touch "$2"

@@ -102,7 +102,7 @@ end)
 t.test("an operator's aclnn functions take scalars, attributes and absent tensors", function()
   local plain = t.folder() .. "/算子 affine"
   succeed("cp -R ../affine " .. t.quote(plain))
-  compile("--op " .. t.quote(plain) .. " operator.cpp -o operator")
+  compile("--op " .. t.quote(plain) .. " --name Affine operator.cpp -o operator")
   local done = run "./operator"
   t.equal({ done.status, done.out }, { 1, "" })
   for _, message in ipairs {

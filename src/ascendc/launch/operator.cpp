@@ -30,10 +30,12 @@ std::map<const aclOpExecutor *, std::unique_ptr<aclOpExecutor>> &executors() {
     return *live;
 }
 
-tk_status import(const char *folder, tk_op **op, tk_error *error) {
-    static auto *const imported = new std::map<std::string, tk_op *>;
-    tk_op *&known = (*imported)[folder];
-    tk_status status = known ? TK_OK : tk_import(folder, &device().program, &known, nullptr, error);
+tk_status import(const char *folder, const char *name, tk_op **op, tk_error *error) {
+    static auto *const imported = new std::map<std::pair<std::string, std::string>, tk_op *>;
+    tk_op *&known = (*imported)[{folder, name ? name : ""}];
+    tk_import_options options = device().program;
+    options.name = name;
+    tk_status status = known ? TK_OK : tk_import(folder, &options, &known, nullptr, error);
     *op = known;
     return status;
 }
@@ -179,7 +181,7 @@ Attribute::Attribute(const aclTensor *array) : is_given(array) {
         value.kind = TK_ATTR_LIST_BOOL, value.booleans = static_cast<const bool *>(values);
 }
 
-aclnnStatus plan_operator(const char *folder, std::initializer_list<Operand> operands,
+aclnnStatus plan_operator(const char *folder, const char *name, std::initializer_list<Operand> operands,
                           std::initializer_list<Attribute> attributes, uint64_t *workspace_size,
                           aclOpExecutor **executor) {
     if (!workspace_size || !executor)
@@ -189,7 +191,7 @@ aclnnStatus plan_operator(const char *folder, std::initializer_list<Operand> ope
     tk_op *op;
     tk_error error;
     auto made = std::make_unique<aclOpExecutor>();
-    if (import(folder, &op, &error) != TK_OK)
+    if (import(folder, name, &op, &error) != TK_OK)
         return fail_call(ACLNN_ERR_INNER, "%s", error.message);
     if (plan(op, operands, attributes, *made, &error) != TK_OK)
         return fail_call(ACLNN_ERR_PARAM_INVALID, "%s", error.message);

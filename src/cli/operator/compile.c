@@ -47,6 +47,7 @@ static const cli_flag flags[] = {
     {"platform", 0, "CHIP", "the chip (default: that of --npu-arch, else of the first --op, else 910B)"},
     {"with", 0, "DIR", "a checkout that the program uses, such as asc-devkit; may repeat (or TILEKEY_WITH)"},
     {"op", 0, "FOLDER", "give the program this operator's aclnn functions and their header; may repeat"},
+    {"name", 0, "OP", "the operator, if the folder of --op has several"},
     {"verbose", 0, NULL, "show the compiler's commands"},
     {0},
 };

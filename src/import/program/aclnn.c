@@ -47,8 +47,8 @@ static const char *text_of(const tk_string *string) {
     return string->bytes.count ? string->bytes.items : "";
 }
 
-tk_status tk_aclnn_write(tk_scratchpad *scratch, const tk_op *op, const char *folder, tk_aclnn *written,
-                         tk_error *error) {
+tk_status tk_aclnn_write(tk_scratchpad *scratch, const tk_op *op, const char *folder, const char *chosen,
+                         tk_aclnn *written, tk_error *error) {
     tk_string empty = {.allocator = &scratch->allocator};
     writer w = {empty, empty, empty};
     size_t input_count = tk_op_input_count(op);
@@ -70,9 +70,10 @@ tk_status tk_aclnn_write(tk_scratchpad *scratch, const tk_op *op, const char *fo
     written->source =
         tk_scratch_format(scratch,
                           "#include <tilekey/ascendc/launch/operator.h>\n"
-                          "%s { return tilekey::plan_operator(%s, {%s}, {%s}, size, executor); }\n"
+                          "%s { return tilekey::plan_operator(%s, %s, {%s}, {%s}, size, executor); }\n"
                           "%s { return tilekey::launch_operator(workspace, size, executor, stream); }\n",
-                          planning, tk_scratch_literal(scratch, folder), text_of(&w.operands),
+                          planning, tk_scratch_literal(scratch, folder),
+                          chosen ? tk_scratch_literal(scratch, chosen) : "nullptr", text_of(&w.operands),
                           text_of(&w.attributes), launching);
     return TK_OK;
 }

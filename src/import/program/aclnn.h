@@ -12,8 +12,8 @@ typedef struct tk_aclnn {
     const char *header, *source;
 } tk_aclnn;
 
-/* The functions import `folder` when the program first calls them. */
-tk_status tk_aclnn_write(tk_scratchpad *scratch, const tk_op *op, const char *folder, tk_aclnn *written,
-                         tk_error *error);
+/* The functions import `folder` when the program first calls them, with the name `chosen` or NULL. */
+tk_status tk_aclnn_write(tk_scratchpad *scratch, const tk_op *op, const char *folder, const char *chosen,
+                         tk_aclnn *written, tk_error *error);
 
 #endif

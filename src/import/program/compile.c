@@ -47,7 +47,7 @@ static tk_status add_operator(tk_program *program, const tk_import_options *give
     tk_aclnn written;
     TK_TRY(tk_builder_find_folder(builder, shown, "the operator", &folder));
     TK_TRY(tk_import(shown, &options, &op, &chosen, builder->error));
-    tk_status status = tk_aclnn_write(&builder->scratch, op, folder, &written, builder->error);
+    tk_status status = tk_aclnn_write(&builder->scratch, op, folder, options.name, &written, builder->error);
     tk_op_free(op);
     TK_TRY(status);
     TK_ADD(&builder->scratch, &program->operators, written);

@@ -28,9 +28,10 @@ struct Attribute {
     bool is_given = true;
 };
 
-// aclnnXGetWorkspaceSize. It imports `folder` the first time. Operands and attributes are in the OpDef's
-// order.
-TK_API aclnnStatus plan_operator(const char *folder, std::initializer_list<Operand> operands,
+// aclnnXGetWorkspaceSize. It imports `folder` the first time; `name` is null unless that has several
+// operators. Operands and attributes are in the OpDef's order.
+TK_API aclnnStatus plan_operator(const char *folder, const char *name,
+                                 std::initializer_list<Operand> operands,
                                  std::initializer_list<Attribute> attributes, uint64_t *workspace_size,
                                  aclOpExecutor **executor);
 
