@@ -93,7 +93,7 @@ template <auto function, typename... Arguments>
 TK_CALL void call_in_threads(dim3 threads, Arguments... arguments) {
     run_block(
         tk_block_index(core()), tk_block_count(core()),
-        threads, [=]() mutable __attribute__((always_inline)) { function(arguments...); });
+        threads, [=]() __attribute__((always_inline)) { function(const_cast<Arguments &>(arguments)...); });
 }
 
 } // namespace tilekey::simt
