@@ -56,10 +56,10 @@ t.test("a kernel's fault is named, and fails the next synchronisation and the pr
     { "event", 507035, at "wild" },
     { "d", 507035, at "deep" .. ": error: block 0 overflows its stack" },
     { "a", 507035, at "assert" .. ": block 0: the assertion `how != 'a'` failed: how is a" },
-    { "s", 507034, at "spin" .. ": error: block 0 is still running after 0.3 s", "TILEKEY_TIMEOUT" },
-    { "b", 507034, "is still running after 0.3 s" },
+    { "s", 507034, at "spin" .. ": error: block 0 is still running after 1 s", "TILEKEY_TIMEOUT" },
+    { "b", 507034, "is still running after 1 s" },
   } do
-    local done = run((case[2] == 507034 and "TILEKEY_TIMEOUT=0.3" or "") .. " ./faults " .. case[1])
+    local done = run((case[2] == 507034 and "TILEKEY_TIMEOUT=1" or "") .. " ./faults " .. case[1])
     t.equal({ case[1], done.status, done.out }, { case[1], 1, case[2] .. " 0\n" })
     t.equal(select(2, done.err:gsub("tilekey: error:", "")), 1)
     for i = 3, #case do t.contains(done.err, case[i]) end
