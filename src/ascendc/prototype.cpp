@@ -143,6 +143,9 @@ void set_roles(std::vector<tk_operand> &operands, const std::vector<Declared> &p
             if (params[earlier].name == param.followed && operands[earlier].presence != TK_OPTIONAL) {
                 operand.like = operands[earlier].name;
                 operand.follow = follow_bits(param.follow);
+                // An input that follows in everything still has a shape of its own.
+                if (i < input_count && operand.follow == 0)
+                    operand.follow = TK_FOLLOW_DTYPE | TK_FOLLOW_FORMAT;
             }
         }
         if (i < input_count)

@@ -83,6 +83,14 @@ static tk_status new_handle(const tk_tensor_info *info, const tk_options *given,
     return TK_OK;
 }
 
+/* A SIMT kernel may write a little past a tensor, which the device's allocator forgives and nothing here can
+ * stop. Under the sanitizer, such an access of our own must show. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SPARE_BYTES = 0 };
+#else
+enum { SPARE_BYTES = 512 };
+#endif
+
 static void free_own_data(void *context) {
     tk_tensor *tensor = context;
     tk_free_aligned(&tensor->allocator, tensor->data);
@@ -101,7 +109,7 @@ tk_status tk_tensor_new_uninitialized(const tk_tensor_info *info, const tk_optio
     tk_tensor *tensor;
     TK_TRY(new_handle(info, options, &tensor, error));
     size_t bytes = tensor->bytes;
-    unsigned char *data = tk_alloc_aligned(&tensor->allocator, bytes);
+    unsigned char *data = tk_alloc_aligned(&tensor->allocator, TK_MAX(bytes + SPARE_BYTES, bytes));
     if (!data) {
         char text[TK_TENSOR_INFO_TEXT_SIZE];
         tk_tensor_free(tensor);

@@ -7,7 +7,7 @@ public:
     explicit Probe(const char *name) : OpDef(name) {
         Comment(CommentSection::BRIEF, "Shows what a tiling function sees");
         Input("x").DataType({ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_HIFLOAT4}).FormatList({ge::FORMAT_ND});
-        Input("bias").ParamType(OPTIONAL).Follow("x", FollowType::DTYPE);
+        Input("bias").ParamType(OPTIONAL).Follow("x");
         Input("parts").ParamType(DYNAMIC).DataTypeList({ge::DT_INT8, ge::DT_UINT8});
         Input("axes").ParamType(OPTIONAL).DataTypeList({ge::DT_INT32, ge::DT_INT64}).ValueDepend(OPTIONAL);
         Output("y").Follow("x");
