@@ -13,7 +13,7 @@ void tk_lines_place(tk_builder *builder, const char *folder, const tk_frame *fra
                     tk_diagnostic *finding);
 
 /* The work of a tk_locator: the same, for the call that returns to `address` on this thread. */
-void tk_lines_place_call(const char *folder, const tk_import_options *options, const void *address,
+void tk_lines_place_call(const char *folder, const tk_import_options *given, const void *address,
                          const tk_diagnostic *finding, const tk_reporter *then);
 
 #endif

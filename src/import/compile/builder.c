@@ -42,7 +42,7 @@ static tk_status find_compiler(tk_builder *builder) {
         tk_paths_split(&builder->scratch, named, " \t", &words);
     /* A build that was told to compile with `tilekey c++` passes that on to us, perhaps only its first word.
      */
-    if (words.count &&
+    if (named && words.count &&
         (strcmp(tk_path_name(words.items[0]), "tilekey") == 0 || strstr(named, "/tilekey c++")))
         words.count = 0;
     if (words.count && !(path = find_program(builder, words.items[0])))

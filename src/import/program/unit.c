@@ -63,8 +63,8 @@ static void note_forward(unit *u, const char *file) {
     const char *ours = tk_search_forwarded(u->builder, file);
     u->uses_host |= strncmp(ours, "host", strlen("host")) == 0;
     u->uses_tiling_api |= strcmp(ours, "host/tiling_api.h") == 0;
-    u->step->has_kernels |=
-        *ours && fnmatch("host*", ours, 0) && fnmatch("launch/acl*", ours, 0) && strcmp(ours, "types.h");
+    u->step->has_kernels |= *ours && fnmatch("host*", ours, 0) != 0 && fnmatch("launch/acl*", ours, 0) != 0 &&
+                            strcmp(ours, "types.h") != 0;
 }
 
 /* Only the source needs a copy, unless one of its headers does. Then all of them do, since a header that is

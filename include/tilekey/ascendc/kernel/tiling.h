@@ -77,7 +77,7 @@ private:
 
 } // namespace tilekey
 
-#define __tiling_data_ptr__ const
+#define __tiling_data_ptr__ const // NOLINT(bugprone-reserved-identifier)
 
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(TK_TILING_STRUCT, name, tiling)
 

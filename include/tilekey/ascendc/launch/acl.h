@@ -79,7 +79,7 @@ aclError aclrtGetLastError(aclrtLastErrLevel level);
 
 // ---- Contexts, streams and events ----
 
-aclError aclrtCreateContext(aclrtContext *context, int32_t device);
+aclError aclrtCreateContext(aclrtContext *context, int32_t id);
 aclError aclrtDestroyContext(aclrtContext context);
 aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtGetCurrentContext(aclrtContext *context);
