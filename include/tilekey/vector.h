@@ -235,6 +235,7 @@ typedef enum tk_vector_op {
     TK_VECTOR_SIGN,
     TK_VECTOR_GELU,
     TK_VECTOR_FASTER_GELU,
+    TK_VECTOR_FASTER_GELU_V2,
     TK_VECTOR_SILU,
     TK_VECTOR_SWISH,
     TK_VECTOR_POWER,
@@ -455,6 +456,7 @@ TK_COUNT_FORM(tk_vector_unary, (args.src0 = src0), tk_view src0)
 #define tk_sign(...) TK_FORM(unary, SIGN, __VA_ARGS__)
 #define tk_gelu(...) TK_FORM(unary, GELU, __VA_ARGS__)
 #define tk_faster_gelu(...) TK_FORM(unary, FASTER_GELU, __VA_ARGS__)
+#define tk_faster_gelu_v2(...) TK_FORM(unary, FASTER_GELU_V2, __VA_ARGS__)
 #define tk_silu(...) TK_FORM(unary, SILU, __VA_ARGS__)
 #define tk_copy(...) TK_FORM(unary, COPY, __VA_ARGS__)
 #define tk_whole_reduce_sum(...) TK_FORM(unary, WHOLE_REDUCE_SUM, __VA_ARGS__)

@@ -650,6 +650,12 @@ function Core:gelu(dst, src0, count) end
 ---@param count tilekey.Extent
 function Core:faster_gelu(dst, src0, count) end
 
+---FasterGeluV2: Gelu, with a parabola for Erf.
+---@param dst tilekey.View
+---@param src0 tilekey.View
+---@param count tilekey.Extent
+function Core:faster_gelu_v2(dst, src0, count) end
+
 ---Silu: src0 times its Sigmoid.
 ---@param dst tilekey.View
 ---@param src0 tilekey.View

@@ -104,6 +104,13 @@ TK_INLINE tk_vf32 f32_erf(tk_vf32 x) {
     return tk_vf32_copysign(tk_vf32_select(a < 0.9f, near_zero, 1 - f32_error_tail(a)), x);
 }
 
+/* Gelu, with a clipped parabola for the error function. */
+TK_INLINE tk_vf32 f32_parabolic_gelu(tk_vf32 x) {
+    tk_vf32 gap = tk_vf32_smaller(tk_vf32_splat(1.769f), 0.7071f * tk_vf32_abs(x)) - 1.769f;
+    tk_vf32 tail = 0.1444f * gap * gap;
+    return x * tk_vf32_select(x < 0, tail, 1 - tail);
+}
+
 /* ---- Powers ---- */
 
 TK_INLINE tk_vi64 f64_is_whole(tk_vf64 x) {

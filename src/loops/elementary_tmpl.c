@@ -23,6 +23,7 @@ FUNCTION(TRUNC, trunc, tk_vf32_trunc(x))
 FUNCTION(FRAC, frac, x - tk_vf32_trunc(x))
 FUNCTION(SILU, silu, x / (1 + tk_vf32_exp(-x)))
 FUNCTION(FASTER_GELU, faster_gelu, x / (1 + tk_vf32_exp(-1.702f * x)))
+FUNCTION(FASTER_GELU_V2, parabolic_gelu, f32_parabolic_gelu(x))
 
 /* A true comparison is -1. */
 UNARY(sign, f32, x, tk_vf32_from_i32((x < 0) - (x > 0)))

@@ -49,6 +49,7 @@ typedef void tk_loop(const tk_lanes *lanes);
     /* elementary_tmpl.c */                                                                                  \
     X(ASIN) X(ACOS) X(ATAN) X(SINH) X(COSH) X(ASINH) X(ACOSH) X(ATANH) X(ERF) X(ERFC) X(LOG2) X(LOG10)       \
     X(CEIL) X(RINT) X(TRUNC) X(FRAC) X(SIGN) X(SILU) X(FASTER_GELU) X(SWISH) X(FMOD) X(POWER) X(POWER_OF)    \
+    X(FASTER_GELU_V2)                                                                                        \
     /* bits_tmpl.c */                                                                                        \
     X(AND) X(OR) X(XOR) X(NOT) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(COPY) X(FILL)                                  \
     /* choice_tmpl.c */                                                                                      \

@@ -133,8 +133,7 @@ static void chain_across_a_load(tk_core *core, const job *given) {
     tk_duplicate(core, ones, ONE, 8);
     tk_view a = tk_init_buffer(core, TK_FLOAT32, 8);
     tk_data_copy(core, a, given->x, 8);
-    tk_set_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
-    tk_wait_flag(core, TK_PIPE_MTE2, TK_PIPE_V, 0);
+    hand_over(core, TK_PIPE_MTE2, TK_PIPE_V);
     if (!given->faulty)
         tk_pipe_barrier(core, TK_PIPE_V);
     tk_add(core, a, a, ones, 8);

@@ -62,6 +62,14 @@ TEST(the_950_shifts_the_sign_out_past_the_width) {
     ASSERT_HOLDS(y, 0, 0);
 }
 
+TEST(compare_takes_its_repeats_in_counter_mode_too) {
+    begin("910B", true);
+    tk_view bits = buffer(TK_UINT8, 32);
+    RUN(COMPARE_SCALAR, REPEATS(1, .mask = {TK_MASK_COUNTER, {8}}), .dst = bits,
+        .src0 = buffer(TK_FLOAT32, 64), .scalar = tk_scalar_real(0), .mode = TK_CMP_EQ);
+    ASSERT_HOLDS(bits, 255, 255, 255, 255, 255, 255, 255, 255, 0);
+}
+
 TEST_EACH(copys_counter_counts_each_repeat, 2) {
     size_t count = _i ? 70 : 5;
     begin("910B", true);

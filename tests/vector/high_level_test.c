@@ -19,6 +19,11 @@ static double faster_gelu(double x) {
     return x / (1 + exp(-1.702f * x));
 }
 
+static double faster_gelu_v2(double x) {
+    double gap = fmin(fabs(0.7071 * x), 1.769) - 1.769;
+    return x * (copysign(0.5 - 0.1444 * gap * gap, x) + 0.5);
+}
+
 static double gelu(double x) {
     return x / (1 + exp(-2 * sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
 }
@@ -29,17 +34,29 @@ static const struct function {
     double (*exact)(double);
     double ulps, lowest;
 } functions[] = {
-    {TK_VECTOR_SIN, sin, 8, -INFINITY},       {TK_VECTOR_COS, cos, 8, -INFINITY},
-    {TK_VECTOR_TAN, tan, 8, -INFINITY},       {TK_VECTOR_ASIN, asin, 8, -INFINITY},
-    {TK_VECTOR_ACOS, acos, 8, -INFINITY},     {TK_VECTOR_ATAN, atan, 8, -INFINITY},
-    {TK_VECTOR_SINH, sinh, 8, -INFINITY},     {TK_VECTOR_COSH, cosh, 8, -INFINITY},
-    {TK_VECTOR_ASINH, asinh, 8, -INFINITY},   {TK_VECTOR_ACOSH, acosh, 8, -INFINITY},
-    {TK_VECTOR_ATANH, atanh, 8, -INFINITY},   {TK_VECTOR_ERF, erf, 8, -INFINITY},
-    {TK_VECTOR_ERFC, erfc, 8, -INFINITY},     {TK_VECTOR_LOG2, log2, 8, -INFINITY},
-    {TK_VECTOR_LOG10, log10, 8, -INFINITY},   {TK_VECTOR_CEIL, ceil, 0, -INFINITY},
-    {TK_VECTOR_ROUND, rint, 0, -INFINITY},    {TK_VECTOR_TRUNC, trunc, 0, -INFINITY},
-    {TK_VECTOR_FRAC, fraction, 0, -INFINITY}, {TK_VECTOR_SIGN, sign, 0, -INFINITY},
-    {TK_VECTOR_SILU, silu, 8, -80},           {TK_VECTOR_FASTER_GELU, faster_gelu, 8, -3},
+    {TK_VECTOR_SIN, sin, 8, -INFINITY},
+    {TK_VECTOR_COS, cos, 8, -INFINITY},
+    {TK_VECTOR_TAN, tan, 8, -INFINITY},
+    {TK_VECTOR_ASIN, asin, 8, -INFINITY},
+    {TK_VECTOR_ACOS, acos, 8, -INFINITY},
+    {TK_VECTOR_ATAN, atan, 8, -INFINITY},
+    {TK_VECTOR_SINH, sinh, 8, -INFINITY},
+    {TK_VECTOR_COSH, cosh, 8, -INFINITY},
+    {TK_VECTOR_ASINH, asinh, 8, -INFINITY},
+    {TK_VECTOR_ACOSH, acosh, 8, -INFINITY},
+    {TK_VECTOR_ATANH, atanh, 8, -INFINITY},
+    {TK_VECTOR_ERF, erf, 8, -INFINITY},
+    {TK_VECTOR_ERFC, erfc, 8, -INFINITY},
+    {TK_VECTOR_LOG2, log2, 8, -INFINITY},
+    {TK_VECTOR_LOG10, log10, 8, -INFINITY},
+    {TK_VECTOR_CEIL, ceil, 0, -INFINITY},
+    {TK_VECTOR_ROUND, rint, 0, -INFINITY},
+    {TK_VECTOR_TRUNC, trunc, 0, -INFINITY},
+    {TK_VECTOR_FRAC, fraction, 0, -INFINITY},
+    {TK_VECTOR_SIGN, sign, 0, -INFINITY},
+    {TK_VECTOR_SILU, silu, 8, -80},
+    {TK_VECTOR_FASTER_GELU, faster_gelu, 8, -3},
+    {TK_VECTOR_FASTER_GELU_V2, faster_gelu_v2, 16, -1},
     {TK_VECTOR_GELU, gelu, 16, -2},
 };
 

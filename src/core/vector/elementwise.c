@@ -122,7 +122,7 @@ static bool keep_whole_repeats(elementwise *e) {
     tk_core *core = e->job->core;
     const tk_repeats *repeats = e->job->args->repeats;
     size_t lanes = e->walk.lanes, count = e->walk.count;
-    if (repeats && core->vector.mask_mode != TK_MASK_COUNTER)
+    if (repeats) /* in counter mode too */
         count = repeats->times * lanes;
     tk_walk_set_count(&e->walk, count - count % lanes);
     return !core->checked || count % lanes == 0 ||

@@ -131,6 +131,10 @@ static const tk_vector_row rows[] = {
         {.name = "faster_gelu", .device_name = "FasterGelu", .summary = "Swish with a scalar of 1.702",
          .operands = ONE_SOURCE, .rules = FORMULA, FLOATS},
         BY_LANES(FASTER_GELU), PARTS(1, 1, .is_narrow = true)},
+    [TK_VECTOR_FASTER_GELU_V2] = {
+        {.name = "faster_gelu_v2", .device_name = "FasterGeluV2", .summary = "Gelu, with a parabola for Erf",
+         .operands = ONE_SOURCE, .rules = FORMULA, FLOATS},
+        BY_LANES(FASTER_GELU_V2), PARTS(3, 3, .is_narrow = true)},
     [TK_VECTOR_POWER] = {
         {.name = "power", .device_name = "Power", .summary = "src0 to the power of src1",
          .operands = TWO_SOURCES, .rules = FORMULA, POWERS},

@@ -120,7 +120,7 @@ static tk_paths flags_for(tk_builder *builder, const tk_step *step) {
     note_uses(builder, step->source, is_used);
     for (size_t i = 0; i < step->inputs.count; i++) {
         const char *file = step->inputs.items[i];
-        is_included |= strstr(file, "/include/adv_api/") && !strstr(file, "tiling");
+        is_included |= strstr(file, "/include/adv_api/") != NULL;
         if (!strstr(file, "/adv_api/") && !strstr(file, "/basic_api/") && !tk_builder_owns(builder, file))
             note_uses(builder, file, is_used);
     }

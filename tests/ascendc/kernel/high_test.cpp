@@ -159,6 +159,8 @@ TEST(softmax_takes_a_shape_or_the_tensors_own) {
         EXPECT_EACH(y, 16, i % 8 < 3 ? exp(i % 8 - 2) / total : -7);
         EXPECT_EACH(sum, 16, total);
         EXPECT_EACH(largest, 16, i < 8 ? 2 : 10);
+        ck_assert(AdjustSoftMaxRes(y, largest, tilekey::bit_cast<uint32_t>(10.0f), 0.0f, {2, 8, 2, 3}));
+        EXPECT_EACH(y, 16, i < 3 ? exp(i - 2) / total : i < 8 ? -7 : 0);
         const uint32_t padded[] = {2, 8}, shape[] = {2, 3};
         x.SetShapeInfo({2, padded, 2, shape, DataFormat::ND});
         SoftMax(x, x, filled<uint8_t>(512), SoftMaxTiling{});

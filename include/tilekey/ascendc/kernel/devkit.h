@@ -18,6 +18,10 @@
 #define ASCENDC_MODULE_KERNEL_LOG_INTF_H
 #define ASCENDC_MODULE_UTILS_H
 #define TIKCFW_IMPL_KERNEL_POP_STACK_BUFFER_H
+#define ASCC_PARAM_BLOCK_CUBE
+#define ASCC_PARAM_ONE_BLK_SIZE
+#define ASCC_PARAM_CUBE_MAX_SIZE
+#define ASCC_ENUM_DATAFORMAT
 #define LIB_ACTIVATION_SOFTMAX_UTILS_H
 #define LIB_MATH_TRUNC_H
 #define ASCENDC_MODULE_UTILS_MODE_H
@@ -26,6 +30,17 @@
 #define LIB_MATH_TAN_H
 #define LIB_MATH_LOG_H
 #define LIB_ARITHPROGRESSION_H
+#define LIB_REDUCE_SUM_UTILS_H
+#define LIB_REDUCE_MEAN_UTILS_H
+#if __NPU_ARCH__ == 3510
+#define LIB_MATH_SIN_UTILS_H
+#define LIB_MATH_COS_UTILS_H
+#define LIB_MATH_ATAN_UTILS_H
+#define LIB_MATH_ERF_UTILS_H
+#define LIB_MATH_TANH_UTILS_H
+#define LIB_MATH_FMOD_UTILS_H
+#define LIB_PAD_BROADCAST_UTILS_H
+#endif
 
 #define __ASC_USE_RESERVED_UBUF__(...)
 #define TRACE_START(...)
@@ -94,6 +109,8 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 
 } // namespace AscendC
 
+#define __ASCENDC_INCLUDE_INTERNAL_HEADERS__
+
 // The structs that those calls take are kept with the vendor's basic API. Two names there are ours.
 #define PaddingMode TheirPaddingMode
 #define GetScalarBitcodeValue TheirScalarBitcodeValue
@@ -102,6 +119,12 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 #undef PaddingMode
 #undef GetScalarBitcodeValue
 
+#ifdef TILEKEY_ASCENDC_HOST_H
+// A whole program may have the host's classes as well. One of the plain structs is ours.
+#define SoftMaxTiling TheirSoftMaxTiling
+#include <tilekey/ascendc/host/tiling_structs.h>
+#undef SoftMaxTiling
+#else
 // The vendor's build makes plain structs of its TilingData classes, as our macros for a kernel do.
 #ifdef TILEKEY_ASCENDC_HOST_H
 #include <tilekey/ascendc/launch/tiling_structs.h>
@@ -122,6 +145,7 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 #endif
 
 using namespace AscendC::tiling;
+#endif
 
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include <tilekey/ascendc/kernel/control.h>
 #include <tilekey/ascendc/kernel/elementwise.h>
 #include <tilekey/ascendc/kernel/fill.h>
 
@@ -200,6 +201,9 @@ public:
     }
     template <typename T>
     static void FreeTemporaryBuffer(T *) {}
+
+    // With 0, the 16-bit floats saturate.
+    TK_CALL static void SetOverflow(uint64_t keeps_infinity) { SetCtrlSpr<48, 48>(int64_t(keeps_infinity)); }
 
     TK_CALL static void ResetMask() { AscendC::ResetMask(); }
     template <typename T>

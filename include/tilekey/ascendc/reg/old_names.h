@@ -24,6 +24,10 @@
 #define TK_OLD_NAME_ON_MASKS(Old, New)                                                                           \
     template <typename... Masks> TK_CALL void Old(Masks &...masks) { New(masks...); }
 
+// asc-devkit takes the addresses of these, so they are no templates.
+#define TK_OLD_NAME_ON_TWO_MASKS(Old, New)                                                                       \
+    TK_CALL void Old(MaskReg &dst, MaskReg &src0, MaskReg &src1, MaskReg &mask) { New(dst, src0, src1, mask); }
+
 namespace AscendC::Reg {
 
 TK_OLD_NAME(DataCopy, LoadAlign)
@@ -53,9 +57,9 @@ TK_OLD_NAME_WITH_TYPES(DataCopyScatter, Scatter)
 TK_OLD_NAME_WITH_TYPES(FusedExpSub, ExpSub)
 TK_OLD_NAME_WITH_TYPES(FusedMulsCast, MulsCast)
 TK_OLD_NAME_ON_MASKS(MaskNot, Not)
-TK_OLD_NAME_ON_MASKS(MaskAnd, And)
-TK_OLD_NAME_ON_MASKS(MaskOr, Or)
-TK_OLD_NAME_ON_MASKS(MaskXor, Xor)
+TK_OLD_NAME_ON_TWO_MASKS(MaskAnd, And)
+TK_OLD_NAME_ON_TWO_MASKS(MaskOr, Or)
+TK_OLD_NAME_ON_TWO_MASKS(MaskXor, Xor)
 TK_OLD_NAME_ON_MASKS(MaskMov, Move)
 TK_OLD_NAME_ON_MASKS(MaskSel, Select)
 // clang-format on
@@ -83,6 +87,7 @@ TK_CALL void ReduceSum(S &dst, const V &src, const MaskReg &mask) {
 
 #undef TK_REDUCTION
 #undef TK_OLD_NAME_ON_MASKS
+#undef TK_OLD_NAME_ON_TWO_MASKS
 #undef TK_OLD_NAME_WITH_TYPES
 #undef TK_OLD_NAME
 #undef TK_FORWARD

@@ -102,6 +102,7 @@ TK_FORMULA(Power, TK_VECTOR_RPOWERS, (const tilekey::Same<T> &base, const LocalT
 
 TK_EACH_SCRATCH(TK_GELU, Gelu, TK_VECTOR_GELU)
 TK_EACH_SCRATCH(TK_GELU, FasterGelu, TK_VECTOR_FASTER_GELU)
+TK_EACH_SCRATCH(TK_GELU, FasterGeluV2, TK_VECTOR_FASTER_GELU_V2)
 TK_EACH_SCRATCH(TK_SERIES, Exp, TK_VECTOR_EXP)
 
 template <typename T, bool isReuseSource = false>

@@ -2,6 +2,7 @@
 #ifndef TILEKEY_ASCENDC_KERNEL_HIGH_SOFTMAX_H
 #define TILEKEY_ASCENDC_KERNEL_HIGH_SOFTMAX_H
 
+#include <tilekey/ascendc/kernel/fill.h>
 #include <tilekey/ascendc/kernel/high/scratch.h>
 #include <tilekey/ascendc/kernel/tiling.h>
 
@@ -65,6 +66,25 @@ namespace AscendC {
 
 TK_EACH_SCRATCH(TK_SOFTMAX, )
 #undef TK_SOFTMAX
+
+// Fills each row whose largest element has the bits `from`, and says whether any has.
+template <typename T, typename Largest, bool isDataFormatNZ = false, uint8_t is_packed = 0>
+TK_CALL bool AdjustSoftMaxRes(const LocalTensor<T> &rows, const LocalTensor<Largest> &largest, uint32_t from,
+                              tilekey::Same<T> to, const SoftMaxShapeInfo &shape) {
+    static_assert(!isDataFormatNZ, "AdjustSoftMaxRes in the NZ format is not modelled");
+    using Bits = tilekey::Bits<Largest>;
+    bool has_any = false;
+    TEventID id = TPipe::FetchEventID(HardEvent::V_S);
+    SetFlag<HardEvent::V_S>(id);
+    WaitFlag<HardEvent::V_S>(id);
+    for (uint32_t row = 0; row < shape.srcM; row++)
+        if (largest.template ReinterpretCast<Bits>().GetValue(
+                is_packed ? row : row * ONE_BLK_SIZE / sizeof(Bits)) == Bits(from)) {
+            Duplicate(rows[row * shape.srcK], to, int32_t(shape.srcK));
+            has_any = true;
+        }
+    return has_any;
+}
 
 } // namespace AscendC
 
