@@ -145,6 +145,20 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 #endif
 
 using namespace AscendC::tiling;
+
+#define TK_DECLARES_BatchNormTiling
+#define TK_DECLARES_ConfusionTransposeTiling
+#define TK_DECLARES_DeepNormTiling
+#define TK_DECLARES_GroupNormTiling
+#define TK_DECLARES_LayerNormTiling
+#define TK_DECLARES_LayerNormGradTiling
+#define TK_DECLARES_LayerNormGradBetaTiling
+#define TK_DECLARES_LayerNormSeparateTiling
+#define TK_DECLARES_LogSoftMaxTiling
+#define TK_DECLARES_PadTiling
+#define TK_DECLARES_RmsNormTiling
+#define TK_DECLARES_TopkTiling
+#define TK_DECLARES_UnPadTiling
 #endif
 
 // NOLINTEND(bugprone-reserved-identifier)

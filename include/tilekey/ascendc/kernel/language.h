@@ -45,6 +45,8 @@
 #define GM_ADDR uint8_t *
 #define UB_ADDR uint8_t *
 
+#define PRELOAD(...) // fetches the kernel's code early
+
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
