@@ -46,9 +46,27 @@
       "K % 16 ~= 0 and 1000 // (K % 16) > 100 and 1 or 0",                                                   \
       "K % 16 ~= 0 and floor(1000 / (K % 16)) > 100 and 1 or 0",                                             \
       "mod(K, 16) != 0 && floor(1000 / mod(K, 16)) > 100")
+
+/* Shapes that no instruction was made for, timed beside C alone. */
+#define VARIED_CASES(X)                                                                                      \
+    X(low_bit, "one bit", K & 1, )                                                                           \
+    X(two_fields, "two fields compared", (K >> 4 & 15) == (K & 15), )                                        \
+    X(two_digits, "two digits compared", K % 10 < K / 100 % 10, )                                            \
+    X(digits_field, "digits beside a field", K / 1000 % 100 >= (K >> 8 & 63), )                              \
+    X(digit_sum, "a sum of digits", K % 10 + K / 10 % 10 > 9, )                                              \
+    X(area, "a product of fields", (K & 255) * (K >> 8 & 255) <= 4096, )                                     \
+    X(two_sums, "two sums compared", (K & 15) + (K >> 4 & 15) != (K >> 8 & 15) + (K >> 12 & 15), )           \
+    X(round_up, "rounding up", ((K & 4095) + 47) / 48, )                                                     \
+    X(repack, "fields moved", (K & 15) << 8 | (K >> 8 & 15), )                                               \
+    X(test_and_pair, "a test and a comparison", K > 1000 && K % 7 != (K >> 3 & 7), )                         \
+    X(pick, "a choice of fields", K % 10 < 5 ? K & 255 : K >> 8 & 255, )                                     \
+    X(in_set, "a set as bits", 0x5A31ull >> (K & 15) & 1, )                                                  \
+    X(divides, "a field that divides", (K >> 4) % ((K & 7) + 1) == 0, )                                      \
+    X(eight_keys, "one of eight keys",                                                                       \
+      K == 3 || K == 17 || K == 300 || K == 1100 || K == 2210 || K == 4097 || K == 10001 || K == 65000, )
 /* clang-format on */
 
-#define ALL_CASES(X) SIMPLE_CASES(X) MIXED_CASES(X)
+#define ALL_CASES(X) SIMPLE_CASES(X) MIXED_CASES(X) VARIED_CASES(X)
 
 typedef uint64_t native_call(uint64_t key);
 typedef void native_loop(const uint64_t *restrict keys, size_t count, uint64_t *restrict values);

@@ -18,6 +18,9 @@ typedef struct expr_case {
 #define CASE(id, name, c, lua, luajit, muparser) {name, #c, lua, luajit, muparser, call_##id, loop_##id},
 static const expr_case simple_cases[] = {SIMPLE_CASES(CASE)}, mixed_cases[] = {MIXED_CASES(CASE)};
 
+#define C_CASE(id, called, text, ...) {.name = called, .c = #text, .call = call_##id, .loop = loop_##id},
+static const expr_case varied_cases[] = {VARIED_CASES(C_CASE)};
+
 _Alignas(64) uint64_t bench_keys[KEY_COUNT];
 
 /* One case, ready to run. */
@@ -68,6 +71,15 @@ static void measure_single(const subject *s) {
     peer_tcc_free(tcc);
 }
 
+static void measure_varied(const subject *s) {
+    bench_contender contenders[] = {
+        {"tilekey", eval_pass, .context = s->expr},
+        {"gcc -O2", call_pass, s->source->call, .goal = 1 / 2.5},
+    };
+    bench_measure(&(bench_row){"eval, varied", s->source->name, "key", KEY_COUNT}, contenders,
+                  COUNT_OF(contenders));
+}
+
 /* ---- Batches. Values go to a buffer that stays in the cache, as if each batch were used at once. ---- */
 
 enum { BATCH = 1024 };
@@ -99,12 +111,13 @@ static void measure_batch(const subject *s) {
     double over_calls = !is_wide ? 0 : s->is_simple ? 15 : 3;
     bench_contender contenders[] = {
         {"tilekey", batch_pass, .context = &(batch_run){.subject = s}},
-        {"gcc -O3 loop", batch_pass, &(batch_run){s, .is_native = true}, .goal = is_wide ? 0 : 1},
+        {"gcc -O3 loop", batch_pass, &(batch_run){s, .is_native = true}, .goal = 0.7},
         {"gcc -O2", call_pass, s->source->call, .goal = over_calls},
         {"LuaJIT loop", peer_luajit_loop_pass, .context = s->luajit},
     };
-    bench_row row = {s->is_simple ? "batch, simple" : "batch, mixed", s->source->name, "key", KEY_COUNT};
-    bench_measure(&row, contenders, COUNT_OF(contenders));
+    const char *group = s->is_simple ? "batch, simple" : s->luajit ? "batch, mixed" : "batch, varied";
+    bench_measure(&(bench_row){group, s->source->name, "key", KEY_COUNT}, contenders,
+                  s->luajit ? COUNT_OF(contenders) : 2);
 }
 
 /* ---- Compiling ---- */
@@ -146,11 +159,15 @@ static void measure_each(const expr_case *cases, size_t count, void (*measure)(c
             end = *c == 'K' ? stpcpy(end, "TILING_KEY_VAR") : mempcpy(end, c, 1);
         tk_error error;
         bench_require(tk_expr_compile(s.text, NULL, &s.expr, &error), &error);
-        s.lua = peer_lua_new(cases[i].lua);
-        s.luajit = peer_luajit_new(cases[i].luajit);
+        if (cases[i].lua) {
+            s.lua = peer_lua_new(cases[i].lua);
+            s.luajit = peer_luajit_new(cases[i].luajit);
+        }
         measure(&s);
-        peer_luajit_free(s.luajit);
-        peer_lua_free(s.lua);
+        if (cases[i].lua) {
+            peer_luajit_free(s.luajit);
+            peer_lua_free(s.lua);
+        }
         tk_expr_free(s.expr);
     }
 }
@@ -163,7 +180,9 @@ void bench_main(void) {
 
     measure_each(simple_cases, COUNT_OF(simple_cases), measure_single);
     measure_each(mixed_cases, COUNT_OF(mixed_cases), measure_single);
+    measure_each(varied_cases, COUNT_OF(varied_cases), measure_varied);
     measure_each(simple_cases, COUNT_OF(simple_cases), measure_batch);
     measure_each(mixed_cases, COUNT_OF(mixed_cases), measure_batch);
+    measure_each(varied_cases, COUNT_OF(varied_cases), measure_batch);
     measure_each(mixed_cases, COUNT_OF(mixed_cases), measure_compile);
 }

@@ -19,6 +19,16 @@ static inline word within(word x, uint64_t low, uint64_t span) {
     return x - low <= span;
 }
 
+/* For operands under 2^32. */
+static inline word narrow_product(word x, word y) {
+    return x * y;
+}
+
+/* For operands under 2^52. A divisor of 0 counts as 1. */
+static inline word small_quotient(word x, word y) {
+    return x / (y | (y == 0));
+}
+
 /* The top half of the 128-bit product. */
 static inline word high_product(word x, uint64_t factor) {
     return (word)((unsigned __int128)x * factor >> 64);

@@ -150,10 +150,10 @@ static place emit_guard(generator *g, place at) {
 /* False if no instruction both computes the second operand and applies the operator. */
 static bool emit_with_operand(generator *g, const tk_term *term, place at) {
     tk_instruction operand = encode_function(term->second);
-    if (term->opcode <= TK_OP_XOR)
-        emit(g, TK_OP_FUNCTION(operand.opcode, TK_MODE_ADD + (term->opcode - TK_OP_ADD)), at, operand);
+    if (!tk_opcode_can_fault(term->opcode))
+        emit(g, TK_OP_FUNCTION(operand.opcode, term->opcode), at, operand);
     else if (operand.opcode == TK_FUNCTION_FIELD)
-        emit(g, TK_OP_WITH_FIELD + term->opcode, at, operand);
+        emit(g, TK_OP_FAULTING_WITH_FIELD(term->opcode), at, operand);
     else
         return false;
     return true;
@@ -174,6 +174,10 @@ static void generate_choice(generator *g, const tk_term *term, place at) {
     place side = is_guarded ? emit_guard(g, at) : at;
     side.depth++;
     generate(g, term->second, side);
+    if (is_direct(term->third)) {
+        emit_function(g, term->third, TK_MODE_SELECT, at);
+        return;
+    }
     side.depth++;
     side.guard += is_guarded;
     generate(g, term->third, side);
@@ -209,7 +213,10 @@ static tk_expr *assemble(const generator *g, const tk_term *term) {
                       .length = g->count,
                       .allocator = g->arena->allocator};
     memcpy(expr->code, g->code, code_size);
-    expr->code[g->count - 1].is_last = true;
+    tk_instruction *last = &expr->code[g->count - 1];
+    last->then = TK_THEN_NOTHING;
+    if (last->opcode == TK_OP_FUNCTION(TK_FUNCTION_TEST, TK_MODE_APPLY))
+        last[-1].then = TK_THEN_FINAL_TEST;
 
     if (term->kind == TK_TERM_TEST && is_direct(term)) {
         expr->shape = TK_SHAPE_ONE_TEST;

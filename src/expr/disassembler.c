@@ -7,8 +7,8 @@
 #define NAME(name, ...) #name,
 
 static const char function_names[][11] = {TK_FUNCTIONS(NAME, )};
-static const char operator_names[][7] = {TK_OPERATORS(NAME) TK_FAULTING_OPERATORS(NAME) "SELECT", "GUARD"};
-static const char mode_names[][6] = {TK_MODES(NAME, )};
+static const char operator_names[][7] = {TK_OPERATORS(NAME, ) "SELECT", TK_FAULTING_OPERATORS(NAME) "GUARD"};
+static const char mode_names[][7] = {TK_MODES(NAME, )};
 
 static void add_field(tk_text *text, const char *x, const tk_instruction *instruction) {
     bool is_masked = instruction->a != UINT64_MAX >> instruction->shift;
@@ -79,7 +79,7 @@ static void add_instruction(tk_text *text, const tk_instruction *instruction) {
         return;
     }
     bool has_field = instruction->opcode >= TK_OP_WITH_FIELD;
-    tk_opcode opcode = instruction->opcode - (has_field ? TK_OP_WITH_FIELD : 0);
+    tk_opcode opcode = tk_opcode_operator(instruction->opcode);
     tk_text_add(text, has_field ? "%-6s FIELD       " : "%s", operator_names[opcode]);
     if (has_field)
         add_linear(text, TK_FUNCTION_FIELD, "key", instruction);

@@ -27,14 +27,14 @@ tk_opcode tk_node_opcode(const tk_node *node) {
 }
 
 tk_status tk_fold(tk_opcode opcode, uint64_t x, uint64_t y, uint64_t *result) {
-#define FOLD(name, formula)                                                                                  \
+#define FOLD(name, formula, ...)                                                                             \
     case TK_OP_##name:                                                                                       \
         *result = (formula);                                                                                 \
         return TK_OK;
 #define FOLD_OR_FAULT(name, formula, faults, status)                                                         \
     case TK_OP_##name: *result = (formula); return (faults) ? (status) : TK_OK;
     switch (opcode) {
-        TK_OPERATORS(FOLD)
+        TK_OPERATORS(FOLD, )
         TK_FAULTING_OPERATORS(FOLD_OR_FAULT)
     default: return TK_INVALID;
     }

@@ -30,35 +30,30 @@
     X(TEST,       TK_TEST_FORMULA,                                  __VA_ARGS__)                             \
     X(DIGIT_TEST, within(fraction(x, a, d), b, c),                  __VA_ARGS__)
 
-/* How a function meets the accumulator: its argument, and what becomes of its result `y`. */
-#define TK_MODES(X, ...)                                                                                     \
-    X(APPLY, acc, y,       __VA_ARGS__)                                                                      \
-    X(PUSH,  key, y,       __VA_ARGS__) /* the old accumulator goes on the stack */                          \
-    X(ADD,   key, acc + y, __VA_ARGS__)                                                                      \
-    X(SUB,   key, acc - y, __VA_ARGS__)                                                                      \
-    X(AND,   key, acc & y, __VA_ARGS__)                                                                      \
-    X(OR,    key, acc | y, __VA_ARGS__)                                                                      \
-    X(XOR,   key, acc ^ y, __VA_ARGS__)
-
 /* Operators on `x` from the stack and `y` from the accumulator. Comparisons are unsigned. */
-#define TK_OPERATORS(X) TK_MODE_OPERATORS(X) TK_OTHER_OPERATORS(X)
+#define TK_OPERATORS(X, ...)                                                                                 \
+    X(ADD, x + y,         __VA_ARGS__)                                                                       \
+    X(SUB, x - y,         __VA_ARGS__)                                                                       \
+    X(AND, x & y,         __VA_ARGS__)                                                                       \
+    X(OR,  x | y,         __VA_ARGS__)                                                                       \
+    X(XOR, x ^ y,         __VA_ARGS__)                                                                       \
+    X(MUL, x * y,         __VA_ARGS__)                                                                       \
+    X(EQ,  truth(x == y), __VA_ARGS__)                                                                       \
+    X(NE,  truth(x != y), __VA_ARGS__)                                                                       \
+    X(LT,  truth(x < y),  __VA_ARGS__)                                                                       \
+    X(LE,  truth(x <= y), __VA_ARGS__)                                                                       \
+    X(GT,  truth(x > y),  __VA_ARGS__)                                                                       \
+    X(GE,  truth(x >= y), __VA_ARGS__)
 
-/* These are modes too, in the same order. */
-#define TK_MODE_OPERATORS(X)                                                                                 \
-    X(ADD, x + y)                                                                                            \
-    X(SUB, x - y)                                                                                            \
-    X(AND, x & y)                                                                                            \
-    X(OR,  x | y)                                                                                            \
-    X(XOR, x ^ y)
+/* `condition`, which is 0 or 1, lies on the stack under both. */
+#define TK_SELECT_FORMULA (y ^ ((x ^ y) & -condition))
 
-#define TK_OTHER_OPERATORS(X)                                                                                \
-    X(MUL, x * y)                                                                                            \
-    X(EQ,  truth(x == y))                                                                                    \
-    X(NE,  truth(x != y))                                                                                    \
-    X(LT,  truth(x < y))                                                                                     \
-    X(LE,  truth(x <= y))                                                                                    \
-    X(GT,  truth(x > y))                                                                                     \
-    X(GE,  truth(x >= y))
+/* How a function meets the accumulator `x`. Its result is `y`, and its argument the key unless it is applied. */
+#define TK_MODES(X, ...)                                                                                     \
+    TK_OPERATORS(X, __VA_ARGS__)                                                                             \
+    X(SELECT, TK_SELECT_FORMULA, __VA_ARGS__)                                                                \
+    X(APPLY,  y,                 __VA_ARGS__) /* to the accumulator */                                       \
+    X(PUSH,   y,                 __VA_ARGS__) /* the old accumulator goes on the stack */
 
 /* Operators that can fault: when, and how. Their formulas are safe even then. */
 #define TK_FAULTING_OPERATORS(X)                                                                             \
@@ -77,24 +72,30 @@
 typedef enum tk_function { TK_FUNCTIONS(TK_ENUM_FUNCTION, ) TK_FUNCTION_COUNT } tk_function;
 typedef enum tk_operand_mode { TK_MODES(TK_ENUM_MODE, ) TK_MODE_COUNT } tk_operand_mode;
 
+/* An operator or SELECT has the same number as a mode and as an opcode. */
 typedef enum tk_opcode {
-    TK_OPERATORS(TK_ENUM_OPCODE)
-    TK_FAULTING_OPERATORS(TK_ENUM_OPCODE)
-    /* Pops a value and then a condition of 0 or 1, and takes the value if the condition holds. */
+    TK_OPERATORS(TK_ENUM_OPCODE, )
     TK_OP_SELECT,
+    TK_FAULTING_OPERATORS(TK_ENUM_OPCODE)
     /* The accumulator is a condition. Guard `a` opens where it holds and `a + 1` where it does not, both only
      * where the instruction's own guard is open. */
     TK_OP_GUARD,
-    /* Plus an operator that is no mode: `x` is the accumulator, and `y` a FIELD of the key. */
+    /* The faulting operators again, where `x` is the accumulator and `y` a FIELD of the key. */
     TK_OP_WITH_FIELD,
     /* Then each function in each mode. */
-    TK_OP_FUNCTIONS = TK_OP_WITH_FIELD + TK_OP_SELECT,
+    TK_OP_FUNCTIONS = TK_OP_WITH_FIELD + TK_OP_GUARD - TK_OP_SHL,
     TK_OP_COUNT = TK_OP_FUNCTIONS + TK_FUNCTION_COUNT * TK_MODE_COUNT
 } tk_opcode;
 
 /* clang-format on */
 
 #define TK_OP_FUNCTION(function, mode) (TK_OP_FUNCTIONS + (function)*TK_MODE_COUNT + (mode))
+#define TK_OP_FAULTING_WITH_FIELD(opcode) (TK_OP_WITH_FIELD + (opcode)-TK_OP_SHL)
+
+/* The operator of an opcode that is no function. */
+static inline tk_opcode tk_opcode_operator(tk_opcode opcode) {
+    return opcode >= TK_OP_WITH_FIELD ? opcode - TK_OP_WITH_FIELD + TK_OP_SHL : opcode;
+}
 
 static inline tk_function tk_opcode_function(tk_opcode opcode) {
     return (opcode - TK_OP_FUNCTIONS) / TK_MODE_COUNT;
@@ -108,13 +109,28 @@ static inline bool tk_opcode_can_fault(tk_opcode opcode) {
     return opcode >= TK_OP_SHL && opcode <= TK_OP_SREM;
 }
 
+/* What gives the same result from exchanged operands, for a comparison or an operator that commutes. */
+static inline tk_opcode tk_opcode_mirrored(tk_opcode opcode) {
+    switch (opcode) {
+    case TK_OP_LT: return TK_OP_GT;
+    case TK_OP_LE: return TK_OP_GE;
+    case TK_OP_GT: return TK_OP_LT;
+    case TK_OP_GE: return TK_OP_LE;
+    default: return opcode;
+    }
+}
+
 static inline bool tk_opcode_is_shift(tk_opcode opcode) {
     return opcode >= TK_OP_SHL && opcode <= TK_OP_SAR;
 }
 
+/* What comes after an instruction. A return would cost a dispatch, and so would the test that ends most
+ * rules. */
+enum { TK_THEN_MORE, TK_THEN_NOTHING, TK_THEN_FINAL_TEST };
+
 typedef struct tk_instruction {
     uint8_t opcode;
-    bool is_last; /* a return would cost a dispatch */
+    uint8_t then;
     uint8_t shift;
     uint16_t depth; /* how many values lie under the result, so that no VM needs a stack pointer */
     uint16_t guard; /* a fault counts only where this guard is open; guard 0 always is */

@@ -33,23 +33,13 @@ static const tk_term *compare_with_constant(tk_term_builder *builder, tk_opcode 
     }
 }
 
-static tk_opcode mirrored(tk_opcode comparison) {
-    switch (comparison) {
-    case TK_OP_LT: return TK_OP_GT;
-    case TK_OP_LE: return TK_OP_GE;
-    case TK_OP_GT: return TK_OP_LT;
-    case TK_OP_GE: return TK_OP_LE;
-    default: return comparison;
-    }
-}
-
 static const tk_term *compare(tk_term_builder *builder, tk_opcode opcode, const tk_term *x, const tk_term *y,
                               bool is_unsigned) {
     uint64_t lowest = is_unsigned || (is_nonnegative(x) && is_nonnegative(y)) ? 0 : SIGN_BIT;
     if (tk_term_is_constant(y))
         return compare_with_constant(builder, opcode, x, y->value, lowest);
     if (tk_term_is_constant(x))
-        return compare_with_constant(builder, mirrored(opcode), y, x->value, lowest);
+        return compare_with_constant(builder, tk_opcode_mirrored(opcode), y, x->value, lowest);
     if (x->kind == TK_TERM_KEY && y->kind == TK_TERM_KEY)
         return tk_term_constant(builder, opcode == TK_OP_EQ || opcode == TK_OP_LE || opcode == TK_OP_GE);
     return tk_term_binary(builder, opcode, tk_term_field(builder, x, 0, UINT64_MAX, lowest),

@@ -161,9 +161,9 @@ static bool is_short(const tk_term *term) {
 TK_COMPACT const tk_term *tk_term_binary(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
                                          const tk_term *y) {
     /* A short second operand needs no stack. */
-    bool swap = opcode <= TK_OP_XOR && opcode != TK_OP_SUB && is_short(x) && !is_short(y);
+    bool swap = opcode <= TK_OP_GE && opcode != TK_OP_SUB && is_short(x) && !is_short(y);
     return tk_term_new(builder, &(tk_term){.kind = TK_TERM_BINARY,
-                                           .opcode = opcode,
+                                           .opcode = swap ? tk_opcode_mirrored(opcode) : opcode,
                                            .may_fault = y->may_fault || can_fault(opcode, y),
                                            .max = binary_max(opcode, x->max, y->max),
                                            .first = swap ? y : x,

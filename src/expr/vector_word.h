@@ -17,6 +17,18 @@ TK_INLINE word within(word x, uint64_t low, uint64_t span) {
     return truth((tk_vi64)(x + (half - low)) < (int64_t)(span + half + 1));
 }
 
+TK_INLINE word narrow_product(word x, word y) {
+    return tk_vu64_mul32(x, y);
+}
+
+/* Added to 2^52, each operand is the low bits of a double. A quotient of such numbers is
+ * further from the next whole number than any rounding can move it. */
+TK_INLINE word small_quotient(word x, word y) {
+    const tk_vf64 base = tk_vf64_splat(0x1p52);
+    tk_vf64 ratio = ((tk_vf64)(x | (word)base) - base) / ((tk_vf64)((y | truth(y == 0)) | (word)base) - base);
+    return (word)(tk_vf64_floor(ratio) + base) ^ (word)base;
+}
+
 TK_INLINE word high_product(word x, uint64_t factor) {
     return tk_vu64_mul_high(x, tk_vu64_splat(factor));
 }

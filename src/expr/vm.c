@@ -6,27 +6,33 @@
 
 /* The empty assembly differs in each handler, which stops the compiler from merging their jumps into one. */
 #define NEXT()                                                                                               \
-    if (__builtin_expect(pc->is_last, 0))                                                                    \
+    if (__builtin_expect(pc->then == TK_THEN_NOTHING, 0))                                                    \
         goto finish;                                                                                         \
+    if (__builtin_expect(pc->then > TK_THEN_NOTHING, 0))                                                     \
+        goto final_test;                                                                                     \
     next = handlers[(++pc)->opcode];                                                                         \
     __asm__ volatile("" : "+r"(next) : "i"(__COUNTER__));                                                    \
     goto *next
 
-#define FUNCTION_LABEL(mode, argument, result, name)                                                         \
+#define FUNCTION_LABEL(mode, result, name)                                                                   \
     [TK_OP_FUNCTION(TK_FUNCTION_##name, TK_MODE_##mode)] = &&name##_##mode,
 #define FUNCTION_LABELS(name, ...) TK_MODES(FUNCTION_LABEL, name)
 #define OPERATOR_LABEL(name, ...) [TK_OP_##name] = &&name,
-#define OPERATOR_LABELS(name, ...)                                                                           \
-    OPERATOR_LABEL(name, )[TK_OP_WITH_FIELD + TK_OP_##name] = &&name##_WITH_FIELD,
+#define FAULTING_LABELS(name, ...)                                                                           \
+    OPERATOR_LABEL(name, )[TK_OP_FAULTING_WITH_FIELD(TK_OP_##name)] = &&name##_WITH_FIELD,
 
 /* The value of depth n waits in stack[n + 1], so that the first push needs no special case. */
-#define FUNCTION_HANDLER(mode, argument, result, name, formula)                                              \
+#define FUNCTION_HANDLER(mode, result, name, formula)                                                        \
     name##_##mode : {                                                                                        \
         TK_UNPACK_CONSTANTS(pc);                                                                             \
         TK_ASSERT(pc->depth < TK_VM_SLOTS);                                                                  \
         if (TK_MODE_##mode == TK_MODE_PUSH)                                                                  \
             stack[pc->depth] = acc;                                                                          \
-        word x = (argument), y = (formula);                                                                  \
+        if (TK_MODE_##mode == TK_MODE_SELECT)                                                                \
+            condition = stack[pc->depth + 1];                                                                \
+        x = TK_MODE_##mode == TK_MODE_APPLY ? acc : key;                                                     \
+        y = (formula);                                                                                       \
+        x = acc;                                                                                             \
         acc = (result);                                                                                      \
         NEXT();                                                                                              \
     }
@@ -34,7 +40,7 @@
 
 #define OPERATOR_HANDLER(label, first, second, formula, faults, status)                                      \
     label : {                                                                                                \
-        word x = (first), y = (second);                                                                      \
+        x = (first), y = (second);                                                                           \
         if (__builtin_expect(truth(faults) & guards[pc->guard], 0)) {                                        \
             *value = 0;                                                                                      \
             return status;                                                                                   \
@@ -45,51 +51,16 @@
 #define FAULTING_HANDLERS(name, ...)                                                                         \
     OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, __VA_ARGS__)                                           \
     OPERATOR_HANDLER(name##_WITH_FIELD, acc, field_of(key, pc), __VA_ARGS__)
-#define OPERATOR_HANDLERS(name, formula) FAULTING_HANDLERS(name, formula, false, TK_OK)
-#define STACK_HANDLER(name, formula) OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, formula, false, TK_OK)
+#define STACK_HANDLER(name, formula, ...)                                                                    \
+    OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, formula, false, TK_OK)
+
+#define START_WITH(name)                                                                                     \
+    if (pc->opcode == TK_OP_FUNCTION(TK_FUNCTION_##name, TK_MODE_PUSH))                                      \
+    goto name##_PUSH
 
 static inline word field_of(word x, const tk_instruction *instruction) {
     TK_UNPACK_CONSTANTS(instruction);
     return TK_FIELD_FORMULA;
-}
-
-static tk_status run(const tk_instruction *pc, uint64_t key, uint64_t *value) {
-    /* clang-format off */
-    static const void *const handlers[TK_OP_COUNT] = {
-        TK_FUNCTIONS(FUNCTION_LABELS, )
-        TK_MODE_OPERATORS(OPERATOR_LABEL)
-        TK_OTHER_OPERATORS(OPERATOR_LABELS)
-        TK_FAULTING_OPERATORS(OPERATOR_LABELS)
-        [TK_OP_SELECT] = &&SELECT,
-        [TK_OP_GUARD] = &&GUARD,
-    };
-    const void *next;
-    word acc = 0, stack[TK_VM_SLOTS];
-    uint8_t guards[TK_VM_SLOTS];
-    guards[0] = 1;
-
-    /* The commonest first instruction needs no dispatch. */
-    if (__builtin_expect(pc->opcode != TK_OP_FUNCTION(TK_FUNCTION_FIELD, TK_MODE_PUSH), 0))
-        goto *handlers[pc->opcode];
-    acc = field_of(key, pc);
-    NEXT();
-
-    TK_FUNCTIONS(FUNCTION_HANDLERS, )
-    TK_MODE_OPERATORS(STACK_HANDLER)
-    TK_OTHER_OPERATORS(OPERATOR_HANDLERS)
-    TK_FAULTING_OPERATORS(FAULTING_HANDLERS)
-SELECT:
-    acc ^= (acc ^ stack[pc->depth + 2]) & -stack[pc->depth + 1];
-    NEXT();
-GUARD:
-    TK_ASSERT(pc->a + 1 < TK_VM_SLOTS);
-    guards[pc->a] = guards[pc->guard] & acc;
-    guards[pc->a + 1] = guards[pc->guard] & ~acc;
-    NEXT();
-finish:
-    *value = acc;
-    return TK_OK;
-    /* clang-format on */
 }
 
 tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value) {
@@ -98,7 +69,53 @@ tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value) {
         *value = within(part, expr->code->b, expr->code->c);
         return TK_OK;
     }
-    if (expr->shape == TK_SHAPE_DECISION)
+    if (__builtin_expect(expr->shape == TK_SHAPE_DECISION, 0))
         return expr->decision->decide(expr->decision, key, value);
-    return run(expr->code, key, value);
+
+    /* clang-format off */
+    static const void *const handlers[TK_OP_COUNT] = {
+        TK_FUNCTIONS(FUNCTION_LABELS, )
+        TK_OPERATORS(OPERATOR_LABEL, )
+        TK_FAULTING_OPERATORS(FAULTING_LABELS)
+        [TK_OP_SELECT] = &&SELECT,
+        [TK_OP_GUARD] = &&GUARD,
+    };
+    const tk_instruction *pc = expr->code;
+    const void *next;
+    word acc = 0, x, y, condition, stack[TK_VM_SLOTS];
+    uint8_t guards[TK_VM_SLOTS];
+    guards[0] = 1;
+
+    /* The commonest first instructions are reached without a dispatch. */
+    if (__builtin_expect(pc->opcode != TK_OP_FUNCTION(TK_FUNCTION_FIELD, TK_MODE_PUSH), 0)) {
+        START_WITH(DIGITS);
+        START_WITH(TEST);
+        START_WITH(QUOTIENT);
+        goto *handlers[pc->opcode];
+    }
+    acc = field_of(key, pc);
+    NEXT();
+
+    TK_FUNCTIONS(FUNCTION_HANDLERS, )
+    TK_OPERATORS(STACK_HANDLER, )
+    TK_FAULTING_OPERATORS(FAULTING_HANDLERS)
+SELECT:
+    condition = stack[pc->depth + 1], x = stack[pc->depth + 2], y = acc;
+    acc = TK_SELECT_FORMULA;
+    NEXT();
+GUARD:
+    TK_ASSERT(pc->a + 1 < TK_VM_SLOTS);
+    guards[pc->a] = guards[pc->guard] & acc;
+    guards[pc->a + 1] = guards[pc->guard] & ~acc;
+    NEXT();
+final_test: {
+    TK_UNPACK_CONSTANTS(pc + 1);
+    x = acc;
+    *value = TK_TEST_FORMULA;
+    return TK_OK;
+}
+finish:
+    *value = acc;
+    return TK_OK;
+    /* clang-format on */
 }

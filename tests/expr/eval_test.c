@@ -1,3 +1,4 @@
+#include <fenv.h>
 #include <inttypes.h>
 
 #include "expr/batch.h"
@@ -72,6 +73,27 @@ TEST_EACH(a_batch_of_any_length_and_alignment_goes_on_past_faults, TK_ISA_COUNT)
     tk_expr_free(expr);
 }
 
+/* Rows of numbers under 2^52 are divided as doubles, which must not round a quotient up in any mode. */
+TEST_EACH(a_batch_divides_exactly_on_both_sides_of_what_a_double_holds, TK_ISA_COUNT) {
+    enum { COUNT = 256 };
+    static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
+    tk_expr *expr = compile("K / ((K & 0xFF) + 1) ^ K % ((K >> 8 & 0xFFFFFFFFF) + 3) << 20");
+    uint64_t keys[COUNT], values[COUNT], want;
+    for (int bits = 50; tk_cpu_has(_i) && bits <= 54; bits++) {
+        for (size_t mode = 0; mode < TK_COUNT_OF(modes); mode++) {
+            for (size_t i = 0; i < COUNT; i++)
+                keys[i] = ((uint64_t)1 << bits) - 1 - i * i;
+            fesetround(modes[mode]);
+            tk_expr_eval_many_on(_i, expr, keys, COUNT, values);
+            fesetround(FE_TONEAREST);
+            for (size_t i = 0; i < COUNT; i++)
+                if (tk_expr_eval(expr, keys[i], &want) != TK_OK || values[i] != want)
+                    ck_abort_msg("key %" PRIu64 " gives %" PRIu64, keys[i], values[i]);
+        }
+    }
+    tk_expr_free(expr);
+}
+
 static const struct {
     const char *text, *strategy, *listing;
 } listings[] = {
@@ -97,8 +119,11 @@ static const struct {
      "  1  GUARD  1 if acc, else 2\n"
      "  2  PUSH   FIELD       9\n"
      "  3  DIV    FIELD       key, under guard 1\n"
-     "  4  PUSH   FIELD       key ^ 0x1\n"
-     "  5  SELECT\n"},
+     "  4  SELECT FIELD       key ^ 0x1\n"},
+    {"K % 7 < (K >> 3) + K / 10", "branch-free bytecode",
+     "  0  PUSH   FIELD       (key >> 3)\n"
+     "  1  ADD    QUOTIENT    key / 10\n"
+     "  2  GT     DIGITS      key / 1 % 7\n"},
 };
 
 TEST_EACH(the_optimiser_fuses_the_shapes_of_real_rules, TK_COUNT_OF(listings)) {
