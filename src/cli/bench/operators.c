@@ -14,7 +14,7 @@ typedef struct operator_work {
     tk_tensor **tensors; /* the inputs by instance index, then the outputs */
     size_t tensor_count;
     char *copied; /* its first half goes to its second, so the traffic is the tensors' size */
-    size_t half;
+    size_t bytes;
     tk_status status; /* of the first pass that failed */
     tk_error error;
 } operator_work;
@@ -36,7 +36,7 @@ static void launch_once(void *context) {
 
 static void copy_once(void *context) {
     const operator_work *work = context;
-    memcpy(work->copied + work->half, work->copied, work->half);
+    memcpy(work->copied + work->bytes / 2, work->copied, work->bytes / 2);
 }
 
 /* Reals lie in 0.5..1.5, where no function is slow or undefined; 0 and 1 suit every other dtype, and index
@@ -67,30 +67,60 @@ static tk_status make_tensors(operator_work *work) {
     return tk_plan_add_outputs(work->plan, work->tensors, NULL, &work->error);
 }
 
-static int measure(const cli_args *args, operator_work *work) {
-    size_t bytes = 0;
+enum { PLAN, LAUNCH, COPY, TIMING_COUNT };
+
+static cli_subject subject_of(operator_work *work, const char *name) {
     for (size_t i = 0; i < work->tensor_count; i++)
-        bytes += tk_tensor_bytes(work->tensors[i]);
-    work->half = bytes / 2;
-    work->copied = memset(cli_alloc(bytes, 1), 1, bytes);
+        work->bytes += tk_tensor_bytes(work->tensors[i]);
+    work->copied = memset(cli_alloc(work->bytes, 1), 1, work->bytes);
+    return (cli_subject){
+        .name = name,
+        .timings =
+            {[PLAN] = {.name = "plan", .item = "call", .items = 1, .pass = plan_once, .context = work},
+             [LAUNCH] = {.name = "launch", .item = "call", .items = 1, .pass = launch_once, .context = work},
+             [COPY] = {.name = "memcpy", .item = "call", .items = 1, .pass = copy_once, .context = work}},
+        .timing_count = TIMING_COUNT};
+}
 
-    cli_timing timings[] = {
-        {.name = "plan", .item = "call", .items = 1, .pass = plan_once, .context = work},
-        {.name = "launch", .item = "call", .items = 1, .pass = launch_once, .context = work},
-        {.name = "memcpy", .item = "call", .items = 1, .pass = copy_once, .context = work},
-    };
-    size_t count = sizeof timings / sizeof timings[0];
-    cli_time(timings, count);
-    if (work->status != TK_OK)
-        return cli_fail_with(&work->error);
-
+static json_t *facts_of(const operator_work *work, const cli_timing *timings) {
     const tk_tiling *tiling = tk_plan_tiling(work->plan);
-    double launch_ns = timings[1].nanoseconds;
-    json_t *facts = json_pack(
-        "{so sI sI sI sf sf}", "key", cli_json_key(tiling->key), "blocks", (json_int_t)tiling->blocks,
-        "threads", (json_int_t)tk_runtime_threads(work->runtime), "bytes", (json_int_t)bytes, "gb_per_second",
-        (double)bytes / launch_ns, "share_of_memcpy", timings[2].nanoseconds / launch_ns);
-    return cli_print_timings(args, facts, timings, count);
+    double launch_ns = timings[LAUNCH].nanoseconds;
+    return json_pack("{so sI sI sI sf sf}", "key", cli_json_key(tiling->key), "blocks",
+                     (json_int_t)tiling->blocks, "threads", (json_int_t)tk_runtime_threads(work->runtime),
+                     "bytes", (json_int_t)work->bytes, "gb_per_second", (double)work->bytes / launch_ns,
+                     "share_of_memcpy", timings[COPY].nanoseconds / launch_ns);
+}
+
+/* An operator lasts only for the callback that is given it, so the second is opened inside the first's. That
+ * callback takes no context. */
+static struct {
+    const cli_args *args;
+    operator_work *works[CLI_BENCH_MOST_SUBJECTS];
+    size_t count;
+} opened;
+
+static int measure(void) {
+    cli_subject subjects[CLI_BENCH_MOST_SUBJECTS];
+    for (size_t i = 0; i < opened.count; i++)
+        subjects[i] = subject_of(opened.works[i], opened.args->operands[i]);
+    cli_time(subjects, opened.count);
+    for (size_t i = 0; i < opened.count; i++)
+        if (opened.works[i]->status != TK_OK)
+            return cli_fail_with(&opened.works[i]->error);
+    for (size_t i = 0; i < opened.count; i++)
+        subjects[i].facts = facts_of(opened.works[i], subjects[i].timings);
+    return cli_report_bench(opened.args, subjects, opened.count);
+}
+
+static int bench_operator(cli_operators *operators);
+
+static int open_next_or_measure(void) {
+    if (opened.count == opened.args->operand_count)
+        return measure();
+    cli_args next = *opened.args;
+    next.operands += opened.count;
+    next.operand_count = 1;
+    return cli_with_operators(&next, bench_operator);
 }
 
 static int bench_operator(cli_operators *operators) {
@@ -105,7 +135,9 @@ static int bench_operator(cli_operators *operators) {
         bool ready = tk_plan_new(work.op, &work.call.call, &cli_options, &work.plan, &work.error) == TK_OK &&
                      cli_new_runtime(operators, threads, &work.runtime, &work.error) == TK_OK &&
                      make_tensors(&work) == TK_OK;
-        status = ready ? measure(args, &work) : cli_fail_with(&work.error);
+        opened.works[opened.count++] = &work;
+        status = ready ? open_next_or_measure() : cli_fail_with(&work.error);
+        opened.works[--opened.count] = NULL;
     }
     cli_free_tensors(work.tensors, work.plan);
     free(work.copied);
@@ -115,6 +147,7 @@ static int bench_operator(cli_operators *operators) {
     return status;
 }
 
-int cli_bench_operator(const cli_args *args) {
-    return cli_with_operators(args, bench_operator);
+int cli_bench_operators(const cli_args *args) {
+    opened.args = args;
+    return open_next_or_measure();
 }

@@ -1,11 +1,10 @@
-/* Taking and printing the timings of tilekey bench. */
+/* Taking the timings of tilekey bench. */
 #include <stdlib.h>
-
-#include <tilekey/cpu.h>
+#include <string.h>
 
 #include "bench.h"
 
-enum { ROUNDS = 11, SHORTEST_ROUND_NS = 5 * 1000 * 1000 };
+enum { ROUNDS = CLI_BENCH_ROUNDS, SHORTEST_ROUND_NS = 5 * 1000 * 1000 };
 
 static double now_ns(void) {
     return cli_now() * 1e9;
@@ -28,53 +27,24 @@ static int compare_doubles(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-void cli_time(cli_timing *timings, size_t count) {
-    double(*samples)[ROUNDS] = cli_alloc(count, sizeof *samples);
-    for (size_t round = 0; round < ROUNDS; round++)
-        for (size_t i = 0; i < count; i++)
-            samples[i][round] = time_round(&timings[i]);
-    for (size_t i = 0; i < count; i++) {
-        double *sorted = samples[i];
-        qsort(sorted, ROUNDS, sizeof *sorted, compare_doubles);
-        timings[i].nanoseconds = sorted[ROUNDS / 2];
-        timings[i].spread = (sorted[ROUNDS * 3 / 4] - sorted[ROUNDS / 4]) / 2 / sorted[ROUNDS / 2];
+double cli_median(const double *numbers, double *spread) {
+    double sorted[ROUNDS];
+    qsort(memcpy(sorted, numbers, sizeof sorted), ROUNDS, sizeof *sorted, compare_doubles);
+    *spread = (sorted[ROUNDS * 3 / 4] - sorted[ROUNDS / 4]) / 2 / sorted[ROUNDS / 2];
+    return sorted[ROUNDS / 2];
+}
+
+void cli_time(cli_subject *subjects, size_t count) {
+    /* The subjects take turns to go first, so that neither always inherits the other's caches. */
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < CLI_BENCH_MOST_TIMINGS * count; i++) {
+            cli_subject *subject = &subjects[(round + i) % count];
+            if (i / count < subject->timing_count)
+                subject->timings[i / count].samples[round] = time_round(&subject->timings[i / count]);
+        }
     }
-    free(samples);
-}
-
-static void print_fact(const char *name, const json_t *value) {
-    printf("%-16s", name);
-    if (json_is_string(value))
-        cli_print(stdout, "%s\n", json_string_value(value));
-    else if (json_is_integer(value))
-        printf("%" JSON_INTEGER_FORMAT "\n", json_integer_value(value));
-    else
-        printf("%.2f\n", json_real_value(value));
-}
-
-static void print_timing(const cli_timing *timing) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double time = timing->nanoseconds;
-    size_t unit = 0;
-    for (; time >= 999.5 && unit + 1 < sizeof units / sizeof units[0]; unit++)
-        time /= 1000;
-    printf("%-16s%.3g %s a %s, ±%.0f%%\n", timing->name, time, units[unit], timing->item,
-           100 * timing->spread);
-}
-
-int cli_print_timings(const cli_args *args, json_t *facts, const cli_timing *timings, size_t count) {
-    json_object_set_new(facts, "isa", json_string(tk_cpu_isa_name()));
-    if (cli_has(args, "json")) {
-        for (const cli_timing *timing = timings; timing < timings + count; timing++)
-            json_object_set_new(facts, timing->name,
-                                json_pack("{sf ss sf}", "ns", timing->nanoseconds, "per", timing->item,
-                                          "spread", timing->spread));
-        return cli_print_json(facts);
-    }
-    for (void *fact = json_object_iter(facts); fact; fact = json_object_iter_next(facts, fact))
-        print_fact(json_object_iter_key(fact), json_object_iter_value(fact));
-    for (size_t i = 0; i < count; i++)
-        print_timing(&timings[i]);
-    json_decref(facts);
-    return CLI_OK;
+    for (cli_subject *subject = subjects; subject < subjects + count; subject++)
+        for (cli_timing *timing = subject->timings; timing < subject->timings + subject->timing_count;
+             timing++)
+            timing->nanoseconds = cli_median(timing->samples, &timing->spread);
 }

@@ -17,7 +17,7 @@
 #define KEY_END "_([0-9]+)(_mix_ai[cv])?(_+kernel[0-9]+|\\.o|\\.json)?"
 #define SPACE "[[:space:]\x80-\xFF'\"]*"
 
-/* The surest first. `group` is that of the number. */
+/* The surest first, and last the two that take a whole line with no label. `group` is that of the number. */
 static const struct {
     const char *pattern;
     size_t group;
@@ -36,7 +36,26 @@ static const char device_error[] =
     "(^|[^[:alnum:]_.])(5070(11|14|15|34|35))($|[^[:alnum:]_])|"
     "(address|addr|ub|mte)[^.]* out of (range|bounds)|(aicore|aivec|vector core) (error|exception)";
 
-enum { MOST_GROUPS = 8 };
+enum { MOST_GROUPS = 8, FORM_COUNT = sizeof forms / sizeof *forms, LABELLED_FORMS = FORM_COUNT - 2 };
+
+struct cli_key_forms {
+    regex_t compiled[FORM_COUNT];
+    size_t count; /* fewer than all if memory ran out */
+};
+
+cli_key_forms *cli_key_forms_new(void) {
+    cli_key_forms *known = cli_alloc(1, sizeof *known);
+    while (known->count < FORM_COUNT && regcomp(&known->compiled[known->count], forms[known->count].pattern,
+                                                REG_EXTENDED | REG_ICASE) == 0)
+        known->count++;
+    return known;
+}
+
+void cli_key_forms_free(cli_key_forms *known) {
+    for (size_t i = 0; i < known->count; i++)
+        regfree(&known->compiled[i]);
+    free(known);
+}
 
 /* A log that prints keys with %ld shows the large ones as negative. */
 static tk_status read_number(const char *line, regmatch_t span, uint64_t *key, tk_error *error) {
@@ -71,14 +90,15 @@ static tk_status find_form(const char *line, const regex_t *form, size_t group, 
     return status;
 }
 
-static tk_status find_key(const char *line, uint64_t *key, tk_error *error) {
+tk_status cli_find_key(const cli_key_forms *known, const char *line, uint64_t *key, bool *is_labelled,
+                       tk_error *error) {
+    *is_labelled = false;
+    if (known->count < FORM_COUNT)
+        return tk_error_set(error, TK_NO_MEMORY, "out of memory");
     tk_status status = TK_NOT_FOUND;
-    for (size_t i = 0; status == TK_NOT_FOUND && i < sizeof forms / sizeof *forms; i++) {
-        regex_t form;
-        if (regcomp(&form, forms[i].pattern, REG_EXTENDED | REG_ICASE) != 0)
-            return tk_error_set(error, TK_NO_MEMORY, "out of memory");
-        status = find_form(line, &form, forms[i].group, key, error);
-        regfree(&form);
+    for (size_t i = 0; status == TK_NOT_FOUND && i < FORM_COUNT; i++) {
+        status = find_form(line, &known->compiled[i], forms[i].group, key, error);
+        *is_labelled = status != TK_NOT_FOUND && i < LABELLED_FORMS;
     }
     return status;
 }
@@ -114,7 +134,10 @@ static void advise_checked_run(const tk_outline *outline) {
 int cli_read_key(const char *line, const tk_outline *outline, uint64_t *key) {
     tk_error error;
     uint64_t alone;
-    tk_status status = find_key(line, key, &error);
+    bool is_labelled;
+    cli_key_forms *known = cli_key_forms_new();
+    tk_status status = cli_find_key(known, line, key, &is_labelled, &error);
+    cli_key_forms_free(known);
     bool is_alone = tk_key_parse(line, &alone, NULL) == TK_OK;
     if (tells_of_device_error(line) && !(is_alone && tk_outline_has_key(outline, alone))) {
         status = is_alone ? TK_NOT_FOUND : status;

@@ -9,4 +9,12 @@
  * meant. */
 int cli_read_key(const char *line, const tk_outline *outline, uint64_t *key);
 
+/* The same search for many lines, with its patterns compiled once. It prints nothing, and gives TK_NOT_FOUND
+ * for a line without a key. */
+typedef struct cli_key_forms cli_key_forms;
+cli_key_forms *cli_key_forms_new(void);
+void cli_key_forms_free(cli_key_forms *known);
+tk_status cli_find_key(const cli_key_forms *known, const char *line, uint64_t *key, bool *is_labelled,
+                       tk_error *error);
+
 #endif

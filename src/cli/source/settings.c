@@ -30,7 +30,7 @@ char *cli_read_file(const char *path, size_t *length) {
     return text;
 }
 
-json_t *cli_load_versioned(const char *path) {
+json_t *cli_read_json(const char *path) {
     size_t length;
     char *text = cli_read_file(path, &length);
     if (!text) {
@@ -41,10 +41,17 @@ json_t *cli_load_versioned(const char *path) {
     json_error_t error;
     json_t *document = json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES, &error);
     free(text);
-    json_int_t version = json_integer_value(json_object_get(document, "version"));
     if (!document)
         cli_fail("%s:%d:%d: this is not JSON in UTF-8: %s", path, error.line, error.column, error.text);
-    else if (version < 1)
+    return document;
+}
+
+json_t *cli_load_versioned(const char *path) {
+    json_t *document = cli_read_json(path);
+    if (!document)
+        return NULL;
+    json_int_t version = json_integer_value(json_object_get(document, "version"));
+    if (version < 1)
         cli_fail("%s must be an object with \"version\": %d", path, NEWEST_VERSION);
     else if (version > NEWEST_VERSION)
         cli_fail("%s has version %lld, which needs a later tilekey", path, (long long)version);

@@ -37,7 +37,9 @@ bool cli_settings_exclude(const cli_settings *settings, const char *path);
 
 /* ---- For any file of ours ---- */
 
-/* Reads a JSON object whose "version" this release knows. NULL, having reported why, if it cannot. */
+/* Both give NULL, having reported why, if they cannot. The second wants an object whose "version" this
+ * release knows. */
+json_t *cli_read_json(const char *path);
 json_t *cli_load_versioned(const char *path);
 
 /* A whole file, terminated. NULL, with errno set, if it is no regular file or is past 64 MiB. */
