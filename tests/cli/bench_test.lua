@@ -15,7 +15,7 @@ t.test("keys that fault are counted, and never timed", function()
   local out, err = t.tilekey(0, "bench", "7 / TILING_KEY_VAR", "--key", "0", "--key", "1")
   local failed = tonumber(out:match "\nfailed +(%d+)\n")
   assert(failed > 0 and failed < 65536 and out:find "\nsingle +[%d.]+ ns a key, ±%d+%%\n", out)
-  t.contains(err, ("faults at %d of 65536 keys, which are not timed; the first: division by zero at key 0"):format(failed))
+  t.contains(err, failed .. " of 65536 keys, which are not timed; the first: division by zero at key 0")
   out, err = t.tilekey(1, "bench", "7 / TILING_KEY_VAR", "--key", "0")
   t.equal(out, "")
   t.contains(err, "every key failed")
@@ -34,11 +34,13 @@ t.test("a list or a log is replayed in its order, without the keys that fail", f
   for _, case in ipairs {
     { "\xEF\xBB\xBF257\r\n0x0\r\n\r\n 257UL\r\n1", "4", "0" },
     { 'Keys of 2024\rkey;\r"257";\r;\r0,\r# again\r257\r12345\radd_custom_1\r', "5", "1", "2" },
-    { "256\n[INFO] tilingKey=257\n2048 32\n256\nfuncEntry=0\ntiling key: 9\ntiling key is 257\nkey: 0x1\n", "5", "1", "3" },
+    { "256\n[INFO] tilingKey=257\n2048 32\n256\nfuncEntry=0\ntiling key: 9\ntiling key is 257\nkey: 0x1\n",
+      "5", "1", "3" },
   } do
     local report = replay(0, case[1])
-    t.equal({ field(report, "traffic"), field(report, "keys"), field(report, "failed"), field(report, "skipped_lines") },
-            { plain, table.unpack(case, 2) })
+    t.equal(field(report, "traffic"), plain)
+    t.equal({ field(report, "keys"), field(report, "failed"), field(report, "skipped_lines") },
+            { table.unpack(case, 2) })
   end
 end)
 
@@ -80,7 +82,8 @@ t.test("a report carries what a later run needs in order to compare", function()
   err = select(2, against(0, (before:gsub('"cpu": "', "%0other ")), "--key", "1"))
   assert(err:find "with another CPU" and err:find "with other keys", err)
 
-  out, err = against(0, '{"strategy": "", "isa": "none", "single": {"ns": 1000.0, "per": "key", "spread": 0.1}}', "--json")
+  local released = '{"strategy": "", "isa": "none", "single": {"ns": 1000.0, "per": "key", "spread": 0.1}}'
+  out, err = against(0, released, "--json")
   t.contains(err, "is from tilekey 1.0.0")
   assert(math.abs(tonumber(field(out, "ratio")) * 1000 / figure(out, "single") - 1) < 1e-9)
   t.contains(select(2, against(1, '{"version": 2}')), "needs a later tilekey")

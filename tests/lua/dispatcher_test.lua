@@ -6,7 +6,8 @@ local function outline()
   local template = tk.template { name = "Op",
     params = { { name = "T", kind = "datatype", values = { "float32", "float16" } },
                { name = "N", kind = "uint", bits = 2, values = { 16, 64 } } },
-    selections = { { values = { T = { 0, 1 }, N = { 16 } } }, { values = { T = { 1 }, N = { 64 } }, struct = "Wide" } } }
+    selections = { { values = { T = { 0, 1 }, N = { 16 } } },
+                   { values = { T = { 1 }, N = { 64 } }, struct = "Wide" } } }
   return tk.outline { rules = tk.rules { default = "Data", template = template },
                       structs = { tk.struct { name = "Data", fields = { { name = "n", type = "int32_t" } } } } }
 end
@@ -18,11 +19,13 @@ t.test("each selection is bound once, and outlives its outline", function()
   assert(target == dispatcher:lookup "0x0" and target.layout == layout)
   t.equal({ target.key, target.selection, target.params, target.struct, name, layout:size() },
           { 0, 1, { T = 0, N = 16 }, "Data", "Data", 4 })
-  t.equal({ dispatcher:lookup(257) }, { { key = 257, selection = 2, params = { T = 1, N = 64 }, struct = "Wide" }, "Wide" })
+  t.equal({ dispatcher:lookup(257) },
+          { { key = 257, selection = 2, params = { T = 1, N = 64 }, struct = "Wide" }, "Wide" })
 end)
 
 t.test("keys without a kernel, or without a value, are refused", function()
-  local dispatcher = outline():dispatcher(function(target) return target.params.T == 1 and target.key end, { each_key = true })
+  local function bind(target) return target.params.T == 1 and target.key end
+  local dispatcher = outline():dispatcher(bind, { each_key = true })
   t.equal({ dispatcher:lookup_many { 257, 0, 1, 256, -1 } }, { { 257, false, 1, false, false }, 3 })
   t.equal({ dispatcher:lookup_many {} }, { {}, 0 })
   t.fails("no kernel was bound", dispatcher.lookup, dispatcher, 0)

@@ -43,7 +43,8 @@ end)
 
 t.test("a rule may be an expression and a struct, in that order", function()
   local rules = tk.rules { default = "D", rules = {
-    { "TILING_KEY_VAR == 1", "A" }, { "TILING_KEY_VAR == 2", tk.struct { name = "B", fields = {} } }, rule("K == 3", "C"),
+    { "TILING_KEY_VAR == 1", "A" }, { "TILING_KEY_VAR == 2", tk.struct { name = "B", fields = {} } },
+    rule("K == 3", "C"),
   } }
   t.equal({ rules:lookup(1), rules:lookup(2), rules:lookup(3), rules:lookup(4) }, { "A", "B", "C", "D" })
   t.fails("rules[1]: a rule is { expr, struct }", tk.rules, { default = "D", rules = { { "1" } } })

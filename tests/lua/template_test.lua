@@ -197,10 +197,13 @@ end)
 t.test("a value has its author's name, or its datatype's", function()
   local template = tk.load(t.write(t.folder() .. "/key.h", [[
     #define WIDE 8
-    ASCENDC_TPL_ARGS_DECL(Op, ASCENDC_TPL_UINT_DECL(N, 2, ASCENDC_TPL_UI_LIST, 1, WIDE), ASCENDC_TPL_DATATYPE_DECL(T, 1));
-    ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 1, 8), ASCENDC_TPL_DATATYPE_SEL(T, 1)));
+    ASCENDC_TPL_ARGS_DECL(Op, ASCENDC_TPL_UINT_DECL(N, 2, ASCENDC_TPL_UI_LIST, 1, WIDE),
+                          ASCENDC_TPL_DATATYPE_DECL(T, 1));
+    ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 1, 8),
+                                         ASCENDC_TPL_DATATYPE_SEL(T, 1)));
   ]])).template
-  t.equal({ template:value_name("N", 8), template:value_name(2, 1), template:value_name("N", 1) }, { "WIDE", "float16" })
+  t.equal({ template:value_name("N", 8), template:value_name(2, 1), template:value_name("N", 1) },
+          { "WIDE", "float16" })
   t.fails("no parameter 'X'", template.value_name, template, "X", 1)
   t.fails("positions from 1", template.value_name, template, 3, 1)
 end)
