@@ -15,10 +15,10 @@ std::atomic<Thread *> last_watched;
 
 void tell_streak(const Thread &thread) {
     Streak &streak = thread.windows->written;
-    if (streak.end > streak.start) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        tk_thread_access(tk_core_at(thread.core, nullptr, static_cast<uint32_t>(streak.caller)),
-                         reinterpret_cast<const void *>(streak.start), streak.end - streak.start,
-                         TK_THREAD_WRITES, nullptr);
+    const auto *start = reinterpret_cast<const void *>(streak.start); // NOLINT(performance-no-int-to-ptr)
+    if (streak.end > streak.start)
+        tk_thread_access(tk_core_at(thread.core, nullptr, static_cast<uint32_t>(streak.caller)), start,
+                         streak.end - streak.start, TK_THREAD_WRITES, nullptr);
     streak.start = streak.end;
 }
 

@@ -48,7 +48,7 @@ TEST(vf_call_runs_every_thread_of_every_block) {
         Simt::VF_CALL<number_threads>(Simt::Dim3{8, 4}, rig.y.data() + 128, 2);
     });
     for (int i = 0; i < LENGTH; i++)
-        ck_assert_float_eq(rig.y[i], (i / 128 + 1) * (i % 32 + i % 128 / 32 * 100) + 4);
+        ck_assert_int_eq(int(rig.y[i]), (i / 128 + 1) * (i % 32 + i % 128 / 32 * 100) + 4);
 }
 
 TEST(indices_have_three_axes_even_after_a_barrier) {

@@ -78,9 +78,8 @@ TK_WARP_CALL(asc_all, WarpAllSync, TK_CALL int32_t, (int32_t vote, TK_AT_LINE),
 TK_WARP_CALL(asc_activemask, WarpActiveMask, TK_CALL uint32_t, (TK_AT_LINE),
              tilekey::simt::ballot(true, line))
 
-template <typename T>
-TK_CALL T __shfl(T value, uint32_t lane, int32_t width = warpSize,
-                 TK_AT_LINE) { // NOLINT(bugprone-reserved-identifier)
+template <typename T> // NOLINTNEXTLINE(bugprone-reserved-identifier)
+TK_CALL T __shfl(T value, uint32_t lane, int32_t width = warpSize, TK_AT_LINE) {
     return asc_shfl(value, lane, width, line);
 }
 
