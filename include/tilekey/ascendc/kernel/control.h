@@ -42,9 +42,10 @@ TK_CALL void SetCtrlSpr(int64_t value) {
     set_ctrl((get_ctrl() & ~field) | (static_cast<uint64_t>(value) << first & field));
 }
 
+// The vendor's default has floats saturate, though a kernel does not start so.
 template <int8_t first, int8_t last>
 TK_CALL void ResetCtrlSpr() {
-    SetCtrlSpr<first, last>((TK_CONTROL_FLOATS_OVERFLOW | TK_CONTROL_OVERRULES_CASTS) >> first);
+    SetCtrlSpr<first, last>(TK_CONTROL_OVERRULES_CASTS >> first);
 }
 
 } // namespace AscendC
