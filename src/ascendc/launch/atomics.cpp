@@ -11,8 +11,9 @@
 
 #define TK_ATOMICS(bits, Word)                                                                               \
     TK_FETCH(bits, add)                                                                                      \
-    TK_FETCH(bits, sub) TK_FETCH(bits, and) TK_FETCH(bits, or) TK_FETCH(bits, xor)                           \
-        Word __tsan_atomic##bits##_load(const Word *address, int) {                                          \
+    TK_FETCH(bits, sub)                                                                                      \
+    TK_FETCH(bits, and)                                                                                      \
+    TK_FETCH(bits, or) TK_FETCH(bits, xor) Word __tsan_atomic##bits##_load(const Word *address, int) {       \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                                   \
     }                                                                                                        \
     void __tsan_atomic##bits##_store(Word *address, Word value, int) {                                       \
