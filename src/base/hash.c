@@ -78,7 +78,6 @@ static bool try_buckets(hash_builder *builder) {
         builder->next[link] = builder->first[bucket];
         builder->first[bucket] = link;
     }
-    /* Bucket 0 goes first, as it must: it has the value 0, which no multiplier can move out of slot 0. */
     for (size_t bucket = 0; bucket < buckets; bucket++)
         if (!find_multiplier(builder, &hash->bucket_multipliers[bucket], builder->first[bucket],
                              BUCKET_TRIES))

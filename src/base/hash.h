@@ -25,8 +25,11 @@ static inline size_t tk_perfect_hash_size(const tk_perfect_hash *hash) {
 
 static inline size_t tk_perfect_hash_slot(const tk_perfect_hash *hash, uint64_t value) {
     size_t slot = value * hash->multiplier >> hash->shift;
-    if (hash->bucket_multipliers)
-        slot = value * hash->bucket_multipliers[slot / TK_SLOTS_PER_BUCKET] >> hash->shift;
+    if (hash->bucket_multipliers) {
+        /* The sum lets a bucket reach every slot, even if its values are 0 or have only high bits. */
+        uint64_t multiplier = hash->bucket_multipliers[slot / TK_SLOTS_PER_BUCKET];
+        slot = (value + multiplier) * multiplier >> hash->shift;
+    }
     return slot;
 }
 

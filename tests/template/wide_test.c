@@ -28,7 +28,8 @@ static tk_template *make(wide_sample *s, uint64_t *state) {
         uint64_t count = i == deciding || test_random(state) % 2 ? 4000 : 40;
         s->offsets[i] = test_random(state) % 2 ? 0 : test_random(state) >> 1;
         s->declared[i] = (tk_value_range){s->offsets[i], s->offsets[i] + count - 1};
-        params[i] = (tk_param){.name = names[i], .bits = BITS, .list = {&s->declared[i], 1}};
+        params[i] =
+            (tk_param){.name = names[i], .bits = BITS, .list = {.ranges = &s->declared[i], .range_count = 1}};
         for (size_t n = 0; n < s->selection_count; n++) {
             uint64_t room = i == deciding ? count / s->selection_count : count;
             uint64_t at = s->offsets[i] + (i == deciding ? n * room : 0);
@@ -37,8 +38,8 @@ static tk_template *make(wide_sample *s, uint64_t *state) {
                 run->last = run->first + test_random(state) % (room / 4);
                 at = run->last + 1;
             }
-            s->choices[n][i] =
-                (tk_choice){.param = names[i], .list = {s->chosen[n][i], 1 + (*state % 4 == 0)}};
+            s->choices[n][i] = (tk_choice){
+                .param = names[i], .list = {.ranges = s->chosen[n][i], .range_count = 1 + (*state % 4 == 0)}};
             selections[n] = (tk_selection){.choices = s->choices[n], .choice_count = FIELD_COUNT};
         }
     }
