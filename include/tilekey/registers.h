@@ -23,7 +23,8 @@ TK_API void tk_set_control(tk_core *core, uint64_t bits);
 
 /* The arithmetic of a vector call with one or two sources, on `count` elements at any address, with no
  * checks. `dst` may be exactly a source. A comparison takes a tk_relation as its `mode` and a multiple of 32
- * elements, and gives packed bits. False if the call has no arithmetic for `dtype`. */
+ * elements, and gives packed bits; TK_CMP_NE is true of a NaN. False if the call has no arithmetic for
+ * `dtype`. Without a core, it computes as in a block that has just started. */
 TK_API bool tk_lanes_compute(const tk_core *core, tk_vector_op op, unsigned mode, tk_dtype dtype, void *dst,
                              const void *a, const void *b, size_t count);
 
@@ -33,8 +34,7 @@ typedef struct tk_cast {
     bool clamps; /* unless the control register overrules it */
 } tk_cast;
 
-/* The same for a cast between any two dtypes of numbers, but those of 6 bits. Without a core, as in a block
- * that has just started. */
+/* The same for a cast between any two dtypes of numbers, but those of 6 bits. */
 TK_API void tk_lanes_cast(const tk_core *core, const tk_cast *cast, void *dst, const void *src, size_t count);
 
 /* ---- Loads and stores ---- */

@@ -15,7 +15,7 @@ void stain_bytes(Flat &result, const Flat &operand, const Flat &other, int settl
 
 void compute_or_fail(tk_vector_op op, unsigned mode, tk_dtype dtype, void *dst, const void *a, const void *b,
                      size_t count) {
-    if (!tk_lanes_compute(core(), op, mode, dtype, dst, a, b, count))
+    if (!tk_lanes_compute(core_for(dtype), op, mode, dtype, dst, a, b, count))
         fail("%s of registers of %s is not modelled", tk_vector_call_at(op)->device_name,
              tk_dtype_name(dtype));
 }

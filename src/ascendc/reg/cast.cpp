@@ -20,6 +20,14 @@ bool clamps(const CastTrait &trait, tk_dtype to) {
 
 } // namespace
 
+void convert(tk_dtype to, tk_dtype from, CastCode code, void *dst, const void *src, size_t count) {
+    CastTrait trait = CastTrait::of(code);
+    bool copies = to == from && trait.roundMode == AscendC::RoundMode::UNKNOWN;
+    const tk_cast conversion{to, from, copies ? TK_CAST_NONE : rounding_of(trait.roundMode),
+                             to != TK_FLOAT32 && clamps(trait, to)};
+    tk_lanes_cast(core_for(to), &conversion, dst, src, count);
+}
+
 void cast(Lanes dst, Lanes src, const Mask &mask, CastCode code) {
     CastTrait trait = CastTrait::of(code);
     size_t per_lane = is_pair(dst.dtype) || is_pair(src.dtype) ? 2 : 1;
@@ -41,11 +49,7 @@ void cast(Lanes dst, Lanes src, const Mask &mask, CastCode code) {
     Flat all = is_whole ? flat_of(src)
                         : chosen(active_bytes(mask, from, src.part_count), flat_of(src), zeros(size_of(src)));
     Flat sources = picked(all, from, src_ratio, src_position), results(count * to);
-    tk_rounding mode = dst.dtype == src.dtype && trait.roundMode == AscendC::RoundMode::UNKNOWN
-                           ? TK_CAST_NONE
-                           : rounding_of(trait.roundMode);
-    const tk_cast conversion{dst.dtype, src.dtype, mode, clamps(trait, dst.dtype)};
-    tk_lanes_cast(core(), &conversion, results.values, sources.values, count * per_lane);
+    convert(dst.dtype, src.dtype, code, results.values, sources.values, count * per_lane);
     stain_lanes(results, to, sources, from);
     settle(dst, spread(results, to, dst_ratio, dst_position), merges(trait.mrgMode) ? mask : ALL_BITS, true);
 }

@@ -97,6 +97,11 @@ Flat chosen(const Flat &active, const Flat &set, const Flat &clear);
 
 // ---- Computing ----
 
+// No bit of the control register bears on a float32 result, and finding the core takes time.
+inline const tk_core *core_for(tk_dtype result) {
+    return result == TK_FLOAT32 ? nullptr : core();
+}
+
 // Makes garbage of each lane of `result` that is computed from a lane with any.
 void stain_lanes(Flat &result, size_t width, const Flat &operand, size_t operand_width);
 

@@ -225,8 +225,8 @@ static bool supersedes(const past_access *later, const past_access *earlier) {
     return (overwrites || repeats) && tk_span_covers(later->span, earlier->span);
 }
 
-/* A loop over elements, rows or registers takes one place in the history. False if `later` is not the next
- * step of the loop that made `earlier`. */
+/* A loop over elements, rows or registers takes one place in the history. False if `later` is not a step
+ * of the loop that made `earlier`. */
 static bool extend(past_access *earlier, const past_access *later) {
     if (later->time != earlier->time || later->line != earlier->line || later->pipe != earlier->pipe ||
         later->access != earlier->access || later->span.rows != 1 ||
@@ -234,8 +234,11 @@ static bool extend(past_access *earlier, const past_access *later) {
         return false;
     tk_span *span = &earlier->span;
     size_t distance = later->span.offset - span->offset;
-    if (span->rows == 1 && distance == span->length) {
-        span->length += later->span.length;
+    if (span->rows == 1 && distance <= span->length) {
+        span->length = TK_MAX(span->length, distance + later->span.length);
+    } else if (span->rows > 1 && distance < span->rows * span->stride) {
+        if (distance % span->stride + later->span.length > span->length)
+            return false;
     } else if (later->span.length == span->length &&
                (span->rows == 1 ? distance > span->length : distance == span->rows * span->stride)) {
         span->stride = span->rows == 1 ? distance : span->stride;
@@ -250,8 +253,8 @@ static bool extend(past_access *earlier, const past_access *later) {
 static void remember(history *past, const past_access *access) {
     size_t kept = 0;
     for (size_t i = 0; i < past->count; i++)
-        if (!supersedes(access, &past->accesses[i]))
-            past->accesses[kept++] = past->accesses[i];
+        if (!supersedes(access, &past->accesses[i]) && kept++ < i)
+            past->accesses[kept - 1] = past->accesses[i];
     past->count = kept;
     for (size_t i = kept; i-- > 0;)
         if (extend(&past->accesses[i], access))

@@ -15,10 +15,18 @@
 #include "core/local.h"
 #include "core/trace.h"
 
+static tk_view local_up_to(const tk_core *core, size_t end) {
+    return (tk_view){core->local->bytes, TK_MIN(end, core->platform->ub_capacity),
+                     TK_UINT8,           TK_SPACE_LOCAL,
+                     TK_LOOSE_BUFFER,    0};
+}
+
+static tk_view whole_local(const tk_core *core) {
+    return core->uses_local ? local_up_to(core, SIZE_MAX) : (tk_view){.dtype = TK_UINT8};
+}
+
 tk_view tk_unified_buffer(const tk_core *core) {
-    if (!core->uses_local)
-        return (tk_view){.dtype = TK_UINT8};
-    return tk_view_slice(core->local->buffers[TK_LOOSE_BUFFER].view, 0, core->platform->ub_capacity);
+    return whole_local(core);
 }
 
 /* ---- Vector functions ---- */
@@ -96,7 +104,7 @@ static tk_view buffer_around(const tk_core *core, const void *address) {
             return buffer->view;
         found = buffer;
     }
-    return found ? found->view : tk_view_slice(tk_unified_buffer(core), 0, local->highest);
+    return found ? found->view : local_up_to(core, local->highest);
 }
 
 static bool lies_in(const tk_view *view, const void *address, size_t size) {
@@ -125,7 +133,7 @@ static bool enter(tk_core *core, const tk_register_access *access, const char *o
                   bool writes) {
     if (!begin(core, access->call))
         return false;
-    tk_view whole = tk_unified_buffer(core);
+    tk_view whole = whole_local(core);
     whole.dtype = access->dtype;
     if (!lies_in(&whole, access->address, 1) && !lies_in(&whole, access->base, 1))
         return tk_call_fault(core, TK_FINDING(OUT_OF_BOUNDS),

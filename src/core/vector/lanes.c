@@ -30,18 +30,20 @@ bool tk_lanes_compute(const tk_core *core, tk_vector_op op, unsigned mode, tk_dt
     if (!row)
         return false;
     tk_isa isa = tk_cpu_isa();
-    tk_loop *loop = core->vector.saturate_integers ? tk_loop_for(isa, row->saturating_loop, dtype) : NULL;
+    static const tk_vector_state at_first;
+    const tk_vector_state *state = core ? &core->vector : &at_first;
+    tk_loop *loop = state->saturate_integers ? tk_loop_for(isa, row->saturating_loop, dtype) : NULL;
     tk_dtype computed = dtype == TK_COMPLEX32 ? TK_COMPLEX64 : dtype;
     if (!loop && !(loop = tk_loop_for(isa, row->loop, computed)))
         return false;
-    if ((row->traits & TK_WRITES_BITS) && mode == TK_CMP_NE && core->rules->nan_is_unequal)
+    if ((row->traits & TK_WRITES_BITS) && mode == TK_CMP_NE)
         mode = TK_CMP_NOT_EQUAL;
     const tk_lanes lanes = {.dst = dst, .a = a, .b = b, .count = count, .mode = mode};
     if (computed == dtype)
         loop(&lanes);
     else
         tk_loop_widened(loop, computed, dtype, &lanes);
-    if (core->vector.saturate && (row->call.rules & TK_CALL_SATURATES))
+    if (state->saturate && (row->call.rules & TK_CALL_SATURATES))
         tk_saturate(tk_loop_for(isa, TK_LOOP_SATURATE, dtype), dst, count);
     return true;
 }

@@ -61,6 +61,10 @@ KERNEL_TEST(a_layout_places_the_narrow_lanes_and_the_mask_is_the_sources) {
     EXPECT_LANES(floats, 2 * i);
     Reg::Cast<float, half, trait<1>>(floats, halves, some_lanes(2));
     EXPECT_LANES(floats, some(2 * i + 1) ? 2 * i + 1 : 0);
+    Reg::Cast<float, half, trait<1>>(floats, halves, all);
+    EXPECT_LANES(floats, 2 * i + 1);
+    Reg::Cast<half, float, trait<1, RINT>>(halves, floats, all);
+    EXPECT_LANES(halves, i % 2 ? i : 0);
     floats = LANES(float, i + 1);
     Reg::Cast<half, float, trait<1, RINT>>(halves, floats, some_lanes(4));
     EXPECT_LANES(halves, i % 2 && some(i / 2) ? i / 2 + 1 : 0);

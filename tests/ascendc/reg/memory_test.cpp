@@ -75,6 +75,24 @@ KERNEL_TEST(stores_have_their_distributions_and_obey_the_mask) {
     check_two_registers<float, LoadDist::DIST_DINTLV_B32, D::DIST_INTLV_B32>();
 }
 
+// Unchecked, every access but a block's first may take the short way.
+KERNEL_TEST(halves_pass_through_floats_under_a_whole_mask) {
+    static constexpr CastTrait low{RegLayout::ZERO, SatMode::NO_SAT, MaskMergeMode::ZEROING,
+                                   RoundMode::CAST_RINT};
+    LocalTensor<half> in = made<half>(192, at), out = filled<half>(208);
+    RegTensor<half> halves;
+    RegTensor<float> floats;
+    MaskReg all = CreateMask<float>();
+    for (int first = 0; first < 192; first += 64) {
+        LoadAlign<half, LoadDist::DIST_UNPACK_B16>(halves, address_of(in) + first);
+        Cast<float, half, low>(floats, halves, all);
+        Muls(floats, floats, 0.5F, all);
+        Cast<half, float, low>(halves, floats, all);
+        StoreAlign<half, StoreDist::DIST_PACK_B32>(address_of(out) + first, halves, all);
+    }
+    EXPECT_EACH(out, 208, i < 192 ? at(i) / 2.0 : -7);
+}
+
 KERNEL_TEST(addresses_step_and_take_offsets) {
     LocalTensor<int64_t> in = made<int64_t>(160, OF_I(i * 0x100000003)), out = filled<int64_t>(160);
     int64_t *from = address_of(in), *to = address_of(out);

@@ -88,18 +88,42 @@ inline bool is_direct(const void *address, size_t size) {
     return offset < local.size && size <= local.size - offset;
 }
 
+// The short ways: for whole registers, and with `halves` for 16 bits in each lane of 32.
+constexpr bool has_halves(Distribution distribution) {
+    return distribution.kind == Distribution::SPARSE && distribution.width == 2;
+}
+
+template <typename Register>
+constexpr bool has_short_way(Distribution distribution) {
+    return Register::REG_NUM == 1 && (distribution.kind == Distribution::PLAIN || has_halves(distribution));
+}
+
+// A pointer that is not even aligned for a half is left to the general way.
+template <bool halves>
+TK_CALL bool is_direct(const void *address) {
+    return (!halves || reinterpret_cast<uintptr_t>(address) % 2 == 0) && is_direct(address, BYTES);
+}
+
+template <bool halves>
 TK_SHARED bool loads_directly(Vector &dst, const void *src) {
-    if (!is_direct(src, BYTES))
+    if (!is_direct<halves>(src))
         return false;
-    copy_register(dst.values, src);
+    if constexpr (halves)
+        spread_halves(dst.values, src);
+    else
+        copy_register(dst.values, src);
     dst.state = Vector::SOUND;
     return true;
 }
 
+template <bool halves>
 TK_SHARED bool stores_directly(void *dst, const Vector &src, const Mask &mask, uint64_t leading) {
-    if (!mask.has(leading) || src.state == Vector::UNSET || !is_direct(dst, BYTES))
+    if (!mask.has(leading) || src.state == Vector::UNSET || !is_direct<halves>(dst))
         return false;
-    copy_register(dst, src.values);
+    if constexpr (halves)
+        pick_halves(dst, src.values);
+    else
+        copy_register(dst, src.values);
     return true;
 }
 
@@ -139,7 +163,7 @@ template <typename T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, typenam
 TK_CALL void LoadAlign(U &dst, T *src) {
     using namespace tilekey::reg;
     constexpr Distribution distribution = checked_distribution<dist, U>();
-    if (distribution.kind != Distribution::PLAIN || U::REG_NUM == 2 || !loads_directly(dst.reg[0], src))
+    if (!has_short_way<U>(distribution) || !loads_directly<has_halves(distribution)>(dst.reg[0], src))
         load(lanes_of(dst), src, distribution);
 }
 
@@ -153,9 +177,9 @@ template <typename T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, typen
 TK_CALL void StoreAlign(T *dst, U &src, const MaskReg &mask) {
     using namespace tilekey::reg;
     constexpr Distribution distribution = checked_distribution<dist, U>();
-    constexpr uint64_t leading = Mask::leading(distribution.width);
-    if (distribution.kind != Distribution::PLAIN || U::REG_NUM == 2 ||
-        !stores_directly(dst, src.reg[0], mask, leading))
+    constexpr uint64_t leading = Mask::leading(distribution.width * distribution.ratio);
+    if (!has_short_way<U>(distribution) ||
+        !stores_directly<has_halves(distribution)>(dst, src.reg[0], mask, leading))
         store(dst, lanes_of(src), mask, distribution);
 }
 

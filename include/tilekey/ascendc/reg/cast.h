@@ -8,6 +8,7 @@
 namespace tilekey::reg {
 
 void cast(Lanes dst, Lanes src, const Mask &mask, CastCode code);
+void convert(tk_dtype to, tk_dtype from, CastCode code, void *dst, const void *src, size_t count);
 void round_to_whole(tk_dtype dtype, tk_rounding mode, void *dst, const void *src);
 
 // The mask of the wide lanes that have an active narrow lane at `layout`.
@@ -30,6 +31,27 @@ constexpr bool has_layout(RegLayout layout) {
     if (S::REG_NUM == 2 || V::REG_NUM == 2 || ratio == 1)
         return ratio == size_t{S::REG_NUM * V::REG_NUM} && lane_count<S> == lane_count<V>;
     return layout != RegLayout::UNKNOWN && size_t(layout) < ratio;
+}
+
+// The short way, between numbers of 16 and 32 bits.
+template <typename T, typename U, CastCode code>
+TK_SHARED bool casts_directly(Vector &dst, const Vector &src, const Mask &mask) {
+    constexpr unsigned shift = CastTrait::of(code).layoutMode == RegLayout::ONE ? 16 : 0;
+    constexpr size_t count = BYTES / 4;
+    constexpr bool widens = sizeof(T) > sizeof(U);
+    if (src.state != Vector::SOUND || !mask.has(Mask::leading(4) << (widens ? shift / 8 : 0)) ||
+        merges(CastTrait::of(code).mrgMode))
+        return false;
+    alignas(32) uint16_t halves[count];
+    if constexpr (widens) {
+        pick_halves(halves, src.values, shift);
+        convert(dtype_of<T>, dtype_of<U>, code, dst.values, halves, count);
+    } else {
+        convert(dtype_of<T>, dtype_of<U>, code, halves, src.values, count);
+        spread_halves(dst.values, halves, shift);
+    }
+    dst.state = Vector::SOUND;
+    return true;
 }
 
 template <tk_rounding mode>
@@ -57,6 +79,9 @@ TK_CALL void Cast(S &dst, V &src, const MaskReg &mask) {
     static_assert(has_layout<S, V>(trait.layoutMode), "Cast has no such RegLayout between these types");
     static_assert(trait.roundMode != RoundMode::CAST_HYBRID || std::is_same_v<Element<S>, hifloat8_t>,
                   "Cast has CAST_HYBRID only for hifloat8_t");
+    if constexpr (sizeof(Element<S>) + sizeof(Element<V>) == 6 && S::REG_NUM * V::REG_NUM == 1)
+        if (casts_directly<Element<S>, Element<V>, code>(dst.reg[0], src.reg[0], mask))
+            return;
     tilekey::reg::cast(lanes_of(dst), lanes_of(src), mask, code);
 }
 

@@ -34,6 +34,20 @@ TK_CALL void copy_register(void *to, const void *from) {
         static_cast<Chunk *>(to)[i] = static_cast<const Chunk *>(from)[i];
 }
 
+// Between 64 numbers of 16 bits, and lanes of 32 that have them `shift` bits up.
+TK_CALL void spread_halves(void *lanes, const void *halves, unsigned shift = 0) {
+    TK_EACH_LANE
+    for (size_t i = 0; i < BYTES / 4; i++)
+        static_cast<uint32_t *>(lanes)[i] = uint32_t{static_cast<const uint16_t *>(halves)[i]} << shift;
+}
+
+TK_CALL void pick_halves(void *halves, const void *lanes, unsigned shift = 0) {
+    TK_EACH_LANE
+    for (size_t i = 0; i < BYTES / 4; i++)
+        static_cast<uint16_t *>(halves)[i] =
+            static_cast<uint16_t>(static_cast<const uint32_t *>(lanes)[i] >> shift);
+}
+
 struct Vector {
     enum State : uint8_t { SOUND, STAINED, UNSET };
 
