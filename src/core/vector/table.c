@@ -492,7 +492,8 @@ static const tk_vector_row rows[] = {
 
     /* These have functions of their own. */
     [TK_VECTOR_MERGE_SORT] = {
-        {.name = "merge_sort", .device_name = "MrgSort", .summary = "merges up to four lists of Sort's records",
+        {.name = "merge_sort", .device_name = "MrgSort",
+         .summary = "merges up to four lists of Sort's records",
          .on_host = HALF_FLOAT | BF16, .on_910b = HALF_FLOAT, .on_310b = HALF_FLOAT, .on_950 = HALF_FLOAT},
         .run = NULL},
     [TK_VECTOR_TRANS_DATA_TO_5HD] = {

@@ -12,7 +12,8 @@
 
 #define BY_LANES(kind)                                                                                       \
     .run = tk_run_lanewise, .loop = TK_LOOP_##kind, .traits = BARRIERS, .count_only_on = EVERY_FAMILY
-#define PARTS(...) .scratch = tk_scratch_in_parts, .parts = {__VA_ARGS__}
+#define PARTS(narrow, ...)                                                                                   \
+    .scratch = tk_scratch_in_parts, .parts = {.for_16_bits = (narrow), .for_32_bits = __VA_ARGS__}
 
 static const char *const reducers[] = {"sum", "mean", "max", "min", "product"};
 static const char *const softmax_parts[] = {"values", "largest", "sum"};
@@ -148,7 +149,8 @@ static const tk_vector_row rows[] = {
          .operands = WITH_SCALAR, .rules = FORMULA, POWERS},
         BY_LANES(POWER_OF), PARTS(7, 5)},
     [TK_VECTOR_FMOD] = {
-        {.name = "fmod", .device_name = "Fmod", .summary = "the remainder of src0 / src1, with the sign of src0",
+        {.name = "fmod", .device_name = "Fmod",
+         .summary = "the remainder of src0 / src1, with the sign of src0",
          .operands = TWO_SOURCES, .rules = FORMULA, FLOATS},
         BY_LANES(FMOD), PARTS(4, 0)},
     [TK_VECTOR_BIT_XOR] = {

@@ -36,6 +36,8 @@ TEST(a_scalar_may_come_first_or_from_a_tensor) {
         auto bits = filled<uint8_t>(32);
         Compares(bits, 5.0f, x, CMPMODE::GT, 64);
         EXPECT_EACH(bits, 8, i == 0 ? 31 : 0);
+        CompareScalar<uint8_t>(bits, x, 3.0f, CMPMODE::LT, 64);
+        EXPECT_EACH(bits, 8, i == 0 ? 7 : 0);
     });
 }
 

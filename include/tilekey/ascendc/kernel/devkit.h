@@ -109,6 +109,7 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 
 } // namespace AscendC
 
+#if __has_include(<impl/basic_api/utils/kernel_utils_struct_norm_sort.h>)
 #define __ASCENDC_INCLUDE_INTERNAL_HEADERS__
 
 // The structs that those calls take are kept with the vendor's basic API. Two names there are ours.
@@ -159,6 +160,7 @@ using namespace AscendC::tiling;
 #define TK_DECLARES_RmsNormTiling
 #define TK_DECLARES_TopkTiling
 #define TK_DECLARES_UnPadTiling
+#endif
 #endif
 
 // NOLINTEND(bugprone-reserved-identifier)

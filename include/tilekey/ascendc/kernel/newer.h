@@ -94,6 +94,7 @@ namespace AscendC {
     TK_EITHER_SIDE_FORM(__VA_ARGS__, (Mask mask, uint8_t times, const UnaryRepeatParams &strides),           \
                         (mask, times, strides), , typename Mask)
 
+// NOLINTBEGIN(bugprone-branch-clone): most are the same either way round
 TK_EITHER_SIDE(Adds, TK_VECTOR_ADDS, TK_VECTOR_ADDS)
 TK_EITHER_SIDE(Subs, TK_VECTOR_SUBS, TK_VECTOR_RSUBS)
 TK_EITHER_SIDE(Muls, TK_VECTOR_MULS, TK_VECTOR_MULS)
@@ -102,19 +103,32 @@ TK_EITHER_SIDE(Maxs, TK_VECTOR_MAXS, TK_VECTOR_MAXS)
 TK_EITHER_SIDE(Mins, TK_VECTOR_MINS, TK_VECTOR_MINS)
 TK_EITHER_SIDE(Ands, TK_VECTOR_BIT_ANDS, TK_VECTOR_BIT_ANDS)
 TK_EITHER_SIDE(Ors, TK_VECTOR_BIT_ORS, TK_VECTOR_BIT_ORS)
+// NOLINTEND(bugprone-branch-clone)
 
 #undef TK_EITHER_SIDE
 #undef TK_EITHER_SIDE_FORM
 
-template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,
-          int8_t scalar_index = 1, typename T, typename Bits, typename First>
-TK_CALL void Compares(const LocalTensor<Bits> &dst, const First &first, const LocalTensor<T> &second,
-                      CMPMODE mode, uint32_t count) {
-    tilekey::WithScalar given = tilekey::with_scalar<scalar_index, T>(first, second);
-    mode = given.scalar_is_first ? tilekey::mirrored(mode) : mode;
-    tilekey::compute(TK_VECTOR_COMPARE_SCALAR,
-                     {&dst.view(), given.src, nullptr, given.scalar, unsigned(mode)}, count);
-}
+// These forms do not look at the types that they are given, so kernels also give that of dst.
+#define TK_COMPARE_EITHER_SIDE(Name)                                                                         \
+    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,             \
+              int8_t scalar_index = 1, typename T, typename Bits, typename First>                            \
+    TK_CALL void Name(const LocalTensor<Bits> &dst, const First &first, const LocalTensor<T> &second,        \
+                      CMPMODE mode, uint32_t count) {                                                        \
+        tilekey::WithScalar given = tilekey::with_scalar<scalar_index, T>(first, second);                    \
+        mode = given.scalar_is_first ? tilekey::mirrored(mode) : mode;                                       \
+        tilekey::compute(TK_VECTOR_COMPARE_SCALAR,                                                           \
+                         {&dst.view(), given.src, nullptr, given.scalar, unsigned(mode)}, count);            \
+    }                                                                                                        \
+    template <typename Named, typename = BinaryDefaultType, typename T, typename Bits>                       \
+    TK_CALL std::enable_if_t<!std::is_same_v<Named, T>> Name(                                                \
+        const LocalTensor<Bits> &dst, const LocalTensor<T> &src, tilekey::Same<T> scalar, CMPMODE mode,      \
+        uint32_t count) {                                                                                    \
+        Name<T, Bits>(dst, src, scalar, mode, count);                                                        \
+    }
+
+TK_COMPARE_EITHER_SIDE(Compares)
+TK_COMPARE_EITHER_SIDE(CompareScalar)
+#undef TK_COMPARE_EITHER_SIDE
 
 template <typename T>
 TK_CALL void Duplicate(const LocalTensor<T> &dst, const LocalTensor<T> &src, const int32_t &count) {
