@@ -42,12 +42,12 @@ uint64_t index_of(const uint8_t *extreme, Lanes src, const Flat &lanes, const Ma
         return std::isnan(tk_scalar_load(src.dtype, element, 0).real);
     };
     bool seeks_nan = tk_dtype_kind_of(src.dtype) == TK_KIND_REAL && is_nan(extreme);
-    for (size_t at = 0; at < lanes.size; at += src.width) {
+    for (size_t at = 0, lane = 0; at < lanes.size; at += src.width, lane++) {
         const uint8_t *element = lanes.values + at;
         if ((seeks_nan ? is_nan(element)
                        : *element == *extreme && std::memcmp(element, extreme, src.width) == 0) &&
             is_active(mask, at / src.part_count))
-            return at / src.width;
+            return lane;
     }
     return 0;
 }

@@ -250,16 +250,23 @@ static bool extend(past_access *earlier, const past_access *later) {
     return true;
 }
 
-static void remember(history *past, const past_access *access) {
+/* Of the first `count` accesses, forgets those that `later` supersedes. */
+static void forget_superseded(history *past, size_t count, past_access later) {
     size_t kept = 0;
     for (size_t i = 0; i < past->count; i++)
-        if (!supersedes(access, &past->accesses[i]) && kept++ < i)
+        if (!(i < count && supersedes(&later, &past->accesses[i])) && kept++ < i)
             past->accesses[kept - 1] = past->accesses[i];
     past->count = kept;
-    for (size_t i = kept; i-- > 0;)
-        if (extend(&past->accesses[i], access))
+}
+
+static void remember(history *past, const past_access *access) {
+    forget_superseded(past, past->count, *access);
+    for (size_t i = past->count; i-- > 0;)
+        if (extend(&past->accesses[i], access)) {
+            forget_superseded(past, i, past->accesses[i]);
             return;
-    if (kept == REMEMBERED)
+        }
+    if (past->count == REMEMBERED)
         memmove(past->accesses, past->accesses + 1, --past->count * sizeof *past->accesses);
     past->accesses[past->count++] = *access;
 }

@@ -102,6 +102,9 @@ KERNEL_TEST(a_nan_is_unequal_and_wins_a_maximum) {
     EXPECT_BITS(found, i % 8 == 0);
     Max(d, ones, a, all);
     EXPECT_LANES(d, i % 2 ? NAN : 1);
+    auto zeros = LANES(float, i & 1 ? -0.0F : 0.0F), others = LANES(float, i & 2 ? -0.0F : 0.0F);
+    Max(d, zeros, others, all);
+    EXPECT_NUMBERS(64, std::signbit(lane(d, i)), 0, i % 4 == 3);
 }
 
 KERNEL_TEST(logic_and_shifts_see_bits) {

@@ -128,7 +128,7 @@ KERNEL_TEST(blocks_have_a_stride) {
     ck_assert(to == address_of(out));
     auto offsets = LANES(uint32_t, (7 - i % 8) * 64);
     GatherB(blocks, address_of(in), offsets, CreateMask<float>());
-    EXPECT_LANES(blocks, (7 - i / 8) * 16 + i % 8);
+    EXPECT_LANES(blocks, 112 - 2 * (i - i % 8) + i % 8);
 }
 
 KERNEL_TEST(elements_go_by_index) {

@@ -89,7 +89,14 @@ TK_CALL Bits<T> shifted_left(Bits<T> a, Bits<T> by) {
     return by > 8 * sizeof(T) ? 0 : (a & top_bit<T>) | (moved & ~top_bit<T>);
 }
 
+// As in the library, a NaN wins, and +0 is above -0: of two that are equal, `a > b` takes each in turn.
+TK_CALL float larger(float a, float b) {
+    uint32_t both = bit_cast<uint32_t>(a > b ? a : b) & bit_cast<uint32_t>(b > a ? b : a);
+    return bit_cast<float>(both | (__builtin_isunordered(a, b) ? AscendC::F32_NAN : 0));
+}
+
 // clang-format off
+TK_FORMULA(Larger, larger(a, b))
 TK_FORMULA(Sum, a + b) TK_FORMULA(Difference, a - b) TK_FORMULA(Product, a * b) TK_FORMULA(Quotient, a / b)
 TK_FORMULA(Both, a & b) TK_FORMULA(Either, a | b) TK_FORMULA(Unlike, a ^ b) TK_FORMULA(Inverse, ~a)
 TK_FORMULA(BinaryLog, std::log2(float(a))) TK_FORMULA(DecimalLog, std::log10(float(a)))
@@ -103,6 +110,7 @@ TK_FORMULA(RightShift, Bits<T>(b) < 8 * sizeof(T) ? a >> b : a >> (8 * sizeof(T)
 using Subtracting = InlineForFloat<Difference, TK_VECTOR_SUB>;
 using Multiplying = InlineForFloat<Product, TK_VECTOR_MUL>;
 using Dividing = InlineForFloat<Quotient, TK_VECTOR_DIV>;
+using Maximising = InlineForFloat<Larger, TK_VECTOR_MAX>;
 using Accumulating = InLibrary<TK_VECTOR_MUL_ADD_DST, Reach::LANE_AND_DST>;
 
 // ---- Applying them ----
@@ -186,7 +194,7 @@ TK_BINARY(Add, NUMBERS, Adding)
 TK_BINARY(Sub, NUMBERS, Subtracting)
 TK_BINARY(Mul, NUMBERS, Multiplying)
 TK_BINARY(Div, NUMBERS, Dividing)
-TK_BINARY(Max, REALS, InLibrary<TK_VECTOR_MAX>)
+TK_BINARY(Max, REALS, Maximising)
 TK_BINARY(Min, REALS, InLibrary<TK_VECTOR_MIN>)
 TK_BINARY(Prelu, FLOATS, InLibrary<TK_VECTOR_LEAKY_RELU>)
 TK_BINARY(MulAddDst, REALS, Accumulating)
@@ -197,7 +205,7 @@ TK_BINARY(Xor, ANYTHING, Inline<Unlike, Reach::BYTE>)
 
 TK_WITH_SCALAR(Adds, NUMBERS, Adding)
 TK_WITH_SCALAR(Muls, NUMBERS, Multiplying)
-TK_WITH_SCALAR(Maxs, REALS, InLibrary<TK_VECTOR_MAX>)
+TK_WITH_SCALAR(Maxs, REALS, Maximising)
 TK_WITH_SCALAR(Mins, REALS, InLibrary<TK_VECTOR_MIN>)
 TK_WITH_SCALAR(LeakyRelu, FLOATS, InLibrary<TK_VECTOR_LEAKY_RELU>)
 TK_WITH_SCALAR(Axpy, REALS, Accumulating)

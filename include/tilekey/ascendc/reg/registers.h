@@ -136,7 +136,7 @@ struct TypeGet {
 };
 
 template <typename T, const RegTrait &regTrait = RegTraitNumOne>
-struct RegTensor {
+struct RegTensor { // NOLINT(bugprone-reserved-identifier): clang's own name, in the copy of `reg`
     using ActualT = T;
     using RegType = tilekey::reg::VectorOf<T>;
     static constexpr RegTrait trait = regTrait;
