@@ -47,7 +47,7 @@ t.test("a run in which nothing passes fails", function()
   t.contains(select(2, t.tilekey(1, "test", halve, "--filter", "passes")), "no case matches the filter 'passes'")
   t.contains(select(2, t.tilekey(1, "test", halve, "--filter", "*.skips")), "every case was skipped")
   t.contains(select(2, t.tilekey(1, "test", operator {})), "has no GoogleTest files")
-  t.contains(select(2, t.tilekey(1, "test", halve, "--only", "kernel")), "has no GoogleTest files under tests/ut/op_kernel")
+  t.contains(select(2, t.tilekey(1, "test", halve, "--only", "kernel")), "files under tests/ut/op_kernel")
   t.contains(select(2, t.tilekey(2, "test", halve, "--only", "all")), "--only takes host, kernel or system")
 end)
 

@@ -70,8 +70,8 @@ t.test("a table as a spreadsheet saves it reads the same", function()
 end)
 
 t.test("a bad row or golden.py fails alone, and a missing package skips", function()
-  local done = test(header .. row("garbled", 8, "{'factor' 3}") .. row("refused", 8, "{'factor': 'x'}") .. row("raises", 1)
-    .. row("needs", 2) .. row("empty", 3) .. row("fine", 8), [[
+  local done = test(header .. row("garbled", 8, "{'factor' 3}") .. row("refused", 8, "{'factor': 'x'}")
+    .. row("raises", 1) .. row("needs", 2) .. row("empty", 3) .. row("fine", 8), [[
 def golden(x, factor):
     if len(x) == 2:
         import no_such_package

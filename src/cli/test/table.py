@@ -92,7 +92,7 @@ def tensors(row: Row, side: str) -> list[Tensor]:
 def add_tolerance(row: Row, output: Tensor) -> None:
     usual = 1e-3 if output["dtype"] in ("float16", "bfloat16", "complex32") else 1e-4
     given = entry(cell(row, "precision_tolerances"), output["place"], is_nested)
-    rtol, misses, *_ = *(given if is_list(given) else [given]), None
+    rtol, misses = (list(given) + [None])[:2] if is_list(given) else (given, None)
     atol = entry(cell(row, "absolute_precision"), output["place"])
     output.update(rtol=usual if rtol is None else rtol, misses=usual if misses is None else misses,
                   atol=1e-8 if atol is None else atol)
