@@ -74,7 +74,7 @@ t.test("what befalls a whole file is reported, and stops no other", function()
     ["test_d.cpp"] = "struct D : testing::Test { static void SetUpTestSuite() { FAIL() << \"no setup\"; } };\n"
       .. "TEST_F(D, unready) {}\nTEST(E, fine) { EXPECT_EQ(1, 1); }",
     ["op_kernel/test_kernel.cpp"] = "TEST(Kernel, unread) { not C++ }",
-  })
+  }, "--only", "host")
   t.contains(out, "NOT BUILT  tests/ut/test_a.cpp\n")
   t.contains(out, "Renamed")
   t.contains(out, "skipped    tests/ut/test_b.cpp\n    it has no GoogleTest cases\n")

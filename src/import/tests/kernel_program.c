@@ -59,10 +59,19 @@ typedef struct included {
     bool has_kernel, has_host, has_tiling_run;
 } included;
 
+/* The headers under register/ mean the host's API here, though they give a kernel only its TilingData. */
+static bool registers(tk_builder *builder, const char *file) {
+    const tk_paths *names = tk_search_written_includes(builder, file);
+    for (size_t i = 0; names && i < names->count; i++)
+        if (strncmp(names->items[i] + 1, "register/", strlen("register/")) == 0)
+            return true;
+    return false;
+}
+
 static included survey_includes(tk_builder *builder, const tk_test_source *test) {
     static const char *const endings[] = {"tiling_def.h", "tiling.h"};
     tk_scratchpad *scratch = &builder->scratch;
-    included found = {0};
+    included found = {.has_host = registers(builder, test->path)};
     for (size_t i = 0; i < TK_COUNT_OF(endings) && !found.tiling_header; i++) {
         const char *path = tk_scratch_format(scratch, "%s/tests/ut/op_kernel/%s_%s", test->folder,
                                              tk_path_name(test->folder), endings[i]);
@@ -73,7 +82,8 @@ static included survey_includes(tk_builder *builder, const tk_test_source *test)
         const char *header = headers.items[i];
         bool is_tests = tk_layout_is_test(header);
         found.has_kernel |= !is_tests && !tk_path_is_header(header) && strstr(header, "/op_kernel/");
-        found.has_host |= strncmp(tk_search_forwarded(builder, header), "host", strlen("host")) == 0;
+        found.has_host |= strncmp(tk_search_forwarded(builder, header), "host", strlen("host")) == 0 ||
+                          (strstr(header, "/op_host/") && registers(builder, header));
         found.has_tiling_run |= is_tests && !strstr(header, "/op_kernel/");
         if (!found.tiling_header && is_tests && tk_glance_read(scratch, header, "define GET_TILING_DATA"))
             found.tiling_header = header;

@@ -2,6 +2,7 @@
 #ifndef TILEKEY_ASCENDC_REG_PRECISION_H
 #define TILEKEY_ASCENDC_REG_PRECISION_H
 
+#include <tilekey/ascendc/kernel/elementwise.h>
 #include <tilekey/ascendc/reg/modes.h>
 
 namespace AscendC {
