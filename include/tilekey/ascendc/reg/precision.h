@@ -21,13 +21,15 @@ namespace Reg {
         Name##Algo algo = Name##Algo::INTRINSIC;                                                             \
     };
 
-TK_SPECIFIC_MODE(Exp, )
-TK_SPECIFIC_MODE(Ln, )
 TK_SPECIFIC_MODE(Log, )
 TK_SPECIFIC_MODE(Log2, )
 TK_SPECIFIC_MODE(Log10, )
+#if __NPU_ARCH__ == 3510 // as are the basic calls' precisions, which these share
+TK_SPECIFIC_MODE(Exp, )
+TK_SPECIFIC_MODE(Ln, )
 TK_SPECIFIC_MODE(Div, bool precisionMode = false;)
 TK_SPECIFIC_MODE(Sqrt, bool precisionMode = false;)
+#endif
 #undef TK_SPECIFIC_MODE
 
 } // namespace Reg
