@@ -223,24 +223,62 @@ __attribute__((noinline)) static void run_general(const tk_args *args, const tk_
     run_chunks(&work, &args->outputs[0], share);
 }
 
-static void call_loop(tk_loop *loop, const tk_args *args, const tk_map *map, size_t begin, size_t end) {
-    const void *x[TK_BROADCAST_OPERANDS] = {0};
-    for (size_t k = 0; k < map->inputs; k++)
-        x[k] = (const char *)args->inputs[k].data + begin * tk_number_size(args->inputs[k].dtype);
-    char *y = (char *)args->outputs[0].data + begin * tk_number_size(args->outputs[0].dtype);
-    run_loop(loop, map, y, x, end - begin);
+/* ---- Without chunks ---- */
+
+/* Only the second of two inputs may be broadcast, in long rows. A comparison takes no scalar. */
+static bool has_direct_rows(const tk_map *map) {
+    const tk_broadcast *plan = map->plan;
+    return map->inputs == 2 && plan->extents[0] >= SHORT_ROW && tk_broadcast_is_dense(plan, 0) &&
+           (plan->strides[1][0] == 1 || !map->gives_bool);
 }
 
-/* The loop needs no help if nothing has to be laid out, converted or streamed. A comparison writes too little
- * to gain from streaming. */
-static bool is_direct(const tk_args *args, const tk_map *map) {
+/* Whether nothing has to be laid out, converted for a loop, or streamed. A comparison writes too little to
+ * gain from streaming. */
+static bool is_direct(const tk_args *args, const tk_map *map, tk_loop *loop) {
     tk_dtype dtype = tk_builtin_dtype(args);
     const tk_view *y = &args->outputs[0];
-    bool direct = !map->plan && (map->gives_bool || y->size < TK_STREAM_BYTES) &&
-                  y->dtype == (map->gives_bool ? TK_BOOL : dtype);
+    bool direct = (!map->plan || has_direct_rows(map)) && (map->gives_bool || y->size < TK_STREAM_BYTES) &&
+                  (map->kind == TK_LOOP_NONE || (loop && y->dtype == (map->gives_bool ? TK_BOOL : dtype)));
     for (size_t k = 0; k < map->inputs; k++)
         direct &= args->inputs[k].dtype == wanted_dtype(map, k, dtype);
     return direct;
+}
+
+static char *element_at(const tk_view *view, size_t index) {
+    return (char *)view->data + index * tk_number_size(view->dtype);
+}
+
+static void run_dense(tk_loop *loop, const tk_args *args, const tk_map *map, tk_range share) {
+    const void *x[TK_BROADCAST_OPERANDS] = {0};
+    for (size_t k = 0; k < map->inputs; k++)
+        x[k] = element_at(&args->inputs[k], share.begin);
+    char *y = element_at(&args->outputs[0], share.begin);
+    if (loop)
+        run_loop(loop, map, y, x, share.end - share.begin);
+    else
+        tk_cast_elements(y, args->outputs[0].dtype, x[0], args->inputs[0].dtype, share.end - share.begin);
+}
+
+static void run_rows(tk_loop *loop, const tk_args *args, const tk_map *map, tk_range share) {
+    const tk_broadcast *plan = map->plan;
+    const tk_move_table *moves = TK_LOOPS(tk_move_loops);
+    size_t width = plan->extents[0], column = share.begin % width;
+    size_t size = tk_number_size(args->inputs[0].dtype), y_size = tk_number_size(args->outputs[0].dtype);
+    _Alignas(64) char scalar[TK_SCALAR_BYTES + TK_FILL_OVERRUN];
+    tk_lanes lanes = {.b_is_scalar = plan->strides[1][0] == 0};
+    tk_broadcast_cursor cursor;
+    tk_broadcast_seek(&cursor, plan->rank, plan->extents, plan->strides[1], share.begin / width);
+    for (size_t start = share.begin; start < share.end; start += lanes.count, column = 0) {
+        const char *row = (const char *)args->inputs[1].data + cursor.offset * size;
+        if (lanes.b_is_scalar)
+            moves->fill(scalar, row, size, 1, TK_SCALAR_BYTES >> __builtin_ctzll(size));
+        lanes.dst = (char *)args->outputs[0].data + start * y_size;
+        lanes.a = (const char *)args->inputs[0].data + start * size;
+        lanes.b = lanes.b_is_scalar ? scalar : row + column * size;
+        lanes.count = TK_MIN(share.end - start, width - column);
+        loop(&lanes);
+        tk_broadcast_next_row(&cursor, plan->rank, plan->extents, plan->strides[1]);
+    }
 }
 
 /* A host's arrays often start 16 bytes into a cache line, where vectors would straddle two. */
@@ -248,10 +286,10 @@ static void run_direct(tk_loop *loop, const tk_args *args, const tk_map *map, tk
     const tk_view *widest = map->gives_bool ? &args->inputs[0] : &args->outputs[0];
     if ((uintptr_t)widest->data % 64 != 0 && share.end - share.begin > TK_CHUNK_BYTES) {
         size_t head = -(uintptr_t)widest->data % 64 / tk_number_size(widest->dtype);
-        call_loop(loop, args, map, share.begin, share.begin + head);
+        (map->plan ? run_rows : run_dense)(loop, args, map, (tk_range){share.begin, share.begin + head});
         share.begin += head;
     }
-    call_loop(loop, args, map, share.begin, share.end);
+    (map->plan ? run_rows : run_dense)(loop, args, map, share);
 }
 
 tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
@@ -265,9 +303,11 @@ tk_status tk_run_map(tk_core *core, const tk_args *args, const tk_map *map) {
         return tk_builtin_misfit(core);
     tk_range share = tk_block_share(core, count, 64);
     tk_loop *loop = tk_loop_for(tk_cpu_isa(), map->kind, tk_builtin_dtype(args));
-    if (loop && is_direct(args, map))
+    if (share.begin == share.end)
+        return TK_OK;
+    if (is_direct(args, map, loop))
         run_direct(loop, args, map, share);
-    else if (share.begin < share.end)
+    else
         run_general(args, map, share);
     return TK_OK;
 }

@@ -292,6 +292,11 @@ class Builtins(unittest.TestCase):
         for op, inputs, want in [("Add", [x, x], x + x), ("Mul", [x, row], x * row), ("Sub", [column, x], column - x),
                                  ("AddN", [x, x, x], x + x + x), ("Abs", [x], np.abs(x))]:
             np.testing.assert_array_equal(Plan(LIBRARY, op, inputs).launch()[0], want, op)
+        # These are too small to stream, and their blocks start inside rows.
+        for other in (x[1], column[:300], x[0, 0]):
+            for op, function in [("Sub", np.subtract), ("Less", np.less)]:
+                got = Plan(LIBRARY, op, [x[:300], np.asarray(other)]).launch()[0]
+                np.testing.assert_array_equal(got, function(x[:300], other), op)
         for values, dim in itertools.product((x, whole, whole.astype(np.float16), whole[:-3].reshape(-1, 4)), (0, -1)):
             for got, want in zip(Plan(LIBRARY, "ReduceMax", [values], dim=dim).launch(), (np.max, np.argmax)):
                 np.testing.assert_array_equal(got, want(values, dim))
