@@ -15,6 +15,7 @@ library_sources += files(
   'tests/files.c',
   'tests/host_program.c',
   'tests/kernel_program.c',
+  'thread_variables.c',
   'variant.c',
   'wrapper.c',
 )

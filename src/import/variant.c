@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "import/compile/layout.h"
 #include "import/kernel.h"
+#include "import/thread_variables.h"
 
 tk_outline *tk_variant_outline(tk_builder *builder, const tk_variant *variant) {
     tk_paths macros = tk_wrapper_macros(&builder->scratch, variant);
@@ -41,9 +42,10 @@ static tk_status build(tk_builder *builder, const void *wanted, tk_record *recor
     tk_outline_free(outline);
     TK_TRY(status);
     TK_TRY(tk_build(builder, &target, &record->product));
+    bool has_threads = may_call(scratch, record->product, "tk_run_threads");
     TK_ADD_WORDS(scratch, &record->notes, may_call(scratch, record->product, "tk_sync_all") ? "waits" : "",
-                 may_call(scratch, record->product, "tk_run_threads") ? "threads" : "");
-    return TK_OK;
+                 has_threads ? "threads" : "");
+    return has_threads ? tk_refuse_thread_variables(builder, variant->file) : TK_OK;
 }
 
 tk_status tk_variant_build(tk_builder *builder, const tk_variant *variant, tk_built_variant *built) {

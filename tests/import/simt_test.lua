@@ -52,4 +52,29 @@ t.test("each mistake of a thread is found at its line, and its own memory is no 
   t.fails("threads.cpp:12: block 1: SIMT access: the pointer writes outside every tensor", run, 6)
 end)
 
+t.test("a variable that the threads would not share is refused, and one that they are given is not", function()
+  local function run(in_threads, before_threads)
+    local Shared = tk.import(p.write {
+      ["op_host/shared.cpp"] = p.host("Shared", 0, "", "ascend950"),
+      ["op_kernel/shared.cpp"] = ([[
+#include "kernel_operator.h"
+__simt_vf__ inline void Reverse(__gm__ float *x, __gm__ float *y, __ubuf__ float *given) {
+    %s
+    __ubuf__ float *mine = tile + threadIdx.x;
+    *mine = x[threadIdx.x];
+    asc_syncthreads();
+    y[threadIdx.x] = tile[1 - threadIdx.x];
+}
+extern "C" __global__ __aicore__ void shared(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    %s
+    asc_vf_call<Reverse>(dim3(2), (__gm__ float *)x, (__gm__ float *)y, tile);
+}]]):format(in_threads, before_threads),
+    })
+    return Shared(tk.tensor { 1, 2, dtype = "float32" })
+  end
+  assert(run("auto tile = given;", "__ubuf__ float tile[2];") == tk.tensor { 2, 1, dtype = "float32" })
+  t.fails("shared.cpp:3: a __ubuf__ variable in a function of threads is not modelled", run,
+    "__ubuf__ float tile[2];", "float *tile = nullptr;")
+end)
+
 t.finish()
