@@ -18,6 +18,11 @@ void erf_with_config(const LocalTensor<float> &y, const LocalTensor<float> &x) {
     Erf<float, false, config>(y, x, 8);
 }
 
+static_assert(Std::IsSame<TypeFromId<DT_BF16>::type, bfloat16_t>::value);
+static_assert(Std::IsSame<TypeFromId<DT_UINT8>::type, uint8_t>::value);
+static_assert(Std::IsNotSame<TypeFromId<DT_BOOL>::type, uint8_t>::value);
+static_assert(Std::IsSame<TypeFromId<DT_UNDEFINED>::type, void>::value);
+
 } // namespace
 
 TEST(a_scalar_may_come_first_or_from_a_tensor) {

@@ -44,6 +44,27 @@ enum KernelMetaType : uint8_t {
 #define ASCENDC_TPL_SEL(...)
 #endif
 
+namespace tilekey {
+
+template <int dtype, typename... Types>
+struct TypeAmong {
+    using type = void;
+};
+
+template <int dtype, typename T, typename... Others>
+struct TypeAmong<dtype, T, Others...> {
+    using type = std::conditional_t<dtype_of<T> == dtype, T, typename TypeAmong<dtype, Others...>::type>;
+};
+
+} // namespace tilekey
+
+// The type that a template's argument names by its DT_ number.
+template <int dtype>
+using TypeFromId =
+    tilekey::TypeAmong<dtype, float, half, bfloat16_t, double, bool, int8_t, uint8_t, int16_t, uint16_t,
+                       int32_t, uint32_t, int64_t, uint64_t, int4b_t, complex32, complex64, hifloat8_t,
+                       fp8_e5m2_t, fp8_e4m3fn_t, fp4x2_e2m1_t, fp4x2_e1m2_t>;
+
 // ---- TilingData ----
 
 namespace tilekey {

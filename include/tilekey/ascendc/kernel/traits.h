@@ -25,7 +25,9 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::make_tuple, std::move, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t,
     std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::tie,
     std::add_volatile, std::add_volatile_t, std::remove_volatile, std::remove_volatile_t, std::is_volatile,
-    std::true_type, std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
+    std::is_function, std::is_function_v, std::is_lvalue_reference, std::is_lvalue_reference_v,
+    std::is_rvalue_reference, std::is_rvalue_reference_v, std::is_union, std::is_union_v, std::remove_extent,
+    std::remove_extent_t, std::ignore, std::true_type, std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
 using ::abs, ::max, ::min, ::sqrt;
 // clang-format on
 
@@ -37,6 +39,12 @@ constexpr bool is_one_of_v = (std::is_same_v<T, Others> || ...);
 
 template <typename T, typename... Others>
 struct is_one_of : std::bool_constant<is_one_of_v<T, Others...>> {};
+
+template <typename T, typename U>
+using IsSame = std::bool_constant<std::is_same_v<T, U>>;
+
+template <typename T, typename U>
+using IsNotSame = std::bool_constant<!std::is_same_v<T, U>>;
 
 } // namespace Std
 
