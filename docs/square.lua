@@ -1,4 +1,4 @@
--- y = x * x, with the faults that mending-a-kernel.md finds.
+-- y = x * x, with the faults that scripting-an-operator.md finds.
 local tk = require "tilekey"
 
 local TILE = 1024

@@ -104,7 +104,9 @@ void tk_lines_place(tk_builder *builder, const char *folder, const tk_frame *fra
         if (tk_builder_is_users(builder, own, all.items[i].file) && !has_position(&authors, all.items[i]))
             TK_ADD(scratch, &authors, all.items[i]);
 
-    if (all.count > 0 && !has_position(&authors, all.items[0]))
+    /* A line of a checkout helps its reader. One of ours is only better than none. */
+    if (all.count > 0 && !has_position(&authors, all.items[0]) &&
+        (authors.count == 0 || !tk_builder_owns(builder, all.items[0].file)))
         note_position(scratch, finding, "inside", all.items[0]);
     for (size_t i = 1; i < authors.count; i++)
         note_position(scratch, finding, "called from", authors.items[i]);
