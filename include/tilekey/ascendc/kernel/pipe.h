@@ -332,8 +332,8 @@ private:
 // Makes a class of the kernel's a pool, which places buffers with InitBufHandle.
 #define EXTERN_IMPL_BUFPOOL(Pool, position, most_buffers)                                                    \
 public:                                                                                                      \
-    static constexpr AscendC::TPosition poolPos = position;                                                  \
-    static constexpr bool isTbufPool = true;                                                                 \
+    [[maybe_unused]] static constexpr AscendC::TPosition poolPos = position;                                 \
+    [[maybe_unused]] static constexpr bool isTbufPool = true;                                                \
     ::tilekey::Allotment tk_allotment;                                                                       \
     uint8_t tk_buffer_count = 0;                                                                             \
     void Init() {                                                                                            \
