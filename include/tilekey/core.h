@@ -169,7 +169,7 @@ TK_API void tk_data_copy_rows(tk_core *core, tk_view dst, tk_view src, tk_rows r
 
 /* Elements put before and after each row that enters the unified buffer. They and the rest of the row's
  * last block take `value` if `fill` is set, and are garbage if not. With no elements on either side, the
- * rest of that block repeats the row's first element. */
+ * rest of that block repeats the row's first element, unless `fill` is set on the 950. */
 typedef struct tk_padding {
     size_t left, right;
     bool fill;

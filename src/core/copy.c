@@ -210,7 +210,9 @@ void tk_data_copy_pad_rows(tk_core *core, tk_view dst, tk_view src, tk_rows rows
         size_t data_end = tk_saturating_add(transfer.before, transfer.length);
         dst_row = TK_MAX(rounded_up(tk_saturating_add(data_end, bytes_in(&dst, padding->right))), data_end);
         transfer.after = dst_row - data_end;
-        transfer.repeat_first = padding->left == 0 && padding->right == 0;
+        /* The 950's instruction has a bit that chooses the value. Shipped kernels sum what it pads. */
+        bool takes_value = padding->fill && core->platform->family == TK_FAMILY_950;
+        transfer.repeat_first = padding->left == 0 && padding->right == 0 && !takes_value;
         transfer.filler = padding->fill ? filler : NULL;
     }
     if (rows.count > 1) {

@@ -61,6 +61,17 @@ TEST_EACH(without_padding_the_first_element_repeats_whatever_the_value, 2) {
     ASSERT_Y(1, 2, 3, 1, 1, 1, 1, 1, 6, 7, 8, 6, 6, 6, 6, 6);
 }
 
+TEST_EACH(the_950_repeats_the_first_element_only_without_a_value, 2) {
+    padding = (tk_padding){.fill = _i, .value = tk_scalar_real(9)};
+    rig_init(&r);
+    ASSERT_OK(tk_platform_find("950", &r.grid.platform, NULL));
+    ASSERT_OK(rig_run(&r, pad_rows, &error));
+    if (padding.fill)
+        ASSERT_Y(1, 2, 3, 9, 9, 9, 9, 9, 6, 7, 8, 9, 9, 9, 9, 9);
+    else
+        ASSERT_Y(1, 2, 3, 1, 1, 1, 1, 1, 6, 7, 8, 6, 6, 6, 6, 6);
+}
+
 static void copy_out_ragged(tk_core *core, const job *given) {
     tk_rows rows = {.count = 2, .length = 3, .src_gap = 8, .dst_gap = 1};
     tk_data_copy_pad_rows(core, given->y, loaded(core, given, 24), rows, NULL);
