@@ -130,6 +130,23 @@ t.test("a template's key is held to its selections", function()
   t.contains(keyed(0, "float32", "--attr", "tiles=3"), "length = 100")
 end)
 
+t.test("the one struct that a kernel's file names is not that of a key which reads in a header", function()
+  local folder = t.folder()
+  t.shell(("cp -r %s/. %s"):format(KEYED, t.quote(folder)))
+  local header = t.read(KEYED .. "/op_kernel/keyed_key.h"):gsub(", ASCENDC_TPL_TILING_STRUCT_SEL%b()", "")
+  t.write(folder .. "/op_kernel/keyed_key.h", header)
+  t.write(folder .. "/op_kernel/small.h",
+    "inline void Small(GM_ADDR tiling) { GET_TILING_DATA_WITH_STRUCT(SmallData, data, tiling); }\n")
+  t.write(folder .. "/op_kernel/keyed.cpp", (t.read(KEYED .. "/op_kernel/keyed.cpp")
+    :gsub("\ntemplate", '#include "small.h"%0')
+    :gsub("REGISTER_TILING_DEFAULT%b();", ""):gsub("GET_TILING_DATA_WITH_STRUCT%(Small.-;", "Small(tiling);")))
+  local function plan(status, tiles)
+    return t.tilekey(status, "plan", folder, "--in", "x=float16:100", "--out", "y=float16:100", "--attr", tiles)
+  end
+  t.contains(plan(0, "tiles=2"), "length = 100")
+  t.contains(stderr(plan(1, "tiles=32")), "the kernel reads LargeData")
+end)
+
 t.test("no blocks are allowed only for empty outputs", function()
   local function plan(status, output)
     return stderr(t.tilekey(status, "plan", KEYED, "--in", "x=float16:0", "--out", output, "--attr", "tiles=2"))
