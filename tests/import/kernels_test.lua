@@ -149,7 +149,7 @@ t.test("other operators' headers are found as in an installed tree", function()
     ["math/probe/op_host/probe.cpp"] = host {},
     ["math/probe/op_kernel/probe.cpp"] = kernel("Tell(NEAR, FAR, COMMON)", '#include "deep/all.h"'),
     ["math/probe/op_kernel/deep/all.h"] = '#include "../../near/n.h"\n#include "../../inc/c.h"\n',
-    ["math/near/op_kernel/n.h"] = '#include "../far/arch22/f.h"\n#define NEAR 1\n',
+    ["math/near/op_kernel/n.h"] = '#include "../far/arch22/f.h"\n#include "../kernel_operator.h"\n#define NEAR 1\n',
     ["norm/far/op_kernel/arch22/f.h"] = "#define FAR 2\n",
     ["common/inc/op_kernel/c.h"] = "#define COMMON 3\n",
   }
@@ -192,8 +192,11 @@ t.test("a rare high-level call comes from asc-devkit, or says that it is there",
   local _, err = t.tilekey(1, "build", folder)
   t.contains(err, "one of the rarer high-level calls, which are in the vendor's repository asc-devkit")
 
-  -- It has every file that our header reads, and one call.
-  local files = { ["include/adv_api/math/hypot.h"] = "namespace AscendC { int Hypot(int, int) { return 5; } }" }
+  -- It has every file that our header reads, one call, and one leaked constant.
+  local files = {
+    ["include/adv_api/math/hypot.h"] = "namespace AscendC { int Hypot(int, int) { return 5; } }",
+    ["include/adv_api/sort/topk.h"] = "constexpr int FOUR = 4;",
+  }
   for name in t.read("include/tilekey/ascendc/kernel/devkit.h"):gmatch "#include <([^>]*)>" do
     if not name:find "^tilekey/" then files[name:find "^impl/" and name or "include/" .. name] = "" end
   end
@@ -201,6 +204,8 @@ t.test("a rare high-level call comes from asc-devkit, or says that it is there",
   t.equal(told(1, folder, "--in", floats, "--with", checkout), { 5 })
   with_kernel("Tell(AscendC::Hypot(3, 4) + 1);", '#include "lib/math/hypot.h"')
   t.equal(told(1, folder, "--in", floats, "--with", checkout), { 6 })
+  with_kernel "Tell(8 / FOUR);"
+  t.equal(told(1, folder, "--in", floats, "--with", checkout), { 2 })
 end)
 
 t.test("auto-sync is as the operator's own build has it", function()

@@ -7,7 +7,7 @@
 
 static const struct {
     const char *header; /* in include/adv_api */
-    const char *names[5];
+    const char *names[9];
 } calls[] = {
     /* These two use the insides of calls that are ours. */
     {"../../impl/adv_api/detail/math/sin/sin_common_impl.h", {"Digamma", "Lgamma"}},
@@ -67,7 +67,8 @@ static const struct {
     {"reduce/reduce_xor_sum.h", {"ReduceXorSum"}},
     {"select/selectwithbytesmask.h", {"SelectWithBytesMask", "SelectWithBytesMaskShapeInfo"}},
     {"sort/sort.h", {"SortConfig"}},
-    {"sort/topk.h", {"TopK", "TopKInfo", "TopkTiling"}},
+    /* Kernels rely on constants that this one leaks. With the quote, only a compiler's message has them. */
+    {"sort/topk.h", {"TopK", "TopKInfo", "TopkTiling", "'TWO", "'THREE", "'FOUR", "'EIGHT", "'SIXTEEN"}},
     {"transpose/confusion_transpose.h", {"ConfusionTranspose", "ConfusionTransposeTiling"}},
 };
 
@@ -117,6 +118,8 @@ static tk_paths flags_for(tk_builder *builder, const tk_step *step) {
     if (!devkit)
         return flags;
     bool is_used[TK_COUNT_OF(calls)] = {false}, is_included = false;
+    for (size_t call = 0; call < TK_COUNT_OF(calls); call++)
+        is_used[call] = uses(step->log, call);
     note_uses(builder, step->source, is_used);
     for (size_t i = 0; i < step->inputs.count; i++) {
         const char *file = step->inputs.items[i];

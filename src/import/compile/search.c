@@ -202,12 +202,15 @@ static const char *find_as_installed(searcher *s, const char *name, const char *
     return found ? stand_in_for(s, name, found) : NULL;
 }
 
-/* The toolkit also installs asc-devkit's adv_api under its old name, lib. */
-static const char *find_renamed(searcher *s, const char *name, const char *from) {
-    if (strncmp(name, "lib/", strlen("lib/")) != 0)
-        return NULL;
-    const char *found =
-        find_anywhere(s, tk_scratch_format(&s->builder->scratch, "adv_api/%s", name + strlen("lib/")), from);
+/* The toolkit has its subfolders on the path too, so "../" leads to its own headers. It also installs
+ * asc-devkit's adv_api under its old name, lib. */
+static const char *find_in_toolkit(searcher *s, const char *name, const char *from) {
+    const char *found = NULL;
+    if (strncmp(name, "../", strlen("../")) == 0)
+        found = try_folder(s, s->builder->forwards, name + strlen("../"));
+    else if (strncmp(name, "lib/", strlen("lib/")) == 0)
+        found = find_anywhere(s, tk_scratch_format(&s->builder->scratch, "adv_api/%s", name + strlen("lib/")),
+                              from);
     return found ? stand_in_for(s, name, found) : NULL;
 }
 
@@ -227,7 +230,7 @@ static const char *find_header(searcher *s, const char *written, const char *fro
         return found;
     found = s->is_kernel && is_quoted ? find_as_installed(s, name, from) : NULL;
     found = found ? found : find_anywhere(s, name, from);
-    return found ? found : find_renamed(s, name, from);
+    return found ? found : find_in_toolkit(s, name, from);
 }
 
 static void follow(searcher *s, const char *file) {

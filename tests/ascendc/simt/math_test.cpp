@@ -21,6 +21,16 @@ TEST(division_by_a_prepared_divisor_is_exact) {
     }
 }
 
+TEST(a_narrow_float_may_be_volatile) {
+    static_assert(std::is_trivial_v<bfloat16_t>);
+    volatile bfloat16_t cells[2];
+    cells[0] = 1.5F;
+    cells[1] = cells[0];
+    bfloat16_t copy = cells[1];
+    cells[0] = copy * 2;
+    ck_assert(copy == 1.5F && cells[0] == 3.0F);
+}
+
 TEST(integer_functions) {
     ck_assert(__mulhi(-2, INT32_MAX) == -1 && __umulhi(1U << 31, 6) == 3 && Simt::MulHi(1 << 30, 8) == 2);
     ck_assert(__mul64hi(INT64_MIN, 4) == -2 && __umul64hi(UINT64_MAX, UINT64_MAX) == UINT64_MAX - 1);

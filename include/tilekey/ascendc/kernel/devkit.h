@@ -127,9 +127,6 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 #undef SoftMaxTiling
 #else
 // The vendor's build makes plain structs of its TilingData classes, as our macros for a kernel do.
-#ifdef TILEKEY_ASCENDC_HOST_H
-#include <tilekey/ascendc/launch/tiling_structs.h>
-#else
 #define optiling AscendC::tiling
 #include <adv_api/activation/logsoftmax_tilingdata.h>
 #include <adv_api/normalization/batchnorm_tilingdata.h>
@@ -143,7 +140,6 @@ TK_CAST_TRAIT(LayoutZMrgZRndRSatNS, ZERO, NO_SAT, CAST_RINT)
 #include <adv_api/sort/topk_tilingdata.h>
 #include <adv_api/transpose/confusion_transpose_tilingdata.h>
 #undef optiling
-#endif
 
 using namespace AscendC::tiling;
 

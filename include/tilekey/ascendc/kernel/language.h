@@ -93,6 +93,15 @@ constexpr bool never = false;
 // Whether the chip's vector calls are loops over registers.
 constexpr bool has_registers = __NPU_ARCH__ == 3510 || __NPU_ARCH__ == 3002;
 
+#ifndef __clang__
+// g++ would ignore this attribute, and leave a single number in place of the vector.
+#define ext_vector_type(count) aligned(sizeof(::tilekey::ExtVector<count>))
+template <int count>
+struct ExtVector {
+    static_assert(never<ExtVector>, "ext_vector_type needs CXX=clang++");
+};
+#endif
+
 } // namespace tilekey
 
 #endif

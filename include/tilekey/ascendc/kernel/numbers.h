@@ -30,6 +30,15 @@ struct Narrow {
             return static_cast<float>(tk_scalar_load(dtype, &bits, 0).real);
     }
 
+    // Threads mark global memory volatile. As templates, these leave the type trivial.
+    template <typename = void>
+    Narrow(const volatile Narrow &other) : bits(other.bits) {}
+    template <typename = void>
+    void operator=(Narrow other) volatile { // NOLINT(misc-unconventional-assign-operator)
+        bits = other.bits;
+    }
+    operator float() const volatile { return static_cast<Narrow>(*this); }
+
     Narrow &operator+=(float other) { return *this = *this + other; }
     Narrow &operator-=(float other) { return *this = *this - other; }
     Narrow &operator*=(float other) { return *this = *this * other; }
