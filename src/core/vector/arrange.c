@@ -5,10 +5,25 @@
 
 /* ---- Brcb ---- */
 
-/* Each element of the source becomes a block, and the mask plays no part. */
+/* Before the 950 the call sets every bit of the mask. Counter mode outlasts it, but plays no part. */
+static bool start_walk(const tk_vector_job *job, tk_walk *walk) {
+    tk_core *core = job->core;
+    const tk_mask all = {TK_MASK_ALL, {0}}, everything = {TK_MASK_COUNTER, {UINT64_MAX}};
+    const tk_mask before = tk_vector_mask(core);
+    const tk_repeats *repeats = job->args->repeats;
+    bool counts = before.kind == TK_MASK_COUNTER && repeats && repeats->mask.kind == TK_MASK_STICKY;
+    bool resets = !core->rules->has_registers;
+    if (counts)
+        tk_mask_keep(core, &all);
+    if (!tk_walk_init(walk, job, job->bits))
+        return false;
+    return !(counts || resets) || tk_mask_keep(core, !counts ? &all : resets ? &everything : &before);
+}
+
+/* Each element of the source becomes a block. */
 static bool walk_blocks(const tk_vector_job *job, tk_walk *walk, size_t *elements) {
     const tk_vector_args *args = job->args;
-    if (!tk_walk_init(walk, job, job->bits))
+    if (!start_walk(job, walk))
         return false;
     size_t times = args->repeats ? args->repeats->times : 0;
     *elements = args->repeats ? times * TK_REPEAT_BLOCKS : args->count;
@@ -63,8 +78,6 @@ void tk_run_brcb(tk_vector_job *job) {
     tk_walked dst;
     if (!tk_job_expects(job, &args->dst, "dst", job->dtype) || !walk_blocks(job, &walk, &elements))
         return;
-    if (!core->rules->has_registers)
-        tk_mask_keep(core, &(tk_mask){TK_MASK_ALL, {0}});
     tk_walked_init(&dst, &walk, &args->dst, "dst", job->bits, args->repeats ? &args->repeats->dst : NULL);
     /* The 310P spreads blocks apart with the scalar pipe, which first waits for all the others. */
     if (core->checked && core->platform->family == TK_FAMILY_310P && dst.block_stride > TK_BLOCK_BYTES)

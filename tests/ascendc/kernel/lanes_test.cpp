@@ -197,6 +197,19 @@ TEST(compare_and_select) {
     });
 }
 
+TEST(brcb_keeps_counter_mode) {
+    Rig().passes([] {
+        auto a = counting<float>(8), spread = filled<float>(64), dst = filled<float>(128);
+        SetMaskCount();
+        Brcb(spread, a, 1, {1, 8});
+        SetVectorMask<float, MaskMode::COUNTER>(0, 70);
+        Duplicate<float, false>(dst, 3, MASK_PLACEHOLDER, 1, 1, 8);
+        SetMaskNorm();
+        ResetMask();
+        EXPECT_EACH(dst, 128, i < 70 ? 3 : -7);
+    });
+}
+
 TEST(fills_and_copies) {
     Rig().passes([] {
         auto a = counting<float>(256), dst = filled<float>(256);
