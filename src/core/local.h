@@ -18,6 +18,7 @@ typedef enum tk_buffer_state {
 typedef struct tk_local_buffer {
     tk_view view; /* in checked mode, each allocation has a new lease */
     tk_buffer_state state;
+    bool is_waiting;        /* for a DeQue. Unchecked, it may have been freed meanwhile */
     uint64_t ticket;        /* its place in the queue */
     tk_call_site last_use;  /* the call that gave it its state */
     tk_clock signal;        /* what the pipe that takes it next may count on */

@@ -86,7 +86,7 @@ void tk_queue_set_kind(tk_core *core, tk_queue queue, tk_queue_kind kind) {
 }
 
 static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
-    TK_ASSERT(buffer->state != TK_BUFFER_HELD);
+    TK_ASSERT(buffer->state != TK_BUFFER_HELD || !core->checked);
     buffer->state = TK_BUFFER_HELD;
     if (core->checked) {
         buffer->last_use = tk_call_here(core);
@@ -104,15 +104,21 @@ static void give_up(tk_core *core, tk_local_buffer *buffer, tk_buffer_state stat
     }
 }
 
+/* NULL if `view` is none of the queue's. */
+static tk_local_buffer *buffer_in(tk_core *core, const tk_queue_state *queue, const tk_view *view) {
+    tk_local_buffer *buffer = tk_buffer_of(core, view);
+    return buffer && buffer >= queue->buffers && buffer < queue->buffers + queue->count ? buffer : NULL;
+}
+
 /* The buffer of `queue` that the kernel holds as `view`. NULL if the block has failed. */
 static tk_local_buffer *held_buffer(tk_core *core, const tk_queue_state *queue, const tk_view *view) {
-    tk_local_buffer *buffer = tk_buffer_of(core, view);
-    if (!buffer || buffer < queue->buffers || buffer >= queue->buffers + queue->count)
+    tk_local_buffer *buffer = buffer_in(core, queue, view);
+    if (!buffer)
         tk_call_fault(core, TK_FINDING(QUEUE_MISUSE), "give a buffer back to the queue that it came from",
                       "the view is not a buffer of this queue");
     else if (core->checked)
         tk_local_check_held(core, view, "the view");
-    else if (buffer->state != TK_BUFFER_HELD)
+    else if (buffer->state != TK_BUFFER_HELD || buffer->is_waiting)
         tk_call_fault(core, TK_FINDING(QUEUE_MISUSE),
                       "take a buffer through AllocTensor, EnQue, DeQue and FreeTensor",
                       "the buffer is %s already", buffer->state == TK_BUFFER_FREE ? "free" : "queued");
@@ -151,6 +157,7 @@ void tk_queue_enque(tk_core *core, tk_queue queue, tk_view buffer) {
         return;
     }
     state->waiting++;
+    held->is_waiting = true;
     held->ticket = state->tickets++;
     give_up(core, held, TK_BUFFER_QUEUED, filler(state));
 }
@@ -160,8 +167,9 @@ tk_view tk_queue_deque(tk_core *core, tk_queue queue) {
     if (!state)
         return (tk_view){0};
     for (tk_local_buffer *buffer = state->buffers; buffer < state->buffers + state->count; buffer++)
-        if (buffer->state == TK_BUFFER_QUEUED && buffer->ticket == state->tickets - state->waiting) {
+        if (buffer->is_waiting && buffer->ticket == state->tickets - state->waiting) {
             state->waiting--;
+            buffer->is_waiting = false;
             return take(core, buffer, drainer(state));
         }
     TK_ASSERT(state->waiting == 0); /* the queued buffers hold the last tickets, with none missing */
@@ -171,7 +179,12 @@ tk_view tk_queue_deque(tk_core *core, tk_queue queue) {
 
 void tk_queue_free(tk_core *core, tk_queue queue, tk_view buffer) {
     tk_queue_state *state = begin(core, "FreeTensor", queue);
-    tk_local_buffer *held = state ? held_buffer(core, state, &buffer) : NULL;
-    if (held)
-        give_up(core, held, TK_BUFFER_FREE, drainer(state));
+    if (!state)
+        return;
+    /* The device only marks it free, whatever it was. One that waits in the queue goes on waiting. */
+    tk_local_buffer *freed = core->as_device && !core->checked ? buffer_in(core, state, &buffer) : NULL;
+    if (freed)
+        freed->state = TK_BUFFER_FREE;
+    else if ((freed = held_buffer(core, state, &buffer)))
+        give_up(core, freed, TK_BUFFER_FREE, drainer(state));
 }

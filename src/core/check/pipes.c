@@ -105,15 +105,17 @@ static bool is_raised(const tk_pipes *pipes, tk_pipe from, tk_pipe to, uint32_t 
     return pipes->raised[from][to] >> id & 1;
 }
 
-static void report_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id, const char *problem) {
-    tk_call_fault(core, TK_FINDING(UNPAIRED_FLAG),
-                  "follow each SetFlag with one WaitFlag of the same pipes and id",
-                  "flag %" PRIu32 " from %s to %s %s", id, tk_pipe_name(from), tk_pipe_name(to), problem);
+static void report_flag(tk_core *core, bool fails, tk_pipe from, tk_pipe to, uint32_t id,
+                        const char *problem) {
+    (void)TK_CALL_REPORT(fails, core, TK_FINDING(UNPAIRED_FLAG),
+                         "follow each SetFlag with one WaitFlag of the same pipes and id",
+                         "flag %" PRIu32 " from %s to %s %s", id, tk_pipe_name(from), tk_pipe_name(to),
+                         problem);
 }
 
 void tk_pipes_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
     if (is_raised(core->pipes, from, to, id)) {
-        report_flag(core, from, to, id, "is set already");
+        report_flag(core, true, from, to, id, "is set already");
         return;
     }
     core->pipes->raised[from][to] |= 1u << id;
@@ -122,7 +124,7 @@ void tk_pipes_set_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
 
 void tk_pipes_wait_flag(tk_core *core, tk_pipe from, tk_pipe to, uint32_t id) {
     if (!is_raised(core->pipes, from, to, id)) {
-        report_flag(core, from, to, id, "is not set, so the device would wait for ever");
+        report_flag(core, true, from, to, id, "is not set, so the device would wait for ever");
         return;
     }
     core->pipes->raised[from][to] &= ~(1u << id);
@@ -163,7 +165,8 @@ void tk_pipes_check_end(tk_core *core) {
             if (pipes->raised[from][to]) {
                 uint32_t id = (uint32_t)__builtin_ctz(pipes->raised[from][to]);
                 tk_call_recall(core, pipes->flags[from][to][id].site);
-                report_flag(core, from, to, id, "is never waited for");
+                /* Shipped kernels end so and get their results right; the vendor's sanitizer only warns. */
+                report_flag(core, !core->as_device, from, to, id, "is never waited for");
             }
     for (uint32_t id = 0; id <= TK_CORE_MAX_MUTEX_ID; id++)
         if (pipes->mutexes[id].locked) {

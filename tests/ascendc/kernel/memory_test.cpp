@@ -299,3 +299,26 @@ TEST(a_kernels_own_pool_places_its_buffers) {
         queue.FreeTensor(tensor);
     });
 }
+
+TEST(a_buffer_that_is_freed_in_its_queue_still_arrives_unless_checked) {
+    auto kernel = [] {
+        TPipe pipe;
+        TQue<TPosition::VECIN, 1> queue;
+        pipe.InitBuffer(queue, 2, 32);
+        LocalTensor<float> sent = queue.AllocTensor<float>();
+        sent.SetValue(0, 5);
+        queue.EnQue(sent);
+        queue.FreeTensor(sent);
+        LocalTensor<float> received = queue.DeQue<float>();
+        ck_assert(received.GetValue(0) == 5);
+        queue.FreeTensor(received);
+    };
+    ck_assert_str_eq(Rig().run(false, kernel).c_str(), "");
+    EXPECT_PART(Rig().run(true, kernel), "FreeTensor");
+}
+
+TEST(a_flag_that_is_left_set_is_a_warning) {
+    Rig rig;
+    ck_assert_str_eq(rig.run(true, [] { SetFlag<HardEvent::V_MTE2>(EVENT_ID1); }).c_str(), "");
+    EXPECT_PART(rig.findings, "flag 1 from V to MTE2 is never waited for");
+}
