@@ -74,6 +74,7 @@ t.test("what befalls a whole file is reported, and stops no other", function()
     ["test_d.cpp"] = "struct D : testing::Test { static void SetUpTestSuite() { FAIL() << \"no setup\"; } };\n"
       .. "TEST_F(D, unready) {}\nTEST(E, fine) { EXPECT_EQ(1, 1); }",
     ["op_kernel/test_kernel.cpp"] = "TEST(Kernel, unread) { not C++ }",
+    ["op_graph/test_fusion.cpp"] = "TEST(Fusion, unread) { not C++ }",
   }, "--only", "host")
   t.contains(out, "NOT BUILT  tests/ut/test_a.cpp\n")
   t.contains(out, "Renamed")
@@ -82,7 +83,7 @@ t.test("what befalls a whole file is reported, and stops no other", function()
   t.contains(out, "FAILED     tests/ut/test_d.cpp\n")
   t.contains(out, "no setup")
   t.contains(out, "ok         E.fine\n")
-  assert(not out:find "test_kernel", out)
+  assert(not out:find "test_kernel" and not out:find "test_fusion", out)
 end)
 
 t.test("a file is built for the chip of its folder, and again after an edit", function()

@@ -27,7 +27,7 @@ static bool is_named(const char *source, const char *start) {
 
 /* A file without cases is a helper, unless its name promises some and it is not GoogleTest's `main`. */
 static bool is_test_file(const char *source, const char *text) {
-    if (is_named(source, "test_aclnn_"))
+    if (is_named(source, "test_aclnn_") || strstr(source, "/tests/ut/op_graph/"))
         return false;
     return !text || has_cases(text) || (is_named(source, "test_") && !strstr(text, "RUN_ALL_TESTS"));
 }
