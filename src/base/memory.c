@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, FIRST_CAPACITY = 8 };
+enum { CACHE_LINE = 64, FIRST_CAPACITY = 8, LARGE = 1 << 16 };
 
 static void *resize(const tk_allocator *allocator, void *block, size_t count, size_t item_size) {
     size_t size;
@@ -15,6 +15,11 @@ static void *resize(const tk_allocator *allocator, void *block, size_t count, si
 }
 
 void *tk_alloc(const tk_allocator *allocator, size_t count, size_t item_size) {
+    /* calloc leaves fresh pages alone, and most of a large shadow is never touched. */
+    size_t size;
+    if (!allocator->reallocate && !__builtin_mul_overflow(count, item_size, &size) && size >= LARGE &&
+        size <= PTRDIFF_MAX)
+        return calloc(1, size);
     void *block = resize(allocator, NULL, count, item_size);
     return block ? memset(block, 0, count * item_size) : NULL;
 }
