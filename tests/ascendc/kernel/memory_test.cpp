@@ -313,12 +313,12 @@ TEST(a_buffer_that_is_freed_in_its_queue_still_arrives_unless_checked) {
         ck_assert(received.GetValue(0) == 5);
         queue.FreeTensor(received);
     };
-    ck_assert_str_eq(Rig().run(false, kernel).c_str(), "");
+    ck_assert(Rig().run(false, kernel).empty());
     EXPECT_PART(Rig().run(true, kernel), "FreeTensor");
 }
 
 TEST(a_flag_that_is_left_set_is_a_warning) {
     Rig rig;
-    ck_assert_str_eq(rig.run(true, [] { SetFlag<HardEvent::V_MTE2>(EVENT_ID1); }).c_str(), "");
+    ck_assert(rig.run(true, [] { SetFlag<HardEvent::V_MTE2>(EVENT_ID1); }).empty());
     EXPECT_PART(rig.findings, "flag 1 from V to MTE2 is never waited for");
 }
