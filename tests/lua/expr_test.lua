@@ -60,6 +60,7 @@ t.test("finalizers that change the constants meanwhile do no harm", function()
     names["N" .. added % 50] = added % 3 > 0 and tostring(added) or nil
   end }
   collectgarbage("incremental", 1, 1000, 1)
+  collectgarbage() -- a new pause counts only from the end of a cycle
   for _ = 1, 300 do
     setmetatable({}, meddler)
     local ok, expr = pcall(tk.compile, "TILING_KEY_VAR + 1", names)

@@ -70,6 +70,7 @@ end)
 
 t.test("rules outlive their declaration under constant collection", function()
   collectgarbage("incremental", 1, 1000, 1)
+  collectgarbage() -- a new pause counts only from the end of a cycle
   local list = {}
   for i = 1, 100 do list[i] = rule("K == " .. i, tk.struct { name = "S" .. i, fields = {} }) end
   local rules = tk.rules { default = "D" .. #list, rules = list }

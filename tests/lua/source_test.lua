@@ -60,6 +60,7 @@ end)
 
 t.test("finalizers may change the options during a load", function()
   collectgarbage("incremental", 1, 1000, 1)
+  collectgarbage() -- a new pause counts only from the end of a cycle
   for _ = 1, 20 do
     local defines = { FIRST = 1 }
     for i = 1, 20 do

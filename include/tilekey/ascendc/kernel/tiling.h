@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include <tilekey/ascendc/kernel/block.h>
+#include <tilekey/ascendc/kernel/numbers.h>
 #include <tilekey/ascendc/template_constants.h>
 
 // ---- Keys ----
