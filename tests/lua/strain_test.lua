@@ -20,7 +20,6 @@ t.test("the tour survives collection at every allocation, with finalizers that u
   end
   collectgarbage("incremental", 1, 1000, 1)
   collectgarbage() -- a new pause counts only from the end of a cycle
-  collectgarbage()
   litter()
   local ok, why = pcall(dofile, "tests/lua/tour.lua")
   collectgarbage("incremental", 200, 100, 13)
