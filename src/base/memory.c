@@ -5,21 +5,24 @@
 
 enum { CACHE_LINE = 64, FIRST_CAPACITY = 8, LARGE = 1 << 16 };
 
-static void *resize(const tk_allocator *allocator, void *block, size_t count, size_t item_size) {
+/* 0 if it is too large. An empty block gets a byte, since to an allocator 0 means "free". */
+static size_t block_size(size_t count, size_t item_size) {
     size_t size;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX)
+    return __builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX ? 0 : TK_MAX(size, 1);
+}
+
+static void *resize(const tk_allocator *allocator, void *block, size_t count, size_t item_size) {
+    size_t size = block_size(count, item_size);
+    if (size == 0)
         return NULL;
-    size = TK_MAX(size, 1); /* 0 would mean "free" */
     return allocator->reallocate ? allocator->reallocate(allocator->context, block, size)
                                  : realloc(block, size);
 }
 
 void *tk_alloc(const tk_allocator *allocator, size_t count, size_t item_size) {
     /* calloc leaves fresh pages alone, and most of a large shadow is never touched. */
-    size_t size;
-    if (!allocator->reallocate && !__builtin_mul_overflow(count, item_size, &size) && size >= LARGE &&
-        size <= PTRDIFF_MAX)
-        return calloc(1, size);
+    if (!allocator->reallocate && block_size(count, item_size) >= LARGE)
+        return calloc(count, item_size);
     void *block = resize(allocator, NULL, count, item_size);
     return block ? memset(block, 0, count * item_size) : NULL;
 }

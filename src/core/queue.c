@@ -86,7 +86,7 @@ void tk_queue_set_kind(tk_core *core, tk_queue queue, tk_queue_kind kind) {
 }
 
 static tk_view take(tk_core *core, tk_local_buffer *buffer, tk_pipe pipe) {
-    TK_ASSERT(buffer->state != TK_BUFFER_HELD || !core->checked);
+    TK_ASSERT(buffer->state != TK_BUFFER_HELD || (core->as_device && !core->checked));
     buffer->state = TK_BUFFER_HELD;
     if (core->checked) {
         buffer->last_use = tk_call_here(core);

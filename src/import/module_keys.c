@@ -114,10 +114,12 @@ static const char *struct_read(const tk_module *module, uint64_t key) {
     const tk_kernel_key *branch = tk_outline_branch(outline, key);
     if (branch && branch->struct_read)
         return branch->struct_read;
-    /* At this key the read may be a header's, such as that of an atvoss schedule. */
-    const char *only = module->only_read, *traced = tk_source_struct_read(outline->source, key);
-    if (only && *only)
+    const char *only = module->only_read;
+    if (only && *only) {
+        /* At this key the read may be a header's, such as that of an atvoss schedule. */
+        const char *traced = tk_source_struct_read(outline->source, key);
         return !outline->source->read_steps.count || (traced && strcmp(traced, only) == 0) ? only : NULL;
+    }
 
     size_t index;
     const tk_template *tpl = outline->key_template;

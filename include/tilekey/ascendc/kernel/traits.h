@@ -27,7 +27,8 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::add_volatile, std::add_volatile_t, std::remove_volatile, std::remove_volatile_t, std::is_volatile,
     std::is_function, std::is_function_v, std::is_lvalue_reference, std::is_lvalue_reference_v,
     std::is_rvalue_reference, std::is_rvalue_reference_v, std::is_union, std::is_union_v, std::remove_extent,
-    std::remove_extent_t, std::ignore, std::true_type, std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
+    std::remove_extent_t, std::ignore, std::true_type, std::tuple, std::tuple_element, std::tuple_size,
+    std::tuple_size_v;
 using ::abs, ::max, ::min, ::sqrt;
 // clang-format on
 
