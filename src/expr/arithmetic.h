@@ -4,7 +4,7 @@
 #ifndef TK_EXPR_ARITHMETIC_H
 #define TK_EXPR_ARITHMETIC_H
 
-#include <stdint.h>
+#include "expr/opcodes.h"
 
 #ifndef TK_WORD_IS_VECTOR
 typedef uint64_t word;
@@ -56,6 +56,11 @@ static inline word quotient(word x, uint64_t reciprocal, unsigned shift) {
  * a range of remainders is a range of fractions, and the leading digits of r are one multiplication away. */
 static inline word fraction(word x, uint64_t high, uint64_t low) {
     return x * high + rough_high_product(x, low);
+}
+
+/* x / n % modulus, where `high` and `low` are for n * modulus. */
+static inline word digits(word x, uint64_t high, uint64_t low, uint64_t modulus) {
+    return scale_down(fraction(x, high, low) + TK_FRACTION_SLACK, modulus);
 }
 
 static inline uint64_t nonzero(uint64_t y) {

@@ -136,6 +136,13 @@ static bool is_direct(const tk_term *term) {
     return !term->first || (absorbs_operand(term) ? term->first : term)->first->kind == TK_TERM_KEY;
 }
 
+bool tk_encode_direct(const tk_term *term, tk_instruction *instruction) {
+    if (!is_direct(term))
+        return false;
+    *instruction = encode_function(term);
+    return true;
+}
+
 /* ---- Operators ---- */
 
 static void generate(generator *g, const tk_term *term, place at);
@@ -149,7 +156,9 @@ static place emit_guard(generator *g, place at) {
 
 /* False if no instruction both computes the second operand and applies the operator. */
 static bool emit_with_operand(generator *g, const tk_term *term, place at) {
-    tk_instruction operand = encode_function(term->second);
+    tk_instruction operand;
+    if (!tk_encode_direct(term->second, &operand))
+        return false;
     if (!tk_opcode_can_fault(term->opcode))
         emit(g, TK_OP_FUNCTION(operand.opcode, term->opcode), at, operand);
     else if (operand.opcode == TK_FUNCTION_FIELD)
@@ -160,7 +169,7 @@ static bool emit_with_operand(generator *g, const tk_term *term, place at) {
 }
 
 static void generate_binary(generator *g, const tk_term *term, place at) {
-    if (is_direct(term->second) && emit_with_operand(g, term, at))
+    if (emit_with_operand(g, term, at))
         return;
     place second = term->short_circuits ? emit_guard(g, at) : at;
     second.depth++;
@@ -200,13 +209,31 @@ static void generate(generator *g, const tk_term *term, place at) {
     }
 }
 
+/* ---- Assembling ---- */
+
+static tk_expr_shape find_shape(tk_term_builder *builder, const tk_term *term, tk_shortcut *shortcut) {
+    if (is_direct(term))
+        return term->kind == TK_TERM_TEST ? TK_SHAPE_ONE_TEST : TK_SHAPE_BYTECODE;
+    if ((*shortcut = tk_shortcut_set(builder, term)).evaluate)
+        return TK_SHAPE_SET;
+    if ((*shortcut = tk_shortcut_sum(builder, term)).evaluate)
+        return TK_SHAPE_SUM;
+    if ((*shortcut = tk_shortcut_decision(builder, term)).evaluate)
+        return TK_SHAPE_DECISION;
+    return TK_SHAPE_BYTECODE;
+}
+
 static tk_expr *assemble(const generator *g, const tk_term *term) {
-    tk_decision decision;
-    size_t code_size = g->count * sizeof *g->code, decision_size = tk_decision_build(&decision, term);
-    tk_expr *expr = tk_alloc(&g->arena->allocator, 1, sizeof *expr + code_size + decision_size);
+    tk_term_builder builder = {.arena = g->arena};
+    tk_shortcut shortcut = {0};
+    tk_expr_shape shape = find_shape(&builder, term, &shortcut);
+    if (builder.out_of_memory)
+        return NULL;
+    size_t code_size = g->count * sizeof *g->code;
+    tk_expr *expr = tk_alloc(&g->arena->allocator, 1, sizeof *expr + code_size + shortcut.size);
     if (!expr)
         return NULL;
-    *expr = (tk_expr){.shape = TK_SHAPE_BYTECODE,
+    *expr = (tk_expr){.shape = shape,
                       .may_fault = term->may_fault,
                       .value_slots = g->value_slots,
                       .guard_slots = g->guard_slots,
@@ -218,13 +245,12 @@ static tk_expr *assemble(const generator *g, const tk_term *term) {
     if (last->opcode == TK_OP_FUNCTION(TK_FUNCTION_TEST, TK_MODE_APPLY))
         last[-1].then = TK_THEN_FINAL_TEST;
 
-    if (term->kind == TK_TERM_TEST && is_direct(term)) {
-        expr->shape = TK_SHAPE_ONE_TEST;
+    if (shape == TK_SHAPE_ONE_TEST) {
         expr->one_test.mask = term->test.probe.mask;
         expr->one_test.factor = term->test.probe.modulus ? g->code->a : 1;
-    } else if (decision_size) {
-        expr->shape = TK_SHAPE_DECISION;
-        expr->decision = memcpy(&expr->code[g->count], &decision, decision_size);
+    } else if (shortcut.evaluate) {
+        expr->shortcut.evaluate = shortcut.evaluate;
+        expr->shortcut.constants = memcpy(&expr->code[g->count], shortcut.constants, shortcut.size);
     }
     return expr;
 }

@@ -11,8 +11,7 @@ static uint64_t round_down_to_mask(uint64_t limit, uint64_t mask) {
     return (limit | tk_fill_down(limit & ~mask)) & mask;
 }
 
-/* The next value with only bits of `mask`, which must exist. */
-static uint64_t successor(uint64_t value, uint64_t mask) {
+uint64_t tk_successor(uint64_t value, uint64_t mask) {
     return ((round_down_to_mask(value, mask) | ~mask) + 1) & mask;
 }
 
@@ -26,7 +25,7 @@ static const tk_term *make_test(tk_term_builder *builder, const tk_term *x, tk_r
     uint64_t top = round_down_to_mask(TK_MIN(x->max, test.probe.modulus - 1), mask);
     if (test.low > top)
         return tk_term_after(builder, x, test.negated);
-    test.low = test.low ? successor(test.low - 1, mask) : 0;
+    test.low = test.low ? tk_successor(test.low - 1, mask) : 0;
     test.high = round_down_to_mask(TK_MIN(test.high, top), mask);
     if (test.low > test.high)
         return tk_term_after(builder, x, test.negated);
@@ -34,7 +33,7 @@ static const tk_term *make_test(tk_term_builder *builder, const tk_term *x, tk_r
         return tk_term_after(builder, x, !test.negated);
 
     if (test.negated && test.low == 0)
-        test = (tk_range_test){test.probe, successor(test.high, mask), top, false};
+        test = (tk_range_test){test.probe, tk_successor(test.high, mask), top, false};
     else if (test.negated && test.high == top)
         test = (tk_range_test){test.probe, 0, round_down_to_mask(test.low - 1, mask), false};
 
@@ -155,7 +154,7 @@ static bool intersect_ranges(tk_range_test *a, tk_range_test b) {
         a->low = TK_MAX(a->low, b.low);
         a->high = TK_MIN(a->high, b.high);
     } else if (a->negated) {
-        if (b.low > successor(a->high, mask) || a->low > successor(b.high, mask))
+        if (b.low > tk_successor(a->high, mask) || a->low > tk_successor(b.high, mask))
             return false;
         a->low = TK_MIN(a->low, b.low);
         a->high = TK_MAX(a->high, b.high);

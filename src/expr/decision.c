@@ -1,7 +1,17 @@
-#include "expr/decision.h"
-
+/* The shortcut for a few tests of the key, joined by && and ||. All are made, and their outcomes index a
+ * truth table. */
 #include "expr/arithmetic.h"
 #include "expr/program.h"
+
+/* The truth table has 64 rows. */
+enum { MOST_TESTS = 6 };
+
+typedef struct tk_decision {
+    uint64_t truth_table;
+    struct {
+        uint64_t a, b, c, d; /* as in an instruction */
+    } tests[];               /* the masked ones, and then those of digits */
+} tk_decision;
 
 /* ---- Deciding ---- */
 
@@ -29,14 +39,13 @@ static inline __attribute__((always_inline)) uint64_t decide(const tk_decision *
 /* clang-format on */
 
 #define DEFINE_DECIDER(masked, count)                                                                        \
-    static tk_status decide_##masked##_of_##count(const tk_decision *decision, uint64_t key,                 \
-                                                  uint64_t *value) {                                         \
+    static tk_status decide_##masked##_of_##count(const void *decision, uint64_t key, uint64_t *value) {     \
         *value = decide(decision, key, masked, count);                                                       \
         return TK_OK;                                                                                        \
     }
 SHAPES(DEFINE_DECIDER)
 
-static tk_decide_fn *decider_for(int masked, int count) {
+static tk_shortcut_fn *decider_for(int masked, int count) {
 #define RETURN_DECIDER(its_masked, its_count)                                                                \
     if (masked == (its_masked) && count == (its_count))                                                      \
         return decide_##its_masked##_of_##its_count;
@@ -91,14 +100,16 @@ static uint64_t tabulate(survey *found, const tk_term *term) {
     }
 }
 
-TK_COMPACT size_t tk_decision_build(tk_decision *decision, const tk_term *term) {
-    enum { MOST_TERMS = 4 * TK_DECISION_MOST_TESTS };
+TK_COMPACT tk_shortcut tk_shortcut_decision(tk_term_builder *builder, const tk_term *term) {
+    enum { MOST_TERMS = 4 * MOST_TESTS };
     survey found = {.terms_left = MOST_TERMS};
     tabulate(&found, term);
     int masked = found.next_masked, count = masked + found.next_digits;
-    decision->decide = found.terms_left < 0 ? NULL : decider_for(masked, count);
-    if (!decision->decide)
-        return 0;
+    tk_shortcut_fn *decider = found.terms_left < 0 ? NULL : decider_for(masked, count);
+    size_t size = sizeof(tk_decision) + count * sizeof *found.decision->tests;
+    tk_decision *decision = decider ? tk_term_alloc(builder, size) : NULL;
+    if (!decision)
+        return (tk_shortcut){0};
     decision->truth_table = tabulate(&(survey){decision, 0, masked, count, MOST_TERMS}, term);
-    return offsetof(tk_decision, tests) + count * sizeof *decision->tests;
+    return (tk_shortcut){decider, decision, size};
 }

@@ -101,6 +101,10 @@ tk_status tk_expr_disassemble(const tk_expr *expr, tk_write_fn *write, void *con
 }
 
 const char *tk_expr_strategy(const tk_expr *expr) {
+    if (expr->shape == TK_SHAPE_SET)
+        return "one look into a hashed set";
+    if (expr->shape == TK_SHAPE_SUM)
+        return "one sum of parts of the key";
     if (expr->shape == TK_SHAPE_DECISION)
         return "tests of the key, then a truth table";
     if (expr->shape == TK_SHAPE_ONE_TEST)

@@ -9,6 +9,8 @@ library_sources += files(
   'lexer.c',
   'optimiser.c',
   'parser.c',
+  'set.c',
+  'sum.c',
   'term.c',
   'vm.c',
   'warnings.c',

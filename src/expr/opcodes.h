@@ -25,7 +25,7 @@
     X(QUOTIENT,   quotient(x, a, shift),                            __VA_ARGS__)                             \
     X(REMAINDER,  x - quotient(x, a, shift) * b,                    __VA_ARGS__)                             \
     /* x / n % c, where `a` and `d` are the reciprocal of n * c. */                                          \
-    X(DIGITS,     scale_down(fraction(x, a, d) + TK_FRACTION_SLACK, c), __VA_ARGS__)                         \
+    X(DIGITS,     digits(x, a, d, c),                               __VA_ARGS__)                             \
     /* Every comparison with a constant. The range wraps, so it can be the outside of another. */            \
     X(TEST,       TK_TEST_FORMULA,                                  __VA_ARGS__)                             \
     X(DIGIT_TEST, within(fraction(x, a, d), b, c),                  __VA_ARGS__)

@@ -2,10 +2,16 @@
 #ifndef TK_EXPR_PROGRAM_H
 #define TK_EXPR_PROGRAM_H
 
-#include "expr/decision.h"
+#include "expr/shortcut.h"
 
 /* How tk_expr_eval goes about it. Batches always run the bytecode. */
-typedef enum tk_expr_shape { TK_SHAPE_ONE_TEST, TK_SHAPE_DECISION, TK_SHAPE_BYTECODE } tk_expr_shape;
+typedef enum tk_expr_shape {
+    TK_SHAPE_ONE_TEST,
+    TK_SHAPE_BYTECODE,
+    TK_SHAPE_SET, /* from here on, the shortcuts */
+    TK_SHAPE_SUM,
+    TK_SHAPE_DECISION
+} tk_expr_shape;
 
 struct tk_expr {
     uint8_t shape;
@@ -19,7 +25,10 @@ struct tk_expr {
         struct {
             uint64_t mask, factor;
         } one_test;
-        const tk_decision *decision; /* lies after the code */
+        struct {
+            tk_shortcut_fn *evaluate;
+            const void *constants; /* these lie after the code */
+        } shortcut;
     };
     tk_allocator allocator;
     tk_instruction code[];
@@ -33,6 +42,9 @@ tk_status tk_compile_syntax(const tk_syntax *syntax, tk_arena *scratch, tk_expr 
 
 /* The constants of TK_FUNCTION_TEST or TK_FUNCTION_DIGIT_TEST. */
 tk_instruction tk_encode_test(const tk_range_test *test);
+
+/* False unless one instruction computes the term from the key. Its function is left in `opcode`. */
+bool tk_encode_direct(const tk_term *term, tk_instruction *instruction);
 
 /* Makes an instruction's constants into the locals that the formulas of opcodes.h name. */
 #define TK_UNPACK_CONSTANTS(instruction)                                                                     \

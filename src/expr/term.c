@@ -2,13 +2,17 @@
  * one field and `K * 2 + 1 - 5` one affine term. */
 #include "expr/term.h"
 
+void *tk_term_alloc(tk_term_builder *builder, size_t size) {
+    void *memory = tk_arena_alloc(builder->arena, 1, size);
+    builder->out_of_memory |= !memory;
+    return memory;
+}
+
 const tk_term *tk_term_new(tk_term_builder *builder, const tk_term *term) {
     static const tk_term stand_in = {.kind = TK_TERM_CONSTANT};
-    tk_term *stored = tk_arena_alloc(builder->arena, 1, sizeof *stored);
-    if (!stored) {
-        builder->out_of_memory = true;
+    tk_term *stored = tk_term_alloc(builder, sizeof *stored);
+    if (!stored)
         return &stand_in;
-    }
     *stored = *term;
     stored->may_fault |= term->first && term->first->may_fault;
     return stored;

@@ -76,6 +76,9 @@ tk_status tk_fold(tk_opcode opcode, uint64_t x, uint64_t y, uint64_t *result);
 
 /* ---- Values: term.c ---- */
 
+/* Zeroed memory from the builder's arena, or NULL. */
+void *tk_term_alloc(tk_term_builder *builder, size_t size);
+
 /* Stores a term as it is. */
 const tk_term *tk_term_new(tk_term_builder *builder, const tk_term *term);
 
@@ -106,6 +109,9 @@ const tk_term *tk_term_truth(tk_term_builder *builder, const tk_term *x);
 /* && for TK_OP_AND, and || for TK_OP_OR. */
 const tk_term *tk_term_logical(tk_term_builder *builder, tk_opcode opcode, const tk_term *x,
                                const tk_term *y);
+
+/* The next value with only bits of `mask`, which must exist. */
+uint64_t tk_successor(uint64_t value, uint64_t mask);
 
 /* ---- Reading ---- */
 

@@ -64,13 +64,13 @@ static inline word field_of(word x, const tk_instruction *instruction) {
 }
 
 tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value) {
+    if (__builtin_expect(expr->shape > TK_SHAPE_BYTECODE, 0))
+        return expr->shortcut.evaluate(expr->shortcut.constants, key, value);
     if (__builtin_expect(expr->shape == TK_SHAPE_ONE_TEST, 1)) {
         word part = fraction(key & expr->one_test.mask, expr->one_test.factor, expr->code->d);
         *value = within(part, expr->code->b, expr->code->c);
         return TK_OK;
     }
-    if (__builtin_expect(expr->shape == TK_SHAPE_DECISION, 0))
-        return expr->decision->decide(expr->decision, key, value);
 
     /* clang-format off */
     static const void *const handlers[TK_OP_COUNT] = {

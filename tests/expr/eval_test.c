@@ -108,6 +108,13 @@ static const struct {
     {"K != 1 && K % 7 != 0", "tests of the key, then a truth table",
      "  0  PUSH   TEST        key != 1\n"
      "  1  AND    DIGIT_TEST  key % 7 in 1..6\n"},
+    {"K != 0 && K != 1100 && K != 1101 && K != 7", "one look into a hashed set",
+     "  0  PUSH   TEST        key != 0\n"
+     "  1  AND    TEST        key not in 1100..1101\n"
+     "  2  AND    TEST        key != 7\n"},
+    {"K % 10 < (K >> 4 & 7)", "one sum of parts of the key",
+     "  0  PUSH   DIGITS      key / 1 % 10\n"
+     "  1  LT     FIELD       (key >> 4 & 0x7)\n"},
     {"((K >> 4 & 3) * 5 - 1) / 3 + K / 10 % 10 + (K << 2) + K % 10000000000", "branch-free bytecode",
      "  0  PUSH   SCALE       (key >> 4 & 0x3) * 5, plus -1\n"
      "  1  APPLY  QUOTIENT    acc / 3\n"

@@ -101,3 +101,15 @@ static tk_status compile_and_calculate(const tk_allocator *allocator, tk_error *
 TEST(compiling_survives_any_failed_allocation) {
     test_each_allocation_failure(compile_and_calculate);
 }
+
+static tk_status compile_set(const tk_allocator *allocator, tk_error *error) {
+    tk_expr *expr;
+    tk_status status = tk_expr_compile(repeat("K == 1 || K == 30 || ", 20, "K == 500", ""),
+                                       &(tk_expr_options){.allocator = allocator}, &expr, error);
+    tk_expr_free(expr);
+    return status;
+}
+
+TEST(hashing_a_set_survives_any_failed_allocation) {
+    test_each_allocation_failure(compile_set);
+}

@@ -31,7 +31,8 @@ static void check_folding(const sample *made, const cases *expected) {
         ck_abort_msg("folding differs on %s at %" PRIu64, made->text, expected->keys[0]);
 }
 
-static void check(const sample *made) {
+/* Returns the strategy. */
+static const char *check(const sample *made) {
     tk_expr *expr;
     tk_error error;
     if (tk_expr_compile(made->text, NULL, &expr, &error) != TK_OK)
@@ -51,7 +52,9 @@ static void check(const sample *made) {
     }
     check_batches(made, expr, &expected);
     check_folding(made, &expected);
+    const char *strategy = tk_expr_strategy(expr);
     tk_expr_free(expr);
+    return strategy;
 }
 
 TEST_EACH(any_expression_agrees_with_a_tree_walk, 2) {
@@ -70,4 +73,20 @@ TEST(merged_conditions_agree_with_a_tree_walk) {
         sample_condition(&made, &seed, true);
         check(&made);
     }
+}
+
+static const struct {
+    void (*make)(sample *made, uint64_t *seed);
+    const char *strategy;
+} shortcuts[] = {{sample_sum, "one sum of parts of the key"}, {sample_list, "one look into a hashed set"}};
+
+TEST_EACH(each_shortcut_agrees_with_a_tree_walk, TK_COUNT_OF(shortcuts)) {
+    static sample made;
+    uint64_t seed = 11;
+    int taken = 0;
+    for (int i = 0; i < 5000; i++) {
+        shortcuts[_i].make(&made, &seed);
+        taken += strcmp(check(&made), shortcuts[_i].strategy) == 0;
+    }
+    ck_assert_int_gt(taken, 500);
 }

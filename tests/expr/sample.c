@@ -81,19 +81,23 @@ static const sample_node *anything(sample *made, int depth) {
     return below(made, 5) ? binary(made, symbol, x, y) : binary(made, symbol, y, x);
 }
 
-static const sample_node *comparison(sample *made, bool with_digits) {
+static const sample_node *key_part(sample *made, bool with_digits) {
     static const uint64_t masks[] = {1, 7, 7, 0xA}, divisors[] = {1, 10, 100}, moduli[] = {10, 10, 4, 100};
     const sample_node *part = key_node(made);
-    uint64_t limit = 11, choice = below(made, with_digits ? 5 : 3);
-    if (choice == 0) {
-        limit = below(made, 2) ? 12 : 4096;
-    } else if (choice < 3) {
+    uint64_t choice = below(made, with_digits ? 5 : 3);
+    if (choice == 0)
+        return part;
+    if (choice < 3) {
         part = binary(made, ">>", part, number(made, 3 * below(made, 3)));
-        part = binary(made, "&", part, number(made, PICK(masks)));
-    } else {
-        part = binary(made, "/", part, number(made, PICK(divisors)));
-        part = binary(made, "%", part, number(made, PICK(moduli)));
+        return binary(made, "&", part, number(made, PICK(masks)));
     }
+    part = binary(made, "/", part, number(made, PICK(divisors)));
+    return binary(made, "%", part, number(made, PICK(moduli)));
+}
+
+static const sample_node *comparison(sample *made, bool with_digits) {
+    const sample_node *part = key_part(made, with_digits);
+    uint64_t limit = !is(part, "K") ? 11 : below(made, 2) ? 12 : 4096;
     return binary(made, PICK(comparisons), part, number(made, below(made, limit)));
 }
 
@@ -105,6 +109,16 @@ static const sample_node *condition(sample *made, int depth, bool with_digits) {
         return unary(made, "!", x);
     const sample_node *y = condition(made, below(made, 3) ? 0 : depth - 1, with_digits);
     return binary(made, below(made, 3) ? "&&" : "||", x, y);
+}
+
+static const sample_node *sum(sample *made, int depth) {
+    static const char *const joiners[] = {"+", "+", "-", "|"}, *const scalers[] = {"*", "<<", "+"};
+    if (depth == 0 || !below(made, 4))
+        return key_part(made, true);
+    const sample_node *x = sum(made, depth - 1);
+    if (below(made, 3))
+        return binary(made, PICK(joiners), x, sum(made, depth - 1));
+    return binary(made, PICK(scalers), x, number(made, telling_number(made)));
 }
 
 static void print(tk_text *text, const sample_node *node) {
@@ -139,6 +153,27 @@ void sample_condition(sample *made, uint64_t *seed, bool with_digits) {
     made->seed = seed;
     made->node_count = 0;
     finish(made, condition(made, below(made, 4), with_digits));
+}
+
+void sample_sum(sample *made, uint64_t *seed) {
+    made->seed = seed;
+    made->node_count = 0;
+    const sample_node *x = sum(made, 3);
+    const sample_node *y = below(made, 3) ? sum(made, 2) : number(made, telling_number(made));
+    finish(made, below(made, 4) ? binary(made, PICK(comparisons), x, y) : x);
+}
+
+void sample_list(sample *made, uint64_t *seed) {
+    made->seed = seed;
+    made->node_count = 0;
+    bool leaves_out = below(made, 2);
+    const sample_node *part = key_part(made, false), *list = NULL;
+    for (uint64_t left = 2 + below(made, 1 + below(made, 70)); left > 0; left--) {
+        const char *symbol = !below(made, 40) ? PICK(comparisons) : leaves_out ? "!=" : "==";
+        const sample_node *item = binary(made, symbol, part, number(made, telling_number(made)));
+        list = list ? binary(made, leaves_out ? "&&" : "||", list, item) : item;
+    }
+    finish(made, list);
 }
 
 uint64_t sample_key(const sample *made) {

@@ -26,6 +26,12 @@ void sample_anything(sample *made, uint64_t *seed);
  * `with_digits`, of decimal digits. They often look at the same part. */
 void sample_condition(sample *made, uint64_t *seed, bool with_digits);
 
+/* Parts of the key, scaled and added, and often compared. */
+void sample_sum(sample *made, uint64_t *seed);
+
+/* One part of the key, compared with up to 70 numbers: mostly by == and ||, or by != and &&. */
+void sample_list(sample *made, uint64_t *seed);
+
 /* A key that is often on or beside one of the sample's numbers. */
 uint64_t sample_key(const sample *made);
 
