@@ -23,6 +23,8 @@ def measure(build: Path, wanted: str) -> Iterator[list[Row]]:
     # These two pin OpenBLAS to an older kernel, which would be unfair to NumPy.
     environment = {name: value for name, value in os.environ.items()
                    if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+    # By default PyTorch's idle threads spin for 200 ms, on the cores that the next contender needs.
+    environment["KMP_BLOCKTIME"] = "1"
     for program in programs:
         done = subprocess.run([*program, wanted], stdout=subprocess.PIPE, text=True, env=environment)
         if done.returncode != 0:
