@@ -54,10 +54,6 @@
 #define STACK_HANDLER(name, formula, ...)                                                                    \
     OPERATOR_HANDLER(name, stack[pc->depth + 1], acc, formula, false, TK_OK)
 
-#define START_WITH(name)                                                                                     \
-    if (pc->opcode == TK_OP_FUNCTION(TK_FUNCTION_##name, TK_MODE_PUSH))                                      \
-    goto name##_PUSH
-
 static inline word field_of(word x, const tk_instruction *instruction) {
     TK_UNPACK_CONSTANTS(instruction);
     return TK_FIELD_FORMULA;
@@ -86,13 +82,9 @@ tk_status tk_expr_eval(const tk_expr *expr, uint64_t key, uint64_t *value) {
     uint8_t guards[TK_VM_SLOTS];
     guards[0] = 1;
 
-    /* The commonest first instructions are reached without a dispatch. */
-    if (__builtin_expect(pc->opcode != TK_OP_FUNCTION(TK_FUNCTION_FIELD, TK_MODE_PUSH), 0)) {
-        START_WITH(DIGITS);
-        START_WITH(TEST);
-        START_WITH(QUOTIENT);
+    /* The commonest first instruction is reached without a dispatch. */
+    if (__builtin_expect(pc->opcode != TK_OP_FUNCTION(TK_FUNCTION_FIELD, TK_MODE_PUSH), 0))
         goto *handlers[pc->opcode];
-    }
     acc = field_of(key, pc);
     NEXT();
 
