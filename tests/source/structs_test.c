@@ -57,6 +57,13 @@ static const struct {
      "BEGIN_TILING_DATA_DEF(S) TILING_DATA_FIELD_DEF(int, a) TILING_DATA_FIELD_DEF_STRUCT(In, b);\n"
      "TILING_DATA_FIELD_DEF_ARR(int16_t, N, c); int get() { return 1; } TILING_DATA_FIELD_DEF_STRUCT(SoftMaxTiling, d); END_TILING_DATA_DEF",
      "a@0 b@8 c@16 d@24 =88"},
+    {"struct In { int16_t x[3]; }; template <bool A, bool B = false> struct TilingData { char a;\n"
+     "  typename std::conditional<A && !B, In, std::nullptr_t>::type b; typename std::conditional<B, In, std::nullptr_t>::type c;\n"
+     "  std::conditional_t<B, Unknown, typename std::conditional<(sizeof(In) > 4), char, int>::type> d; char e; };\n"
+     "using S = TilingData<true>;",
+     "a@0 b@2 c@8 d@16 e@17 =24"},
+    {"template <int N> struct PartTilingData { int16_t x[N]; }; struct S { PartTilingData<3> a, b; int c; };",
+     "a@0 b@6 c@12 =16"},
 };
 
 TEST_EACH(structs_are_laid_out_as_the_compiler_does, TK_COUNT_OF(layouts)) {
@@ -81,6 +88,10 @@ static const struct {
     {"struct S { long double a; };", "no TilingData holds"},
     {"struct S { std::vector<int> a; };", "C++ template 'vector'"},
     {"template <int N> struct T { int a[N]; }; using S = T<2>;", "C++ template 'T'"},
+    {"struct S { std::conditional_t<N, int, char> a; };", "C++ template 'conditional_t'"},
+    {"struct S { std::conditional<true, int, char> a; };", "C++ template 'conditional'"},
+    {"struct S { std::conditional<true, B, char>::type::Inner a; };", "C++ template 'conditional'"},
+    {"struct S { std::conditional_t<, , > a; };", "C++ template 'conditional_t'"},
     {"struct B {}; struct S : virtual B { int a; };", "the base at 'virtual'"},
     {"struct S { alignas(N) int a; };", "unknown constant 'N'"},
     {"typedef int A __attribute__((aligned(8))); struct S { A a; };", "aligned typedef 'A'"},

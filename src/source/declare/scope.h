@@ -112,6 +112,11 @@ const tk_token *tk_template_item_name(tk_unit *unit, tk_phrase param);
 /* The struct that `arguments`, which are read in `scope`, make of a pattern. */
 tk_type tk_instantiate(tk_unit *unit, tk_scope *scope, tk_struct_template *pattern, tk_phrase arguments);
 
+/* The type that std::conditional or conditional_t gives. `after` follows the arguments. False if `name` is
+ * neither, or its condition is unknown. */
+bool tk_choose_type(tk_unit *unit, tk_scope *scope, const tk_token *name, tk_phrase arguments,
+                    tk_phrase after, tk_type *type);
+
 /* ---- atvoss.c ---- */
 
 /* Works out ARGUMENT::SIZE, where `argument`, which may be NULL, is a graph. False if it is none. */

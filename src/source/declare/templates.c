@@ -1,4 +1,6 @@
 /* C++ templates of structs, as far as TilingData uses them: with types and numbers, and no specialisation. */
+#include <string.h>
+
 #include "source/declare/scope.h"
 
 tk_phrase tk_take_template_item(tk_unit *unit, tk_phrase *list) {
@@ -68,4 +70,30 @@ tk_type tk_instantiate(tk_unit *unit, tk_scope *scope, tk_struct_template *patte
     unit->instances--;
     tk_unit_leave(unit);
     return type;
+}
+
+/* Whether the name and what follows its arguments are `conditional_t` alone, or `conditional` and `::type`.
+ */
+static bool names_choice(const tk_token *name, tk_phrase after) {
+    if (strcmp(name->symbol->text, "conditional") == 0 && tk_phrase_accept(&after, W_SCOPE) &&
+        after.at < after.end && strcmp(after.at++->symbol->text, "type") == 0)
+        return tk_phrase_word(after, 0) != W_SCOPE;
+    return strcmp(name->symbol->text, "conditional_t") == 0 && tk_phrase_word(after, 0) != W_SCOPE;
+}
+
+bool tk_choose_type(tk_unit *unit, tk_scope *scope, const tk_token *name, tk_phrase arguments,
+                    tk_phrase after, tk_type *type) {
+    if (!names_choice(name, after))
+        return false;
+    tk_phrase condition = tk_take_template_item(unit, &arguments);
+    tk_phrase then = tk_take_template_item(unit, &arguments),
+              otherwise = tk_take_template_item(unit, &arguments);
+    if (arguments.at < arguments.end || then.at == then.end || otherwise.at == otherwise.end ||
+        !tk_unit_enter(unit, name->location))
+        return false;
+    tk_value holds = tk_whole_constant(unit, scope, condition);
+    if (!holds.cause.what)
+        *type = tk_whole_type(unit, scope, holds.bits ? then : otherwise, TK_STRUCT_PLAIN);
+    tk_unit_leave(unit);
+    return !holds.cause.what;
 }

@@ -92,13 +92,16 @@ bool tk_take_type(tk_unit *unit, tk_scope *scope, tk_phrase *span, tk_struct_sty
     const tk_token *opening = span->at;
     if (type->cause.what && tk_phrase_word(*span, 0) == '<' && tk_phrase_take_angles(unit, span)) {
         /* Kernels are full of templates, and reading each again would take long. */
-        bool is_wanted = type->pattern && span->at[-1].symbol->word == '>' &&
-                         tk_phrase_word(*span, 0) != W_SCOPE &&
-                         (unit->wants_instances || strcasestr(name->symbol->text, "tilingdata"));
-        *type = is_wanted ? tk_instantiate(unit, scope, type->pattern, (tk_phrase){opening + 1, span->at - 1})
-                          : (tk_type){.cause = {"cannot lay out the C++ template", name, false},
-                                      .is_not_data = !entity};
-        tk_scope_take_name(unit, scope, span, &name);
+        bool is_closed = span->at[-1].symbol->word == '>';
+        tk_phrase arguments = {opening + 1, span->at - 1};
+        if (is_closed && type->pattern && tk_phrase_word(*span, 0) != W_SCOPE &&
+            (unit->wants_instances || strcasestr(name->symbol->text, "tilingdata")))
+            *type = tk_instantiate(unit, scope, type->pattern, arguments);
+        else if (!is_closed || entity || !tk_choose_type(unit, scope, name, arguments, *span, type))
+            *type =
+                (tk_type){.cause = {"cannot lay out the C++ template", name, false}, .is_not_data = !entity};
+        if (tk_phrase_word(*span, 0) == W_SCOPE)
+            tk_scope_take_name(unit, scope, span, &name);
     }
     skip_qualifiers(span);
     return true;

@@ -79,6 +79,7 @@ static const struct {
     {"ASCENDC_TPL_SHARED_KERNEL_TYPE", BUILTIN_CONSTANT, 6},
     {"size_t", BUILTIN_SCALAR, TK_FIELD_UINT64},
     {"uintptr_t", BUILTIN_SCALAR, TK_FIELD_UINT64},
+    {"nullptr_t", BUILTIN_SCALAR, TK_FIELD_UINT64},
     {"intptr_t", BUILTIN_SCALAR, TK_FIELD_INT64},
     {"ptrdiff_t", BUILTIN_SCALAR, TK_FIELD_INT64},
     {"ssize_t", BUILTIN_SCALAR, TK_FIELD_INT64},
