@@ -13,7 +13,7 @@ TK_BEGIN_DECLS
 
 /* What is fixed of one input tensor. The rest is drawn. */
 typedef struct tk_sweep_input {
-    size_t operand; /* the IR index; with `plan_only`, one past the inputs describes an output */
+    size_t operand; /* the IR index; one past the inputs describes an output */
     tk_dtype dtype; /* or TK_DTYPE_UNDEFINED */
     bool has_format, has_shape;
     tk_format format;

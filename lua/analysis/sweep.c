@@ -140,11 +140,8 @@ static void read_options(const tk_lua_table *root, const tk_op *op, tk_sweep_opt
     options->inputs = inputs;
     if (tk_lua_table_child(root, "inputs", &child))
         read_patterns(&child, op, 0, tk_op_input_count(op), inputs, options);
-    if (tk_lua_table_child(root, "outputs", &child)) {
-        if (!options->plan_only)
-            tk_lua_table_fail(root, "outputs are described only with plan_only");
+    if (tk_lua_table_child(root, "outputs", &child))
         read_patterns(&child, op, tk_op_input_count(op), tk_op_output_count(op), inputs, options);
-    }
     if (tk_lua_table_child(root, "attrs", &child))
         read_attrs(&child, op, options);
     if (tk_lua_table_child(root, "range", &child))

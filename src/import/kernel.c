@@ -15,34 +15,6 @@ static const char *plain_name(tk_scratchpad *scratch, const char *file) {
     return tk_scratch_copy(scratch, name, apt ? (size_t)(apt - name) : strcspn(name, "."));
 }
 
-/* Beside NAME.cpp, the 950's kernel is NAME_apt.cpp or arch35/NAME.cpp. */
-static int rank(tk_builder *builder, const char *file, const tk_host *host) {
-    tk_family family = host->platform->family;
-    bool is_apt = strstr(tk_path_name(file), "_apt.");
-    tk_fit fit = !is_apt                   ? tk_layout_fit(file, family)
-                 : family == TK_FAMILY_950 ? FIT_THIS_CHIP
-                                           : FIT_OTHER_CHIP;
-    bool is_named = host->name && tk_is_spelling_of(host->name, plain_name(&builder->scratch, file));
-    if (!tk_stamps_see_file(&builder->stamps, file) ||
-        (!is_named && !tk_glance_read(&builder->scratch, file, "__global__")))
-        return 0;
-    return 1 + 2 * (int)fit + is_named;
-}
-
-const char *tk_kernel_find(tk_builder *builder, const char *folder, const tk_host *host) {
-    tk_paths files = {0};
-    tk_layout_sources(&builder->scratch, &builder->stamps,
-                      tk_scratch_format(&builder->scratch, "%s/op_kernel", folder), &files);
-    const char *best = NULL;
-    int best_rank = 0;
-    for (size_t i = 0; i < files.count; i++) {
-        int file_rank = rank(builder, files.items[i], host);
-        best = file_rank > best_rank ? files.items[i] : file_rank == best_rank ? NULL : best;
-        best_rank = TK_MAX(best_rank, file_rank);
-    }
-    return best;
-}
-
 /* ---- The entry point ---- */
 
 /* The declaration that has `global` in it. Its name follows the `void`. */
@@ -69,6 +41,40 @@ tk_entry_point tk_kernel_find_entry(tk_builder *builder, const char *file, const
     if (!entry.name)
         entry.name = plain_name(&builder->scratch, file);
     return entry;
+}
+
+/* ---- The file ---- */
+
+/* Beside NAME.cpp, the 950's kernel is NAME_apt.cpp or arch35/NAME.cpp. Where no file has the operator's
+ * name, an entry point may. */
+static int rank(tk_builder *builder, const char *file, const tk_host *host) {
+    tk_family family = host->platform->family;
+    bool is_apt = strstr(tk_path_name(file), "_apt.");
+    tk_fit fit = !is_apt                   ? tk_layout_fit(file, family)
+                 : family == TK_FAMILY_950 ? FIT_THIS_CHIP
+                                           : FIT_OTHER_CHIP;
+    bool is_named = host->name && tk_is_spelling_of(host->name, plain_name(&builder->scratch, file));
+    if (!tk_stamps_see_file(&builder->stamps, file) ||
+        (!is_named && !tk_glance_read(&builder->scratch, file, "__global__")))
+        return 0;
+    bool has_named_entry =
+        !is_named && host->name &&
+        tk_is_spelling_of(host->name, tk_kernel_find_entry(builder, file, host->name).name);
+    return 1 + 4 * (int)fit + 2 * is_named + has_named_entry;
+}
+
+const char *tk_kernel_find(tk_builder *builder, const char *folder, const tk_host *host) {
+    tk_paths files = {0};
+    tk_layout_sources(&builder->scratch, &builder->stamps,
+                      tk_scratch_format(&builder->scratch, "%s/op_kernel", folder), &files);
+    const char *best = NULL;
+    int best_rank = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        int file_rank = rank(builder, files.items[i], host);
+        best = file_rank > best_rank ? files.items[i] : file_rank == best_rank ? NULL : best;
+        best_rank = TK_MAX(best_rank, file_rank);
+    }
+    return best;
 }
 
 /* ---- Reading ---- */

@@ -162,7 +162,8 @@ static tk_status infer(module_run *run, tk_tiling *tiling) {
         if (tk_tiling_output_count(tiling, i) && !(output->follow & TK_FOLLOW_SHAPE))
             return TK_FAIL(
                 run->error, TK_NOT_FOUND,
-                "its sources have no InferShape to give output '%s' a shape: describe every output in the call",
+                "its sources have no InferShape to give output '%s' a shape: describe every output in the call, "
+                "which on the command line is --out",
                 output->name);
     TK_TRY(tk_module_judge(&run->log, run->module->entry->infer(host, &run->call), "inference", run->error));
 

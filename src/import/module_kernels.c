@@ -108,8 +108,8 @@ static tk_status find_kernel(const tk_tiling *tiling, const tk_operand_type *typ
     if (!kernels->file)
         return TK_FAIL(
             error, TK_NO_KERNEL,
-            "its op_kernel has no file with a __global__ function for %s, or several; name the one to use "
-            "after the operator",
+            "its op_kernel has no file with a __global__ function for %s, or several of which none is the "
+            "operator's: call the file, or that function, as the operator is called",
             tiling->platform->name);
     if (tiling->platform->family != tiling->op->imported_for.family)
         return TK_FAIL(error, TK_UNSUPPORTED, "its kernel was chosen for %s; import it again for %s",

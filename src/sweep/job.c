@@ -62,10 +62,15 @@ bool tk_sweep_may_proceed(tk_sweeper *sweeper) {
     return sweeper->status == TK_OK;
 }
 
-tk_call tk_sweep_call(const tk_sweeper *sweeper, const tk_drawn_case *tried, const tk_input *inputs) {
+tk_call tk_sweep_call(const tk_sweeper *sweeper, const tk_drawn_case *tried, const tk_input *tensors) {
+    size_t count = 0;
+    while (count < tried->input_count && tried->inputs[count].operand < tk_op_input_count(sweeper->op))
+        count++;
     return (tk_call){.struct_size = sizeof(tk_call),
-                     .inputs = inputs,
-                     .input_count = tried->input_count,
+                     .inputs = tensors,
+                     .input_count = count,
+                     .outputs = count < tried->input_count ? tensors + count : NULL,
+                     .output_count = tried->input_count - count,
                      .attrs = tried->attrs,
                      .attr_count = tried->attr_count,
                      .platform = &sweeper->options.platforms[tried->platform],

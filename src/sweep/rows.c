@@ -33,7 +33,7 @@ static bool cut_to_rows(tk_sweeper *sweeper, unsigned way) {
     *cut = sweeper->current;
     unsigned choices = 0;
     bool any = false;
-    for (size_t i = 1; i < cut->input_count; i++) {
+    for (size_t i = 1; i < cut->input_count && cut->inputs[i].operand < tk_op_input_count(sweeper->op); i++) {
         tk_sweep_input *input = &cut->inputs[i];
         if (input->has_shape || input->format != TK_FORMAT_ND || input->shape.rank < 2)
             continue;

@@ -169,6 +169,8 @@ static bool fails_afresh(tk_sweeper *sweeper, tk_trial_result *result) {
 /* A smaller plan may only have been slow, or have failed for what earlier ones left in the operator's
  * statics. */
 void tk_sweep_shrink(tk_sweeper *sweeper, tk_trial_result *result) {
+    if (tk_trial_timed_out(result) && !sweeper->options.plan_only)
+        return;
     tk_trial_result unshrunk = *result;
     sweeper->unshrunk = sweeper->current;
     shrink(sweeper, result);

@@ -60,7 +60,6 @@ typedef struct trial {
 static tk_status describe_tensor(trial *t, size_t i, tk_error *error) {
     const tk_op *op = t->sweeper->op;
     size_t operand = t->tried->inputs[i].operand, count = tk_survey_value_count(t->sweeper, t->tried, i);
-    t->input_count += operand < tk_op_input_count(op);
     t->infos[i] = tk_drawn_input(t->tried, i);
     t->tensors[i] = (tk_input){.name = tk_op_operand(op, NULL, operand)->name, .info = &t->infos[i]};
     if (count == TK_SURVEY_NO_VALUES)
@@ -105,9 +104,7 @@ static tk_status plan(trial *t, tk_plan **out, tk_error *error) {
     for (size_t i = 0; i < drawn->input_count; i++)
         TK_TRY(describe_tensor(t, i, error));
     tk_call call = tk_sweep_call(t->sweeper, drawn, t->tensors);
-    call.input_count = t->input_count;
-    call.output_count = drawn->input_count - t->input_count;
-    call.outputs = call.output_count ? t->tensors + t->input_count : NULL;
+    t->input_count = call.input_count;
     call.keep_faulty_plan = true;
     return tk_plan_new(t->sweeper->op, &call, &t->options, out, error);
 }

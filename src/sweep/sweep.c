@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/options.h"
+#include "runtime/op.h"
 #include "sweep/tally.h"
 
 enum { DEFAULT_CASES = 200, DEFAULT_PLANS = 5000, DEFAULT_MAX_ELEMENTS = 1 << 18 };
@@ -66,8 +67,8 @@ static void run_case(tk_sweeper *sweeper, uint64_t seed, tk_tally *t) {
 
 /* ---- The sweep ---- */
 
-static tk_status check_input(const tk_op *op, bool plan_only, const tk_sweep_input *input, tk_error *error) {
-    bool sound = input->operand < tk_op_input_count(op) + (plan_only ? tk_op_output_count(op) : 0) &&
+static tk_status check_input(const tk_op *op, const tk_sweep_input *input, tk_error *error) {
+    bool sound = input->operand < tk_op_input_count(op) + tk_op_output_count(op) &&
                  (!input->has_format || tk_format_name(input->format)) &&
                  (!input->has_shape || input->shape.rank <= TK_SHAPE_MAX_RANK);
     for (size_t axis = 0; sound && input->has_shape && axis < input->shape.rank; axis++)
@@ -79,9 +80,10 @@ static tk_status check_input(const tk_op *op, bool plan_only, const tk_sweep_inp
 
 static tk_status check_options(const tk_op *op, const tk_sweep_options *options, tk_error *error) {
     if (!tk_op_kernel(op, 0) && !options->plan_only)
-        return TK_FAIL(error, TK_UNSUPPORTED,
-                       "%s is only a prototype: it has no kernel to sweep, but a plan-only sweep needs none",
-                       tk_op_name(op));
+        return TK_FAIL(error, TK_UNSUPPORTED, "%s %s, but a plan-only sweep needs none", tk_op_name(op),
+                       op->imported_for.name[0]
+                           ? "has no file in op_kernel that is clearly its kernel for this chip"
+                           : "is only a prototype: it has no kernel to sweep");
     if ((unsigned)options->auto_sync > TK_AUTO_SYNC_OFF)
         return TK_FAIL(error, TK_INVALID, "%d is not a tk_auto_sync", (int)options->auto_sync);
     if (options->plan_only && (options->reference || options->reference_fn))
@@ -95,7 +97,7 @@ static tk_status check_options(const tk_op *op, const tk_sweep_options *options,
                        " elements",
                        TK_SWEEP_MAX_CASES, TK_OP_MAX_OPERANDS, UINT32_MAX);
     for (size_t i = 0; i < options->input_count; i++)
-        TK_TRY(check_input(op, options->plan_only, &options->inputs[i], error));
+        TK_TRY(check_input(op, &options->inputs[i], error));
     for (size_t i = 0; i < options->platform_count; i++)
         TK_TRY(tk_platform_check(&options->platforms[i], error));
     for (size_t i = 0; i < options->range_count; i++) {
@@ -135,15 +137,20 @@ static bool fill_in_defaults(tk_sweep_options *options, tk_arena *arena) {
     return (options->platforms = platforms) != NULL;
 }
 
+/* A kernel that is stuck in one case mostly is in many, and each would take the whole timeout. */
+static bool is_stuck(const tk_sweeper *sweeper, const tk_tally *t) {
+    return sweeper->options.plan_only ? sweeper->slow_plans >= MOST_SLOW_PLANS
+                                      : tk_tally_has_failure(t, TK_FINDING(TIMEOUT)->name);
+}
+
 static tk_status run_cases(tk_sweeper *sweeper, tk_tally *t, tk_error *error) {
     tk_sweep_options *options = &sweeper->options;
     if ((options->plan_only && !prepare_survey(sweeper, &t->arena)) || !fill_in_defaults(options, &t->arena))
         return TK_FAIL_NO_MEMORY(error);
     TK_TRY(tk_runtime_new(&(tk_runtime_options){.allocator = options->allocator, .threads = 1},
                           &sweeper->runtime, error));
-    for (uint64_t i = 0; i < options->cases && sweeper->status == TK_OK && !t->starved &&
-                         sweeper->slow_plans < MOST_SLOW_PLANS;
-         i++)
+    for (uint64_t i = 0;
+         i < options->cases && sweeper->status == TK_OK && !t->starved && !is_stuck(sweeper, t); i++)
         run_case(sweeper, options->seed + i, t);
     tk_runtime_free(sweeper->runtime);
     for (size_t i = 0; i < sweeper->model_count; i++)

@@ -166,7 +166,9 @@ void tk_sweep_try_shapes(tk_sweeper *sweeper, tk_trial_result *result);
 void tk_sweep_launch(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_result *result);
 void tk_survey_try(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_result *result);
 bool tk_sweep_may_proceed(tk_sweeper *sweeper);
-tk_call tk_sweep_call(const tk_sweeper *sweeper, const tk_drawn_case *tried, const tk_input *inputs);
+
+/* `tensors` are the case's: its inputs, and then the outputs that it describes. */
+tk_call tk_sweep_call(const tk_sweeper *sweeper, const tk_drawn_case *tried, const tk_input *tensors);
 
 /* Makes `current`, which fails, as small as it will go while it fails in the same way. */
 void tk_sweep_shrink(tk_sweeper *sweeper, tk_trial_result *result);

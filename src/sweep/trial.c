@@ -16,6 +16,7 @@ typedef struct trial {
     tk_sweeper *sweeper;
     tk_options memory; /* the allocator alone */
     const tk_drawn_case *tried;
+    size_t input_count; /* the rest of the case's tensors describe outputs */
     tk_trial_result *result;
     tk_arena arena;
     const tk_tiling *tiling;
@@ -79,7 +80,7 @@ static tk_status make_room(trial *t, tensor_list *list, size_t kept, size_t coun
 /* Only what planning reads is filled before it, since many cases are refused. */
 static void fill_inputs(trial *t, bool value_dependent) {
     uint64_t state = ~t->tried->seed;
-    for (size_t i = 0; i < t->tried->input_count; i++) {
+    for (size_t i = 0; i < t->input_count; i++) {
         size_t operand = t->tried->inputs[i].operand;
         uint64_t seed = tk_sweep_random(&state);
         if (tk_op_input(t->sweeper->op, operand)->value_dependent == value_dependent)
@@ -88,8 +89,8 @@ static void fill_inputs(trial *t, bool value_dependent) {
 }
 
 static tk_status make_inputs(trial *t, tk_error *error) {
-    TK_TRY(make_room(t, &t->own, 0, t->tried->input_count, error));
-    for (size_t i = 0; i < t->tried->input_count; i++) {
+    TK_TRY(make_room(t, &t->own, 0, t->input_count, error));
+    for (size_t i = 0; i < t->input_count; i++) {
         tk_tensor_info info = tk_drawn_input(t->tried, i);
         TK_TRY(tk_tensor_new(&info, &t->memory, &t->own.items[i], error));
         t->inputs[i] = (tk_input){.name = tk_op_input(t->sweeper->op, t->tried->inputs[i].operand)->name,
@@ -99,10 +100,23 @@ static tk_status make_inputs(trial *t, tk_error *error) {
     return TK_OK;
 }
 
+static tk_status describe_outputs(trial *t, tk_error *error) {
+    tk_tensor_info *infos = tk_arena_alloc(&t->arena, t->tried->input_count, sizeof *infos);
+    if (!infos)
+        return TK_FAIL_NO_MEMORY(error);
+    for (size_t i = t->input_count; i < t->tried->input_count; i++) {
+        infos[i] = tk_drawn_input(t->tried, i);
+        t->inputs[i] =
+            (tk_input){.name = tk_op_operand(t->sweeper->op, NULL, t->tried->inputs[i].operand)->name,
+                       .info = &infos[i]};
+    }
+    return TK_OK;
+}
+
 /* The reference gets copies, so that neither side can change what the other reads or gives. */
 static tk_status copy_inputs(trial *t, tensor_list *list, size_t room, tk_error *error) {
     TK_TRY(make_room(t, list, 0, room, error));
-    for (size_t i = 0; i < t->tried->input_count; i++) {
+    for (size_t i = 0; i < t->input_count; i++) {
         const tk_tensor *input = t->own.items[i];
         TK_TRY(tk_tensor_new_uninitialized(tk_tensor_get_info(input), &t->memory, &list->items[i], error));
         memcpy(tk_tensor_data(list->items[i]), tk_tensor_data(input), tk_tensor_bytes(input));
@@ -119,8 +133,7 @@ static void ignore_finding(void *context, const tk_diagnostic *finding) {
 
 /* Outputs are paired by position. */
 static tk_status take_outputs(trial *t, const tk_tiling *reference, tk_error *error) {
-    tk_tensor **from = t->of_reference_op.items + t->tried->input_count,
-              **to = t->expected.items + t->tried->input_count;
+    tk_tensor **from = t->of_reference_op.items + t->input_count, **to = t->expected.items + t->input_count;
     for (size_t i = 0; i < tk_op_output_count(t->tiling->op); i++) {
         size_t own = tk_tiling_output_count(t->tiling, i), given = tk_tiling_output_count(reference, i);
         if (own && given && own != given)
@@ -147,7 +160,7 @@ static tk_status launch_reference(trial *t, const tk_plan *plan, tk_error *error
 static tk_status run_reference_op(trial *t, tk_error *error) {
     const tk_op *reference = t->sweeper->options.reference;
     tk_call call = {.inputs = t->inputs, .attrs = t->attrs};
-    for (size_t i = 0, operand = 0; i < t->tried->input_count; i++) {
+    for (size_t i = 0, operand = 0; i < t->input_count; i++) {
         for (; operand < t->tried->inputs[i].operand; operand++)
             if (tk_tiling_input_count(t->tiling, operand) == 0)
                 t->inputs[call.input_count++] = (tk_input){0};
@@ -173,7 +186,7 @@ static tk_status run_reference(trial *t, tk_error *error) {
     size_t count = 0;
     TK_TRY(copy_inputs(t, &t->expected, t->own.count + TK_OP_MAX_OPERANDS, error));
     return options->reference_fn(options->context, t->tiling, t->expected.items,
-                                 t->expected.items + t->tried->input_count, &count, error);
+                                 t->expected.items + t->input_count, &count, error);
 }
 
 /* ---- The trial ---- */
@@ -229,7 +242,7 @@ static tk_status compare_tensor(const trial *t, size_t position, const char *nam
 static tk_status compare(const trial *t, tk_error *error) {
     tk_text uncompared = tk_text_in(t->result->uncompared, sizeof t->result->uncompared);
     bool compared_any = false;
-    for (size_t i = 0, position = t->tried->input_count; i < tk_op_output_count(t->tiling->op); i++) {
+    for (size_t i = 0, position = t->input_count; i < tk_op_output_count(t->tiling->op); i++) {
         const char *name = tk_op_output(t->tiling->op, i)->name;
         bool whole = true;
         for (size_t member = 0; member < tk_tiling_output_count(t->tiling, i); member++, position++) {
@@ -283,10 +296,12 @@ void tk_sweep_launch(tk_sweeper *sweeper, const tk_drawn_case *tried, tk_trial_r
     t->tried = tried;
     t->result = result;
     tk_call call = tk_sweep_call(sweeper, tried, t->inputs);
+    t->input_count = call.input_count;
     tk_options planning = {
         .allocator = &allocator, .on_diagnostic = note_warning, .diagnostic_context = result};
     tk_plan *plan = NULL;
     if (tk_sweep_may_proceed(t->sweeper) && accepted(t, make_inputs(t, &result->error), "inputs") &&
+        accepted(t, describe_outputs(t, &result->error), "inputs") &&
         accepted(t, tk_plan_new(sweeper->op, &call, &planning, &plan, &result->error), "plan"))
         judge(t, plan, &result->error);
 

@@ -127,8 +127,8 @@ TEST(a_sweep_has_limits_and_can_be_cancelled) {
     ck_assert_uint_eq(passed, 3);
     options.cases++;
     ASSERT_FAILS(tk_sweep(subject, &options, &report, &error), TK_LIMIT, "at most 100000000 cases");
-    options = (tk_sweep_options){.inputs = &(tk_sweep_input){.operand = 1}, .input_count = 1};
-    ASSERT_FAILS(tk_sweep(subject, &options, &report, &error), TK_INVALID, "no input 1");
+    options = (tk_sweep_options){.inputs = &(tk_sweep_input){.operand = 2}, .input_count = 1};
+    ASSERT_FAILS(tk_sweep(subject, &options, &report, &error), TK_INVALID, "no input 2");
     tk_op_free(subject);
 }
 

@@ -238,4 +238,41 @@ t.test("auto-sync is as the operator's own build has it", function()
   t.equal(is_clean { [config] = "[]", [cmake] = "a(OP_NAME Probe OPTIONS --cce-auto-sync=off)" }, false)
 end)
 
+local function copying_kernel(name, first_step)
+  return ([[
+#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void %s(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    %s
+    AscendC::GlobalTensor<float> from, to;
+    from.SetGlobalBuffer((__gm__ float *)x);
+    to.SetGlobalBuffer((__gm__ float *)y);
+    to.SetValue(0, from.GetValue(0));
+}]]):format(name, first_step or "")
+end
+
+t.test("among several kernels, the entry point's name tells; and a sweep can describe the output", function()
+  local folder = p.write {
+    ["op_host/first.cpp"] = p.tiling("CopyFirst", 0) .. p.definition "CopyFirst",
+    ["op_kernel/a/a_kernel.cpp"] = copying_kernel("other_op", "#error the wrong file"),
+    ["op_kernel/b/b_kernel.cpp"] = copying_kernel "copy_first",
+  }
+  t.contains(t.tilekey(1, "sweep", folder, "--cases", "1"), "which on the command line is --out")
+  local reference = t.write(t.folder() .. "/first.lua",
+    'return function(x) return require "tilekey".tensor("float32", { 1 }, x:get(0)) end')
+  local function sweep(status, output)
+    return t.tilekey(status, "sweep", folder, "--in", "x=3xN", "--out", output, "--against", reference, "--seed", "1",
+                     "--cases", "5")
+  end
+  t.contains(sweep(0, "y=1"), "5 passed, 0 failed")
+  assert(sweep(1, "y=2"):find "\nrepeat: [^\n]*first.lua'? %-%-in x=float32:3x1 %-%-out y=float32:2 %-%-platform")
+end)
+
+t.test("a kernel that never ends costs a sweep one timeout", function()
+  local folder = p.write { ["op_host/stuck.cpp"] = p.host("Stuck", 0),
+                           ["op_kernel/stuck.cpp"] = copying_kernel("stuck", "for (volatile int i = 0;; i = 0) {}") }
+  local out = t.tilekey(1, "sweep", folder, "--in", "x=N", "--timeout", "2")
+  t.contains(out, "The sweep ended at that timeout")
+  t.contains(out, "0 passed, 1 failed")
+end)
+
 t.finish()

@@ -77,4 +77,18 @@ extern "C" __global__ __aicore__ void shared(GM_ADDR x, GM_ADDR y, GM_ADDR works
     "__ubuf__ float tile[2];", "float *tile = nullptr;")
 end)
 
+t.test("g++ refuses a vector type, which it would take for one number", function()
+  t.needs "g++"
+  local folder_of_vectors = p.write {
+    ["op_host/wide.cpp"] = p.host("Wide", 0, "", "ascend950"),
+    ["op_kernel/wide.cpp"] = [[
+#include "kernel_operator.h"
+using Four = float __attribute__((ext_vector_type(4)));
+extern "C" __global__ __aicore__ void wide(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {}]],
+  }
+  local done = t.shell('CXX=g++ "$TILEKEY" sweep --cases 1 --dtype float32 ' .. t.quote(folder_of_vectors))
+  t.equal(done.status, 1)
+  t.contains(done.out .. done.err, "ext_vector_type needs CXX=clang++")
+end)
+
 t.finish()

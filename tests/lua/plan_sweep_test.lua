@@ -88,7 +88,6 @@ t.test("outputs may be described", function()
   local op = prototype(function(ctx) return { blocks = #ctx.x == 3 and 0 or 1 } end)
   local failure = sweep(op, { inputs = { x = "N" }, outputs = { y = "float16:N" } }).failures[1]
   t.equal({ #failure.inputs, failure.outputs[1].name, failure.outputs[1].shape }, { 1, "y", { 3 } })
-  t.fails("only with plan_only", tk.sweep, op, { outputs = { y = "N" } })
 end)
 
 t.test("an input has values up to the limit", function()

@@ -1,4 +1,6 @@
 /* tilekey sweep: many cases in checked mode, with the first failure of each kind made small. */
+#include <tilekey/findings.h>
+
 #include "sweep.h"
 
 #include <inttypes.h>
@@ -44,6 +46,8 @@ static void print_report(const cli_sweep_flags *flags, const tk_sweep_report *re
         cli_print(stdout, "%s: %s, in %" PRIu64 " case%s\n%s\nrepeat: %s\n\n",
                   f->is_failure ? "failure" : "warning", f->kind, f->cases, f->cases == 1 ? "" : "s",
                   f->message, command);
+        if (!flags->options.plan_only && strcmp(f->kind, TK_FINDING(TIMEOUT)->name) == 0)
+            puts("The sweep ended at that timeout.\n");
         free(command);
     }
     const char *reference = cli_value(flags->args, "against"), *refusal = report->first_refusal;
@@ -207,7 +211,7 @@ static const cli_flag flags[] = {
     {"cases", 0, "N", "how many cases (default 200; 5000 with --plan-only)"},
     {"seed", 0, "N", "the seed of the first case (default 1)"},
     {"in", 0, "NAME=PATTERN", "fix an input's dtype, shape or format, as in float16:MxN"},
-    {"out", 0, "NAME=PATTERN", "with --plan-only: describe an output, in place of inference"},
+    {"out", 0, "NAME=PATTERN", "describe an output, in place of inference"},
     {"attr", 0, "NAME=VALUE", "set an attribute; a NAME that repeats takes each of its values"},
     {"dtype", 0, "DTYPES", "only these for the first input, as in float16,int32"},
     {"platform", 0, "NAME", "a chip, or 'all'; may repeat (default: those of the 910B family)"},

@@ -28,8 +28,6 @@ static int read_patterns(cli_sweep_flags *flags, const char *flag, bool are_outp
 }
 
 static int read_tensors(cli_sweep_flags *flags) {
-    if (cli_has(flags->args, "out") && !flags->options.plan_only)
-        return cli_usage_error(flags->args, "--out describes an output for --plan-only");
     flags->options.inputs = flags->inputs = cli_alloc(flags->args->flag_count, sizeof *flags->inputs);
     CLI_TRY(read_patterns(flags, "in", false));
     return read_patterns(flags, "out", true);
@@ -161,8 +159,8 @@ static void add_attr(char **command, const tk_attr *attr) {
 
 /* A plan takes, of a sweep's flags, only those that find the operator and limit it. */
 static bool is_repeated(const char *flag, bool in_plan) {
-    static const char *const deciding[] = {"in",           "attr", "platform", "dtype", "tile",
-                                           "max-elements", "seed", "cases",    "json"};
+    static const char *const deciding[] = {"in",   "out",          "attr", "platform", "dtype",
+                                           "tile", "max-elements", "seed", "cases",    "json"};
     static const cli_flag loading[] = {CLI_LOAD_FLAGS};
     for (size_t i = 0; in_plan && i < sizeof loading / sizeof loading[0]; i++)
         if (strcmp(flag, loading[i].name) == 0)

@@ -136,9 +136,12 @@ static const char *missing_header(tk_scratchpad *scratch, const char *message) {
     return end ? tk_scratch_copy(scratch, message, (size_t)(end - message)) : NULL;
 }
 
+/* Without the host's struct of a name, a field of the tiling API gets the kernel's, which takes no nullptr.
+ */
 static bool is_about_a_missing_name(const char *message) {
-    return strstr(message, "declar") || strstr(message, "does not name a type") ||
-           strstr(message, "member") || strstr(message, "namespace") || strstr(message, "unknown type");
+    return strstr(message, "nullptr_t") || strstr(message, "declar") ||
+           strstr(message, "does not name a type") || strstr(message, "member") ||
+           strstr(message, "namespace") || strstr(message, "unknown type");
 }
 
 void tk_quote_source(tk_scratchpad *scratch, tk_diagnostic *diagnostic) {
