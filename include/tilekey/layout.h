@@ -143,7 +143,8 @@ typedef struct tk_field_slot {
     size_t offset; /* from the start of the struct */
 } tk_field_slot;
 
-/* Fails as tk_struct_set would for this path. The slot lasts as long as `layout`. */
+/* Fails as tk_struct_set would for this path, and if `layout` is NULL, as a target's may be. The slot lasts
+ * as long as `layout`. */
 TK_API tk_status tk_struct_slot(const tk_struct *layout, const char *path, tk_field_slot *slot,
                                 tk_error *error);
 

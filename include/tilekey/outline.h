@@ -78,7 +78,8 @@ TK_API const char *tk_outline_kernel_type(const tk_outline *outline, uint64_t ke
 
 /* Reports what an answer about `*key`, or about all keys if that is NULL, must be read with: a conflict of
  * rules, a key that the vendor's build would not find, a branch that reads another struct, keys that lie
- * behind a -D, or a chip for which the answer differs. Each is a warning or a note. */
+ * behind a -D, a key that none of a registered operator's kernels takes, or a chip for which the answer
+ * differs. Each is a warning or a note. */
 TK_API tk_status tk_outline_review(const tk_outline *outline, const uint64_t *key, const tk_options *options,
                                    tk_error *error);
 

@@ -28,6 +28,13 @@ static int has_key(lua_State *L) {
     return 1;
 }
 
+static int key_template(lua_State *L) {
+    const tk_outline *outline = tk_lua_check_outline(L, 1);
+    tk_lua_check(L, outline->template_error.status, &outline->template_error);
+    tk_lua_push_template(L, outline->key_template);
+    return 1;
+}
+
 static int struct_of(lua_State *L) {
     const tk_outline *outline = tk_lua_check_outline(L, 1);
     const char *name;
@@ -177,6 +184,7 @@ static void release_outline(void *outline) {
 }
 
 static const luaL_Reg methods[] = {{"has_key", has_key},
+                                   {"template", key_template},
                                    {"struct_of", struct_of},
                                    {"kernel_type", kernel_type},
                                    {"diff", diff},

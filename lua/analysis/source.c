@@ -1,6 +1,8 @@
 /* tk.load: an Ascend C source as a table of the objects that scripting makes. */
 #include "lua/analysis/source.h"
 
+#include <string.h>
+
 #include "lua/binding/fields.h"
 #include "lua/core/core.h"
 #include "lua/keys/rules.h"
@@ -185,6 +187,10 @@ static void set_parts(lua_State *L, const tk_source *source) {
 const tk_source *tk_lua_push_source(lua_State *L, const char *function_name) {
     tk_lua_require_files(L, function_name);
     const char *path = tk_lua_check_text(L, 1);
+    const char *extension = strrchr(path, '.');
+    if (extension && strcmp(extension, ".lua") == 0)
+        tk_lua_fail(L, "%s reads C++, and %s is a script: run it with dofile, and use what it returns",
+                    function_name, path);
     tk_source_options options = {TK_LUA_OPTIONS(L, tk_source_options)};
     if (!lua_isnoneornil(L, 2))
         read_options(L, function_name, &options);

@@ -1,4 +1,6 @@
 /* A template's description as a Lua table, in both directions. */
+#include <string.h>
+
 #include "lua/binding/fields.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
@@ -18,15 +20,29 @@ bool tk_lua_to_param_value(lua_State *L, int index, uint64_t *value) {
 
 /* ---- Reading ---- */
 
+static bool find_named(const tk_value_list *declared, const char *name, uint64_t *value) {
+    for (size_t i = 0; i < declared->value_count; i++) {
+        if (declared->names[i] && strcmp(declared->names[i], name) == 0) {
+            *value = declared->values[i];
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Reads item `i` of a list. A dtype or format that is written by name keeps that name. */
-static uint64_t read_value(const tk_lua_table *list, size_t i, tk_param_kind kind, const char **name) {
+static uint64_t read_value(const tk_lua_table *list, size_t i, const tk_param *param, const char **name) {
     lua_State *L = list->L;
+    tk_param_kind kind = param->kind;
     uint64_t value = 0;
     if (tk_lua_table_push_item(list, i) == LUA_TSTRING) {
         const char *text = tk_lua_table_keep_string(list, -1, "a value");
-        if (!tk_param_kind_parse_value(kind, text, &value))
-            tk_lua_table_fail(list, "item %zu, '%.80s', is neither a number nor the name of a %s", i + 1,
-                              text, tk_param_kind_name(kind));
+        if (!find_named(&param->list, text, &value) && !tk_param_kind_parse_value(kind, text, &value))
+            tk_lua_table_fail(
+                list,
+                "item %zu, '%.80s', is neither a number nor the name of a %s\n"
+                "note: a parameter can name its values, as in values = { 1, 2 }, names = { \"ONE\", \"TWO\" }",
+                i + 1, text, tk_param_kind_name(kind));
         if (name && (kind == TK_PARAM_DTYPE || kind == TK_PARAM_FORMAT) &&
             tk_key_parse(text, &value, NULL) != TK_OK)
             *name = text;
@@ -56,23 +72,24 @@ static size_t spend_values(const tk_lua_table *list, size_t *spent) {
     return length;
 }
 
-static void read_values(const tk_lua_table *owner, const char *field, tk_param_kind kind, tk_value_list *out,
-                        size_t *spent) {
+static void read_values(const tk_lua_table *owner, const char *field, const tk_param *param,
+                        tk_value_list *out, size_t *spent) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
-    out->value_count = spend_values(&list, spent);
-    uint64_t *values = tk_lua_table_scratch(&list, out->value_count, sizeof *values);
-    const char **names = tk_lua_table_scratch(&list, out->value_count, sizeof *names);
-    for (size_t i = 0; i < out->value_count; i++)
-        values[i] = read_value(&list, i, kind, &names[i]);
+    size_t count = spend_values(&list, spent);
+    uint64_t *values = tk_lua_table_scratch(&list, count, sizeof *values);
+    const char **names = tk_lua_table_scratch(&list, count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        values[i] = read_value(&list, i, param, &names[i]);
+    out->value_count = count;
     out->values = values;
     out->names = names;
     lua_pop(owner->L, 1);
 }
 
-static void read_ranges(const tk_lua_table *owner, const char *field, tk_param_kind kind, tk_value_list *out,
-                        size_t *spent) {
+static void read_ranges(const tk_lua_table *owner, const char *field, const tk_param *param,
+                        tk_value_list *out, size_t *spent) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
@@ -82,12 +99,36 @@ static void read_ranges(const tk_lua_table *owner, const char *field, tk_param_k
         tk_lua_table pair = tk_lua_table_item(&list, i);
         if (tk_lua_table_list_length(&pair) != 2)
             tk_lua_table_fail(&pair, "a range is { first, last }");
-        ranges[i].first = read_value(&pair, 0, kind, NULL);
-        ranges[i].last = read_value(&pair, 1, kind, NULL);
+        ranges[i].first = read_value(&pair, 0, param, NULL);
+        ranges[i].last = read_value(&pair, 1, param, NULL);
         lua_pop(owner->L, 1);
     }
     out->ranges = ranges;
     lua_pop(owner->L, 1);
+}
+
+/* One for each of the listed values, as in C, or false for none. */
+static void read_names(const tk_lua_table *table, tk_value_list *declared) {
+    tk_lua_table list;
+    if (!tk_lua_table_child(table, "names", &list))
+        return;
+    if (tk_lua_table_list_length(&list) != declared->value_count)
+        tk_lua_table_fail(&list, "give a name, or false, for each of the %zu in `values`",
+                          declared->value_count);
+    const char **names = (const char **)declared->names;
+    lua_newtable(list.L);
+    int seen = lua_gettop(list.L);
+    for (size_t i = 0; i < declared->value_count; i++, lua_settop(list.L, seen)) {
+        if (tk_lua_table_push_item(&list, i) == LUA_TBOOLEAN && !lua_toboolean(list.L, -1))
+            continue;
+        names[i] = tk_lua_table_keep_string(&list, -1, "a name");
+        if (lua_getfield(list.L, seen, names[i]) != LUA_TNIL)
+            tk_lua_table_fail(&list, "two values are named '%.80s'", names[i]);
+        lua_pushboolean(list.L, true);
+        lua_setfield(list.L, seen, names[i]);
+    }
+    lua_pop(list.L, 1);
+    lua_pop(list.L, 1);
 }
 
 static tk_param_kind read_kind(const tk_lua_table *table) {
@@ -99,13 +140,15 @@ static tk_param_kind read_kind(const tk_lua_table *table) {
 }
 
 static void read_param(const tk_lua_table *table, tk_param *param, size_t *spent) {
-    TK_LUA_TABLE_ALLOW(table, "name", "kind", "bits", "values", "ranges", "from_input", "from_output");
+    TK_LUA_TABLE_ALLOW(table, "name", "kind", "bits", "values", "names", "ranges", "from_input",
+                       "from_output");
     tk_lua_table_require(table, "name");
     param->name = tk_lua_table_string(table, "name", "");
     param->kind = read_kind(table);
     param->bits = (uint32_t)tk_lua_table_integer(table, "bits", 1, 64, 0);
-    read_ranges(table, "ranges", param->kind, &param->list, spent);
-    read_values(table, "values", param->kind, &param->list, spent);
+    read_ranges(table, "ranges", param, &param->list, spent);
+    read_values(table, "values", param, &param->list, spent);
+    read_names(table, &param->list);
 
     lua_Integer input = tk_lua_table_integer(table, "from_input", 0, UINT32_MAX, -1);
     lua_Integer output = tk_lua_table_integer(table, "from_output", 0, UINT32_MAX, -1);
@@ -142,9 +185,9 @@ static void read_choices(const tk_lua_table *table, const tk_template_desc *desc
     for (size_t i = 0; i < desc->param_count; i++) {
         tk_choice choice = {.param = declared[i]};
         if (has_values)
-            read_values(&values, choice.param, desc->params[i].kind, &choice.list, spent);
+            read_values(&values, choice.param, &desc->params[i], &choice.list, spent);
         if (has_ranges)
-            read_ranges(&ranges, choice.param, desc->params[i].kind, &choice.list, spent);
+            read_ranges(&ranges, choice.param, &desc->params[i], &choice.list, spent);
         if (choice.list.values || choice.list.ranges)
             choices[selection->choice_count++] = choice;
     }
@@ -220,6 +263,23 @@ static void set_values(lua_State *L, const char *field, const tk_value_list *lis
     lua_setfield(L, -2, field);
 }
 
+static void set_names(lua_State *L, const tk_value_list *list) {
+    bool has_any = false;
+    lua_createtable(L, (int)list->value_count, 0);
+    for (size_t i = 0; list->names && i < list->value_count; i++) {
+        has_any |= list->names[i] != NULL;
+        if (list->names[i])
+            lua_pushstring(L, list->names[i]);
+        else
+            lua_pushboolean(L, false);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    if (has_any)
+        lua_setfield(L, -2, "names");
+    else
+        lua_pop(L, 1);
+}
+
 static void set_ranges(lua_State *L, const char *field, const tk_value_list *list) {
     if (list->range_count == 0)
         return;
@@ -236,6 +296,7 @@ static void set_param(lua_State *L, const tk_param *param) {
     tk_lua_set_string(L, "kind", tk_param_kind_name(param->kind));
     tk_lua_set_integer(L, "bits", param->bits);
     set_values(L, "values", &param->list);
+    set_names(L, &param->list);
     set_ranges(L, "ranges", &param->list);
     if (param->binding != TK_UNBOUND)
         tk_lua_set_integer(L, param->binding == TK_FROM_INPUT ? "from_input" : "from_output",

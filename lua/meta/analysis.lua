@@ -28,6 +28,10 @@ local Outline = {}
 ---@return boolean
 function Outline:has_key(key) end
 
+---Raises if there is none, or it is wrong.
+---@return tilekey.Template
+function Outline:template() end
+
 ---Raises if the rules are wrong at this key.
 ---@param key tilekey.Key
 ---@return string? name
@@ -92,7 +96,7 @@ function tk.outline(subject, options) end
 ---@field cases? integer 200 by default, or 5000 with `plan_only`.
 ---@field seed? integer Of the first case; 1 by default.
 ---@field inputs? table<string, string|string[]> Patterns such as "float16:MxN".
----@field outputs? table<string, string|string[]> With `plan_only`: patterns in place of inference.
+---@field outputs? table<string, string|string[]> Patterns in place of inference.
 ---@field attrs? table<string, any> A value, or a list of values to try.
 ---@field dtypes? string|string[] For the first input.
 ---@field platform? string|table A platform, or a list of them.

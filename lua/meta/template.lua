@@ -3,7 +3,7 @@
 ---@class tilekey
 local tk = {}
 
----A parameter's value: a whole number, a boolean, or the name of a dtype, format or kernel type.
+---A parameter's value: a whole number, a boolean, one of its `names`, or the name of a dtype, format or kernel type.
 ---@alias tilekey.ParamValue integer|boolean|string
 
 ---The first and the last value.
@@ -15,6 +15,7 @@ local tk = {}
 ---@field bits? integer A uint needs it; the other kinds have a fixed width.
 ---@field ranges? tilekey.ValueRange[] Their values come before the listed ones.
 ---@field values? tilekey.ParamValue[] A bound parameter without any has those that are selected.
+---@field names? (string|false)[] One for each of `values`.
 ---@field from_input? integer The input, from 0, whose dtype or format the parameter must equal.
 ---@field from_output? integer
 

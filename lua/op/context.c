@@ -129,7 +129,11 @@ static int pick_description(lua_State *L) {
 
 /* The method `attr`. Its upvalue holds the attributes by index. */
 static int pick_attr(lua_State *L) {
-    lua_rawgeti(L, lua_upvalueindex(1), luaL_checkinteger(L, 2));
+    if (!lua_istable(L, 1))
+        tk_lua_fail(L, "attr is a method: call it with a colon, as in ctx:attr(0)");
+    lua_Integer index = luaL_checkinteger(L, 2);
+    if (lua_rawgeti(L, lua_upvalueindex(1), index) == LUA_TNIL)
+        tk_lua_fail(L, "the operator has no attribute %lld; they are counted from 0", index);
     return 1;
 }
 

@@ -11,6 +11,9 @@
 /* One fault tends to repeat at many keys. */
 enum { MOST_OF_A_KIND = 3 };
 
+/* A template may have 2^60. */
+enum { MOST_KEYS_TRIED = 4096 };
+
 typedef struct reviewer {
     const tk_outline *outline;
     const uint64_t *key;
@@ -65,6 +68,35 @@ static void review_key(reviewer *in, uint64_t key) {
     }
 }
 
+/* A registered operator's template or rules can have a key that none of its kernels takes. */
+static void review_kernel(reviewer *in, uint64_t key) {
+    const tk_struct *layout;
+    tk_error why;
+    if (tk_op_struct_of(in->outline->op, key, &layout, &why) == TK_NO_KERNEL)
+        tell(in,
+             tk_diagnostic_of(TK_FINDING(NO_KERNEL), why.message,
+                              "the template or the rules have it, so add it to a kernel's `keys` or `when`"));
+}
+
+static tk_status review_kernels(reviewer *in, tk_error *error) {
+    const tk_outline *outline = in->outline;
+    if (in->key) {
+        if (tk_outline_has_key(outline, *in->key))
+            review_kernel(in, *in->key);
+    } else if (outline->key_template) {
+        tk_keys *keys;
+        TK_TRY(tk_keys_new(outline->key_template, &in->options, &keys, error));
+        uint64_t key;
+        for (size_t tried = 0; tried < MOST_KEYS_TRIED && tk_keys_next(keys, &key); tried++)
+            review_kernel(in, key);
+        tk_keys_free(keys);
+    } else {
+        for (size_t i = 0; i < TK_MIN(outline->key_count, MOST_KEYS_TRIED); i++)
+            review_kernel(in, outline->keys[i]);
+    }
+    return TK_OK;
+}
+
 static void review_keys(reviewer *in) {
     const tk_outline *outline = in->outline;
     const tk_source *source = outline->source;
@@ -100,8 +132,8 @@ static tk_status describe_chip(const reviewer *in, const tk_outline *other, tk_t
     tk_changes *changes;
     TK_TRY(tk_compare_pair(in->outline, other, 0, true, &(tk_options){.allocator = in->options.allocator},
                            &changes, error));
-    add_count(text, changes->keys[TK_KEY_ADDED].count, "key", "more");
-    add_count(text, changes->keys[TK_KEY_REMOVED].count, "key", "fewer");
+    add_count(text, changes->keys[TK_KEY_ADDED].count, "key", "added");
+    add_count(text, changes->keys[TK_KEY_REMOVED].count, "key", "missing");
     add_count(text, changes->keys[TK_KEY_CHANGED].count, "key", "with another meaning");
     add_count(text, changes->structs.count, "struct", "with another layout");
     tk_changes_free(changes);
@@ -133,6 +165,8 @@ tk_status tk_outline_review(const tk_outline *outline, const uint64_t *key, cons
     reviewer in = {.outline = outline, .key = key};
     TK_TRY(TK_READ_OPTIONS(&in.options, given, diagnostic_context, error));
     review_keys(&in);
+    if (outline->op)
+        TK_TRY(review_kernels(&in, error));
     tell_of_rest(&in);
     const tk_platform *chip;
     for (size_t i = 0; (chip = tk_chip_at(i)); i++)

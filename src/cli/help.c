@@ -23,6 +23,19 @@ static void spell_flag(char *out, size_t size, const cli_flag *flag) {
              flag->value ? flag->value : "");
 }
 
+/* The flag after `flag`, or the first. A command that joins two lists can have one twice, and the first
+ * counts. */
+static const cli_flag *next_flag(const cli_command *command, const cli_flag *flag) {
+    for (flag = flag ? flag + 1 : command->flags; flag && flag->name; flag++) {
+        const cli_flag *first = command->flags;
+        while (strcmp(first->name, flag->name) != 0)
+            first++;
+        if (first == flag)
+            return flag;
+    }
+    return NULL;
+}
+
 static const char *operands_of(const cli_command *command) {
     return command->operands ? command->operands : "";
 }
@@ -55,7 +68,7 @@ void cli_print_help(const cli_command *command) {
     if (command->details)
         printf("\n%s\n", command->details);
     puts("\nflags:");
-    for (const cli_flag *flag = command->flags; flag && flag->name; flag++)
+    for (const cli_flag *flag = NULL; (flag = next_flag(command, flag));)
         print_flag(flag);
     print_flag(&cli_help_flag);
     puts("\nexamples:");
@@ -81,7 +94,7 @@ static void print_man_section(const cli_command *command) {
     each_line(command->summary, print_roff);
     puts(".PP");
     each_line(command->details, print_roff);
-    for (const cli_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const cli_flag *flag = NULL; (flag = next_flag(command, flag));) {
         char spelled[80];
         spell_flag(spelled, sizeof spelled, flag);
         puts(".TP\n.B");
@@ -111,7 +124,7 @@ static void print_completion(void) {
     puts("'\n    elif [[ $word == -* ]]; then\n        case ${COMP_WORDS[1]} in");
     for (size_t i = 0; i < cli_command_count; i++) {
         printf("        %s) choices='--help", cli_commands[i]->name);
-        for (const cli_flag *flag = cli_commands[i]->flags; flag && flag->name; flag++)
+        for (const cli_flag *flag = NULL; (flag = next_flag(cli_commands[i], flag));)
             printf(" --%s", flag->name);
         puts("' ;;");
     }

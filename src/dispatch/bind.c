@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/diagnostic.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "base/options.h"
@@ -27,6 +28,7 @@ typedef struct binder {
     tk_dispatcher *dispatcher;
     tk_names structs; /* to a known_struct; "" stands for no name */
     tk_arena scratch;
+    tk_reporter reporter;
     tk_error *error;
 } binder;
 
@@ -38,8 +40,16 @@ static known_struct *learn_struct(binder *b, const char *name) {
         (name && !(known->name = tk_arena_string(&dispatcher->arena, name))))
         return NULL;
     const tk_struct *layout;
-    if (!name || tk_outline_find_struct(b->desc.outline, name, &layout, NULL) != TK_OK)
+    tk_error why;
+    if (!name || (!b->desc.outline->source && !b->desc.outline->struct_count))
         return known;
+    if (tk_outline_find_struct(b->desc.outline, name, &layout, &why) != TK_OK) {
+        tk_diagnostic warning = tk_diagnostic_of(TK_FINDING(UNRESOLVED), why.message,
+                                                 "so its keys are dispatched without a layout");
+        warning.severity = TK_WARNING;
+        tk_report(&b->reporter, &warning);
+        return known;
+    }
     known->layout = layout;
     return TK_PUSH(&dispatcher->arena.allocator, &dispatcher->layouts, tk_struct_retain(layout)) ? known
                                                                                                  : NULL;
@@ -75,6 +85,9 @@ static tk_status add_target(binder *b, tk_dispatch_target target, const tk_dispa
 /* Finds the key's target, and adds it if it is new. */
 static tk_status bind_key(binder *b, uint64_t key, const tk_dispatch_target **kept) {
     const tk_template *tpl = b->dispatcher->key_template;
+    const tk_struct *layout;
+    if (b->desc.outline->op && tk_op_struct_of(b->desc.outline->op, key, &layout, NULL) == TK_NO_KERNEL)
+        return TK_OK;
     known_struct *known;
     TK_TRY(find_struct(b, key, &known));
     tk_dispatch_target target = {NULL, known->layout, known->name, key, SIZE_MAX};
@@ -121,8 +134,9 @@ static tk_status bind_template_keys(binder *b, const tk_template *tpl) {
         return TK_FAIL(b->error, TK_LIMIT,
                        "%s has %" PRIu64 " keys, and at most %d can be bound one by one; %s",
                        b->dispatcher->name, tpl->key_count, TK_DISPATCHER_MAX_KEYS,
-                       b->desc.each_key ? "bind its selections instead"
-                                        : "name the struct of each selection, or register a default");
+                       b->desc.each_key      ? "bind its selections instead"
+                       : b->desc.outline->op ? "give it a `kernel` for the keys that no other takes"
+                                             : "name the struct of each selection, or register a default");
     uint64_t *keys = tk_arena_alloc(&b->scratch, tpl->key_count, sizeof *keys);
     if (!keys)
         return TK_FAIL_NO_MEMORY(b->error);
@@ -155,6 +169,15 @@ static bool selections_settle_structs(const tk_outline *outline) {
     return true;
 }
 
+/* A registered operator's kernels may take only some of a selection's keys. */
+static bool kernels_take_all(const tk_op *op) {
+    const tk_kernel *kernel;
+    for (size_t i = 0; op && (kernel = tk_op_kernel(op, i)); i++)
+        if (!kernel->key_count && !kernel->when)
+            return true;
+    return !op || !tk_op_kernel(op, 0);
+}
+
 static tk_status bind_all(binder *b) {
     const tk_outline *outline = b->desc.outline;
     b->dispatcher->name = tk_arena_string(&b->dispatcher->arena, outline->name);
@@ -164,7 +187,8 @@ static tk_status bind_all(binder *b) {
     if (!tpl)
         return bind_listed_keys(b);
     b->dispatcher->key_template = tk_template_retain(tpl);
-    bool by_key = b->desc.each_key || tpl->key_count <= FEW_KEYS || !selections_settle_structs(outline);
+    bool by_key = b->desc.each_key || tpl->key_count <= FEW_KEYS || !selections_settle_structs(outline) ||
+                  !kernels_take_all(outline->op);
     return by_key ? bind_template_keys(b, tpl) : bind_selections(b, tpl);
 }
 
@@ -175,6 +199,7 @@ tk_status tk_dispatcher_new(const tk_dispatcher_desc *desc, const tk_options *op
     tk_options chosen;
     TK_TRY(TK_READ_OPTIONS(&b.desc, desc, each_key, error));
     TK_TRY(TK_READ_OPTIONS(&chosen, options, diagnostic_context, error));
+    b.reporter = TK_REPORTER(&chosen);
     if (!b.desc.outline)
         return TK_FAIL(error, TK_INVALID, "a dispatcher needs an outline");
     TK_TRY(tk_outline_keys_known(b.desc.outline, error));

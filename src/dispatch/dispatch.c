@@ -1,5 +1,6 @@
 /* From a key to its target. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/error.h"
 #include "base/keys.h"
@@ -51,12 +52,19 @@ size_t tk_dispatcher_lookup_many(const tk_dispatcher *dispatcher, const uint64_t
     return refused;
 }
 
-static uint64_t nearest_listed_key(const tk_dispatcher *dispatcher, uint64_t key) {
-    const uint64_t *keys = dispatcher->keys;
-    size_t above = tk_keys_below(keys, dispatcher->key_count, key);
-    if (above == 0 || above == dispatcher->key_count)
-        return keys[above == 0 ? 0 : above - 1];
-    return key - keys[above - 1] <= keys[above] - key ? keys[above - 1] : keys[above];
+static tk_status refuse_unlisted(const tk_dispatcher *dispatcher, uint64_t key, tk_error *error) {
+    char nearest[64] = "";
+    uint64_t least = UINT64_MAX;
+    for (const uint64_t *listed = dispatcher->keys;
+         error && listed < dispatcher->keys + dispatcher->key_count; listed++) {
+        uint64_t distance = TK_MAX(*listed, key) - TK_MIN(*listed, key) - 1;
+        if (distance < least && tk_dispatcher_lookup(dispatcher, *listed)) {
+            least = distance;
+            snprintf(nearest, sizeof nearest, "; the nearest key is %" PRIu64, *listed);
+        }
+    }
+    return TK_FAIL(error, TK_NO_KERNEL, "%s has no kernel for key %" PRIu64 "%s", dispatcher->name, key,
+                   nearest);
 }
 
 tk_status tk_dispatcher_check_key(const tk_dispatcher *dispatcher, uint64_t key, tk_error *error) {
@@ -65,9 +73,7 @@ tk_status tk_dispatcher_check_key(const tk_dispatcher *dispatcher, uint64_t key,
     if (dispatcher->key_template)
         TK_TRY(tk_template_decode(dispatcher->key_template, key, NULL, NULL, error));
     else if (!tk_keys_hold(dispatcher->keys, dispatcher->key_count, key))
-        return TK_FAIL(error, TK_NO_KERNEL,
-                       "%s has no kernel for key %" PRIu64 "; the nearest key is %" PRIu64, dispatcher->name,
-                       key, nearest_listed_key(dispatcher, key));
+        return refuse_unlisted(dispatcher, key, error);
     return TK_FAIL(error, TK_NO_KERNEL, "%s has the key %" PRIu64 ", but no kernel was bound to it",
                    dispatcher->name, key);
 }

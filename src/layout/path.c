@@ -93,6 +93,8 @@ tk_status tk_struct_find(const tk_struct *layout, const char *path, const tk_fie
 }
 
 tk_status tk_struct_slot(const tk_struct *layout, const char *path, tk_field_slot *slot, tk_error *error) {
+    if (!layout)
+        return TK_FAIL(error, TK_INVALID, "the struct's layout is not known, so %s has no slot", path);
     target found;
     TK_TRY(follow(layout, path, &found, error));
     if (found.whole_array)

@@ -100,7 +100,7 @@ static void warn_of_disagreement(tk_rules_builder *builder, size_t rule, size_t 
     bool names_struct = tk_template_selection(rules->key_template, selection)->struct_name != NULL;
     tk_rules_warn(
         builder, rule, TK_FINDING(RULE_DISAGREES),
-        "rules choose nothing in a template operator: use ASCENDC_TPL_TILING_STRUCT_SEL",
+        "rules choose nothing in a template operator: name the struct in the selection, which in C++ is ASCENDC_TPL_TILING_STRUCT_SEL",
         "this rule gives key %" PRIu64 " the struct '%.200s', but it gets '%.200s', %s selection %zu%s", key,
         rules->rules[rule].given.struct_name, rules->struct_names[rules->selection_structs[selection]],
         names_struct ? "from" : "the default, since", selection + 1, names_struct ? "" : " names none");

@@ -47,7 +47,23 @@ static bool is_unsigned(const tk_param *param) {
     return bits > INT64_MAX;
 }
 
-/* Besides the key and the parameters there are the dtypes, so that "T == DT_FLOAT16" works. */
+/* False unless the parameters that have a value of this name agree on it. */
+static bool find_named_value(const tk_template *tpl, const char *name, tk_expr_value *value) {
+    bool is_found = false;
+    for (size_t i = 0; tpl && i < tk_template_param_count(tpl); i++) {
+        uint64_t bits;
+        if (tk_template_parse_value(tpl, i, name, &bits, NULL) != TK_OK)
+            continue;
+        if (is_found && bits != value->bits)
+            return false;
+        *value = (tk_expr_value){.bits = bits, .is_unsigned = bits > INT64_MAX};
+        is_found = true;
+    }
+    return is_found;
+}
+
+/* Besides the key and the parameters there are the dtypes, so that "T == DT_FLOAT16" works, and the names of
+ * the template's values. */
 static bool resolve_name(void *context, const char *text, size_t length, tk_expr_value *value) {
     const when_scope *scope = context;
     char name[256];
@@ -66,7 +82,7 @@ static bool resolve_name(void *context, const char *text, size_t length, tk_expr
     else if (tk_dtype_parse(name, &dtype, NULL) == TK_OK)
         *value = (tk_expr_value){.bits = dtype};
     else
-        return false;
+        return find_named_value(scope->key_template, name, value);
     return true;
 }
 
@@ -86,10 +102,13 @@ static tk_status check_when(const tk_op *op, const char *when, const tk_options 
     return TK_OK;
 }
 
+static bool lists_key(const tk_kernel *kernel, uint64_t key) {
+    return (!kernel->key_count && !kernel->when) || tk_keys_hold(kernel->keys, kernel->key_count, key);
+}
+
 static tk_status kernel_takes(const tk_op *op, const tk_kernel *kernel, when_scope *scope, bool *takes,
                               tk_error *error) {
-    *takes =
-        (!kernel->key_count && !kernel->when) || tk_keys_hold(kernel->keys, kernel->key_count, scope->key);
+    *takes = lists_key(kernel, scope->key);
     if (*takes || !kernel->when)
         return TK_OK;
     tk_expr_options options = {.allocator = &op->arena.allocator,
@@ -218,11 +237,22 @@ tk_status tk_dispatch_build(tk_op *op, const tk_op_desc *desc, const tk_options 
 
 /* ---- Dispatching ---- */
 
+/* Rules can list a key that no kernel does. A prototype has no kernels, and only its rules. */
+static bool is_listed_for_kernel(const tk_op *op, uint64_t key) {
+    for (size_t i = 0; i < op->kernel_count; i++)
+        if (lists_key(&op->kernels[i], key))
+            return true;
+    return op->kernel_count == 0;
+}
+
 static tk_status fail_no_kernel(const tk_op *op, uint64_t key, tk_error *error) {
+    if (!error)
+        return TK_NO_KERNEL;
     char buffer[1024];
     tk_text known = tk_text_in(buffer, sizeof buffer);
     for (size_t i = 0; i < op->key_count; i++)
-        tk_text_add(&known, "%s%" PRIu64, i ? ", " : "; there are kernels for ", op->keys[i]);
+        if (is_listed_for_kernel(op, op->keys[i]))
+            tk_text_add(&known, "%s%" PRIu64, known.length ? ", " : "; there are kernels for ", op->keys[i]);
     for (size_t i = 0; i < op->kernel_count; i++)
         if (op->kernels[i].when)
             tk_text_add(&known, "%s%s", known.length ? ", and for " : "; there are kernels for ",

@@ -21,7 +21,7 @@ tk_status tk_check_grid(size_t blocks, uint64_t schedule_mode, const tk_reporter
              TK_LAUNCH_MAX_BLOCKS);
     tk_diagnostic finding = tk_diagnostic_of(TK_FINDING(BLOCK_COUNT), message,
                                              blocks ? "give each block more of the work"
-                                                    : "use one block even when a tensor is empty");
+                                                    : "always set it, to 1 even when a tensor is empty");
     tk_report(reporter, &finding);
     return TK_FAIL(error, TK_OUT_OF_RANGE, "%s: %s", message, finding.note);
 }

@@ -33,6 +33,8 @@ t.test("a list or a log is replayed in its order, without the keys that fail", f
   assert(plain ~= field(replay(0, "0\n257\n257\n1\n"), "traffic"))
   for _, case in ipairs {
     { "\xEF\xBB\xBF257\r\n0x0\r\n\r\n 257UL\r\n1", "4", "0" },
+    { "257\n0 # none\n257, # key 3 is next\n1#\n", "4", "0" },
+    { "tiling is 257.\nisCheckTiling is 1\nkey=0\nDoTiling success, tiling is 257\nkey=1\n", "4", "0", "1" },
     { 'Keys of 2024\rkey;\r"257";\r;\r0,\r# again\r257\r12345\radd_custom_1\r', "5", "1", "2" },
     { "256\n[INFO] tilingKey=257\n2048 32\n256\nfuncEntry=0\ntiling key: 9\ntiling key is 257\nkey: 0x1\n",
       "5", "1", "3" },
@@ -139,6 +141,20 @@ t.test("what cannot be measured is refused by cause", function()
   for _, case in ipairs(cases) do
     t.contains(select(2, t.tilekey(case[1], "bench", table.unpack(case, 3))), case[2])
   end
+end)
+
+t.test("a key of another chip is said to be one, and both subjects say how many keys were timed", function()
+  local kernel = t.write(t.folder() .. "/op.cpp", [[
+__global__ void op() {
+#if __NPU_ARCH__ == 3510
+  if (TILING_KEY_IS(5)) { run(); }
+#endif
+  if (TILING_KEY_IS(1)) { run(); }
+}]])
+  t.contains(select(2, t.tilekey(1, "bench", kernel, "--key", "5")), "it has the key 5")
+  local keys = t.write(t.folder() .. "/keys.txt", "1\n257\n0\n")
+  local out = t.tilekey(0, "bench", "examples/add_custom", kernel, "--replay", keys)
+  assert(out:find "failed +0\ntimed +1\n.*failed +2\ntimed +1\n", out)
 end)
 
 t.finish()

@@ -97,4 +97,12 @@ t.test("bad usage and bad paths are told apart", function()
   fails(1, "cannot define", "-D=1", folder .. "/tree")
 end)
 
+t.test("a script's key that none of its kernels takes is found", function()
+  local script = t.write(t.folder() .. "/op.lua", [[
+local tk = require "tilekey"
+return tk.op "Op" { inputs = { "x" }, outputs = { { "y", like = "x" } },
+  rules = tk.rules { default = "Data", keys = { 1, 2 } }, kernels = { { keys = { 1 }, run = print } } }]])
+  t.contains(select(2, t.tilekey(0, "check", script)), "the key 2; there are kernels for 1 [no-kernel]")
+end)
+
 t.finish()

@@ -37,7 +37,11 @@ t.test("every kind of parameter and selection reads back", function()
     ]]):format(kernel_type))
     local written, read = dofile(path), read_back(path).template
     t.equal({ read:count(), written:diff(read):count "unchanged" }, { written:count(), written:count() })
-    for _, i in ipairs { 1, 3, 4, 5 } do t.equal(read:describe().params[i], written:describe().params[i]) end
+    for _, i in ipairs { 1, 3, 4, 5 } do
+      local read_param, written_param = read:describe().params[i], written:describe().params[i]
+      read_param.names, written_param.names = nil, nil -- C++ has the vendor's
+      t.equal(read_param, written_param)
+    end
     t.tilekey(0, "check", "--strict", folder .. "/op.h")
   end
 end)

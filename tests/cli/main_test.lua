@@ -62,4 +62,15 @@ t.test("a full disk fails the command", function()
   t.contains(done.err, "No space left")
 end)
 
+t.test("no command lists a flag twice", function()
+  for command in t.tilekey(0, "--help"):gmatch "\n  (%S+)" do
+    local seen = {}
+    for flag in t.tilekey(0, "help", command):match "\nflags:(.-)\n\n":gmatch "\n  [-%a, ]-%-%-([%w-]+)" do
+      assert(not seen[flag], command .. " --" .. flag)
+      seen[flag] = true
+    end
+    assert(seen.help, command)
+  end
+end)
+
 t.finish()

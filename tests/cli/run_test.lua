@@ -155,4 +155,10 @@ t.test("a signal ends a kernel at once, and leaves no file", function()
   end
 end)
 
+t.test("a shape in place of a file, and a script that returns nothing, are told apart from a missing name", function()
+  t.contains(select(2, t.tilekey(1, "run", "Abs", "--in", "x=float32:8")), "a dtype and a shape give no values")
+  local script = t.write(t.folder() .. "/quiet.lua", 'local op = "Mine"')
+  t.contains(select(2, t.tilekey(1, "run", "Mine", "--load", script)), "that a script returns")
+end)
+
 t.finish()

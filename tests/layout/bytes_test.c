@@ -128,6 +128,7 @@ TEST_EACH(a_slot_stores_and_refuses_what_its_path_does, TK_FIELD_CHAR) {
     const tk_struct *layout = STRUCT(FIELDS({.name = "n", .type = (tk_field_type)(_i + 1), .count = 3}));
     tk_field_slot slot;
     tk_error error;
+    ASSERT_FAILS(tk_struct_slot(NULL, "n", &slot, &error), TK_INVALID, "layout is not known");
     ASSERT_FAILS(tk_struct_slot(layout, "n", &slot, &error), TK_INVALID, "name one element");
     ASSERT_OK(tk_struct_slot(layout, "n[1]", &slot, &error));
     for (int bit = 0; bit < 64; bit++) {

@@ -57,4 +57,44 @@ t.test("what goes wrong in binding is named", function()
   t.fails("no list of keys", subject.dispatcher, subject, print)
 end)
 
+local function partly_covered(spec)
+  spec.inputs, spec.outputs = { "x" }, { { "y", like = "x" } }
+  return tk.outline(tk.op "Op" (spec))
+end
+
+t.test("a key that none of an operator's kernels takes is refused, and a review warns of it", function()
+  local listed = partly_covered { rules = tk.rules { default = "Data", keys = { 1, 2, 9 } },
+                                  kernels = { { keys = { 1, 9 }, run = print } } }
+  local dispatcher = listed:dispatcher(function(target) return target.key end)
+  t.equal({ dispatcher:lookup_many { 1, 2, 9 } }, { { 1, false, 9 }, 1 })
+  t.fails("the nearest key is 1", dispatcher.lookup, dispatcher, 3)
+  local warnings = tk.catch_warnings(function() listed:review() end)
+  t.equal(#warnings, 1)
+  t.contains(warnings[1].text, "no kernel has the key 2; there are kernels for 1, 9 [no-kernel]")
+  t.equal(tk.catch_warnings(function() listed:review(9) end), {})
+
+  local range = { { 0, 2999 } }
+  local ranged = partly_covered { kernels = { { when = "N != 7", run = print } },
+    template = tk.template { name = "Op", params = { { name = "N", kind = "uint", bits = 12, ranges = range } },
+                             selections = { { ranges = { N = range } } } } }
+  dispatcher = ranged:dispatcher(function(target) return target.key end)
+  t.equal({ dispatcher:lookup_many { 6, 7, 2999 } }, { { 0, false, 0 }, 1 })
+  t.equal(#tk.catch_warnings(function() ranged:review() end), 1)
+end)
+
+t.test("a struct that has no layout draws a warning, unless none has", function()
+  local function warnings_of(subject) return tk.catch_warnings(function() subject:dispatcher(next) end) end
+  local warnings = warnings_of(outline())
+  t.equal(#warnings, 1)
+  t.contains(warnings[1].text, "has no struct 'Wide'; it has Data")
+  t.equal(warnings_of(tk.outline { rules = tk.rules { default = "Data", keys = { 1 } } }), {})
+end)
+
+t.test("an outline gives its template, or says why not", function()
+  t.equal(outline():template():encode { T = "float16", N = 64 }, 257)
+  local subject = tk.outline { rules = tk.rules { default = "Data" } }
+  t.fails("has no template", subject.template, subject)
+  t.fails("add_custom.lua is a script", tk.outline, "examples/add_custom.lua")
+end)
+
 t.finish()

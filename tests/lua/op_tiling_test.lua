@@ -160,8 +160,11 @@ t.test("attributes are read by position too", function()
       attrs = { { "axes", kind = "list_int", default = { 1 } }, { second, kind = "bool", default = false } },
     }:plan(tk.tensor { 1 }, { axes = { 2, 3 } })
   end
-  plan("keep", function(ctx) seen = { ctx:attr(0), ctx:attr(1), ctx:attr(2), ctx:attr(-1) } end)
+  plan("keep", function(ctx) seen = { ctx:attr(0), ctx:attr(1) } end)
   t.equal(seen, { { 2, 3 }, false })
+  t.fails("no attribute 2; they are counted from 0", plan, "keep", function(ctx) ctx:attr(2) end)
+  t.fails("no attribute -1", plan, "keep", function(ctx) ctx:attr(-1) end)
+  t.fails("call it with a colon", plan, "keep", function(ctx) ctx.attr(0) end)
   plan("attr", function(ctx) seen = ctx.attr end)
   t.equal(seen, false)
 end)

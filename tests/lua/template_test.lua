@@ -208,4 +208,38 @@ t.test("a value has its author's name, or its datatype's", function()
   t.fails("positions from 1", template.value_name, template, 3, 1)
 end)
 
+local function named(names, other_names)
+  return tk.template { name = "Op",
+    params = { { name = "MODE", kind = "uint", bits = 2, values = { 10, 20, 30 }, names = names },
+               { name = "SIDE", kind = "uint", bits = 1, values = { 10, 11 }, names = other_names } },
+    selections = { { values = { MODE = { 10, 20, "BIG" }, SIDE = { 10, 11 } } } } }
+end
+
+t.test("values can be given names", function()
+  local template = named { "SMALL", false, "BIG" }
+  t.equal({ template:encode { "BIG", 11 }, template:count { where = { MODE = "SMALL" } } }, { 6, 2 })
+  t.equal({ template:value_name("MODE", 10), template:value_name("MODE", 20) }, { "SMALL" })
+  local again = tk.template(template:describe()):describe().params
+  t.equal({ again[1].names, again[2].names }, { { "SMALL", false, "BIG" } })
+
+  t.fails("for each of the 3", named, { "BIG" })
+  t.fails("a name", named, { "SMALL", true, "BIG" })
+  t.fails("a list has positions", named, { BIG = 30 })
+  t.fails("two values", named, { "BIG", false, "BIG" })
+  t.fails("can name its values", named, nil)
+end)
+
+t.test("a kernel's `when` knows a value's name, unless that could mean two numbers", function()
+  local function kernel_at(key, other_names)
+    local op = tk.op "Op" { inputs = { "x" }, outputs = { { "y", like = "x" } },
+      template = named({ "SMALL", false, "BIG" }, other_names),
+      tiling = function() return { key = key } end,
+      kernels = { { when = "MODE == BIG", run = function(_, _, y) y:set(0, 1) end } },
+      kernel = function(_, _, y) y:set(0, 2) end }
+    return op(tk.tensor { 0 }):get(0)
+  end
+  t.equal({ kernel_at(2), kernel_at(0), kernel_at(2, { "SMALL", false }) }, { 1, 2, 1 })
+  t.fails("unknown name 'BIG'", kernel_at, 2, { "BIG", false })
+end)
+
 t.finish()

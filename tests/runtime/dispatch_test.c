@@ -205,7 +205,7 @@ TEST(the_limits_on_blocks_and_data_are_exact) {
         op, (tk_call){CALL(TK_INT8, SET(blocks, TK_LAUNCH_MAX_BLOCKS), SET(bytes, TK_TILING_MAX_DATA))});
     size_t size;
     ck_assert(tk_tiling_data(tk_plan_tiling(plan), &size) && size == TK_TILING_MAX_DATA);
-    ASSERT_PLAN_FAILS(op, TK_OUT_OF_RANGE, "the block count is 0, but must be from 1 to 65535: use one block",
+    ASSERT_PLAN_FAILS(op, TK_OUT_OF_RANGE, "the block count is 0, but must be from 1 to 65535: always set it",
                       CALL(TK_INT8, SET(blocks, 0)));
     ASSERT_PLAN_FAILS(op, TK_OUT_OF_RANGE, "the block count is 65536",
                       CALL(TK_INT8, SET(blocks, TK_LAUNCH_MAX_BLOCKS + 1)));

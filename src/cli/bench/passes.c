@@ -81,8 +81,11 @@ int cli_admit_key(cli_key_work *work, uint64_t key) {
     if (work->expr || cli_try_key(work, key, &error) == TK_OK)
         return CLI_OK;
     const tk_outline *outline = work->source.outline;
-    if (!outline->rules || try_template_and_rules(outline, key, &error) != TK_OK)
-        return cli_fail("cannot time the key %" PRIu64 ": %s", key, error.message);
+    if (!outline->rules || try_template_and_rules(outline, key, &error) != TK_OK) {
+        int status = cli_fail("cannot time the key %" PRIu64 ": %s", key, error.message);
+        cli_review(outline, &key);
+        return status;
+    }
     /* Rules do answer for a key that is not listed, and that can be timed. */
     fprintf(stderr, "warning: no kernel has the key %" PRIu64 ", so only the rules are timed\n", key);
     tk_dispatcher_free(work->dispatcher);

@@ -47,6 +47,14 @@ static char *trimmed(char *line) {
     return line;
 }
 
+/* A comment may follow the key, and its words must not pass for a label. */
+static bool is_listed_key(const char *line, uint64_t *key) {
+    char *before = cli_format("%.*s", (int)strcspn(line, "#"), line);
+    bool is_key = tk_key_parse(trimmed(before), key, NULL) == TK_OK;
+    free(before);
+    return is_key;
+}
+
 static int read_line(replay_reader *reader, char *line) {
     line = trimmed(line);
     if (!line[0] || line[0] == '#')
@@ -55,9 +63,8 @@ static int read_line(replay_reader *reader, char *line) {
     uint64_t key;
     tk_error error;
     bool is_labelled = false;
-    tk_status status = tk_key_parse(line, &key, NULL);
-    if (status != TK_OK)
-        status = cli_find_key(reader->forms, line, &key, &is_labelled, &error);
+    tk_status status =
+        is_listed_key(line, &key) ? TK_OK : cli_find_key(reader->forms, line, &key, &is_labelled, &error);
     if (status != TK_OK && is_labelled)
         return cli_fail("%s:%zu: %s", reader->path, reader->line_number, error.message);
     if (is_labelled && !reader->is_log) {

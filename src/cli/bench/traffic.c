@@ -78,8 +78,10 @@ static int choose_keys(const cli_args *args, cli_key_work *works, cli_keys_read 
 static size_t mark_failures(const cli_key_work *work, const cli_keys_read *chosen, bool *fails) {
     size_t failed = 0;
     tk_error first;
+    const uint64_t *first_key = NULL;
     for (size_t i = 0; i < chosen->count; i++) {
         bool is_failure = cli_try_key(work, chosen->keys[i], failed ? NULL : &first) != TK_OK;
+        first_key = is_failure && !failed ? &chosen->keys[i] : first_key;
         fails[i] |= is_failure;
         failed += is_failure;
     }
@@ -89,6 +91,8 @@ static size_t mark_failures(const cli_key_work *work, const cli_keys_read *chose
                   : work->dispatcher ? "dispatch fails"
                                      : "the rules fail",
                   failed, chosen->count, first.message);
+    if (failed && !work->expr)
+        cli_review(work->source.outline, first_key);
     return failed;
 }
 
@@ -106,6 +110,8 @@ static void drop_failures(cli_key_work *works, cli_subject *subjects, size_t cou
     for (size_t i = 0; i < chosen->count; i++)
         if (!fails[i])
             chosen->keys[kept++] = chosen->keys[i];
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(subjects[i].facts, "timed", json_integer((json_int_t)kept));
     chosen->count = kept;
     free(fails);
 }

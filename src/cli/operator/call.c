@@ -118,6 +118,12 @@ tk_status cli_load_tensor(const cli_tensor_spec *spec, tk_tensor_info *info, tk_
         return tk_error_set(error, TK_INVALID, "state the dtype and the shape, as in %s%sfloat16:8x2048",
                             spec->path ? spec->path : "", spec->path ? ":" : "");
 
+    tk_dtype dtype;
+    if (spec->path && tk_dtype_parse(spec->path, &dtype, NULL) == TK_OK && access(spec->path, F_OK) != 0)
+        return tk_error_set(error, TK_INVALID,
+                            "a dtype and a shape give no values: name a .npy or .bin file, or let "
+                            "'tilekey sweep' draw them");
+
     tk_tensor *plain = NULL;
     tk_status status = TK_OK;
     if (!spec->path)

@@ -35,8 +35,9 @@ static int read_platform(const cli_args *args, tk_platform *platform, tk_import_
         bool is_all = strcmp(word, "all") == 0;
         CLI_TRY(is_all ? CLI_OK : cli_parse_platform(word, platform));
         if (is_all || (options->platform && platform->family != before))
-            return cli_usage_error(args,
-                                   "a folder is built for one family of chips at a time; name chips of one");
+            return cli_usage_error(
+                args,
+                "a folder is built for one family of chips at a time, such as 910B or 950: run the command once for each");
         options->platform = platform;
     }
     return CLI_OK;

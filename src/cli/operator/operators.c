@@ -92,8 +92,10 @@ static int open_operators(cli_operators *operators) {
         return CLI_OK;
     struct stat about;
     if (!strchr(name, '/') && (stat(name, &about) != 0 || !S_ISDIR(about.st_mode)))
-        return cli_fail("%s\nnote: 'tilekey ops' lists the operators, and --load adds a script's",
-                        error.message);
+        return cli_fail("%s\nnote: %s", error.message,
+                        cli_has(args, "load")
+                            ? "--load adds only the operators that a script returns, or adds to tk.registry"
+                            : "'tilekey ops' lists the operators, and --load adds a script's");
     operators->folder = name;
     return CLI_OK;
 }

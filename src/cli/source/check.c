@@ -147,6 +147,12 @@ static void add_script_failure(check_run *run, const char *path, const char *mes
     free(place);
 }
 
+/* The rest of a review was reported when the script made its rules. */
+static void on_missing_kernel(void *run, const tk_diagnostic *diagnostic) {
+    if (strcmp(diagnostic->name, TK_FINDING(NO_KERNEL)->name) == 0)
+        on_diagnostic(run, diagnostic);
+}
+
 /* A script's objects check themselves as it makes them. */
 static void check_script(check_run *run, const char *path) {
     cli_args args = *run->args;
@@ -155,10 +161,13 @@ static void check_script(check_run *run, const char *path) {
     tk_error error = {.message = "the script offers nothing that can be checked"};
     cli_source source = {.path = run->script = path, .script_error = &error};
     run->findings.files++;
-    if (cli_source_load_lua(&args, &source) == CLI_OK)
+    if (cli_source_load_lua(&args, &source) == CLI_OK) {
         prove_rules(run, source.outline->rules, path);
-    else
+        tk_outline_review(source.outline, NULL,
+                          &(tk_options){.on_diagnostic = on_missing_kernel, .diagnostic_context = run}, NULL);
+    } else {
         add_script_failure(run, path, error.message);
+    }
     cli_source_close(&source);
     run->script = NULL;
 }

@@ -26,7 +26,7 @@ static const struct {
     {"value " NUMBER "for parameter (funcEntry|til+ing_?key)", 1},
     {"_[[:xdigit:]]{32}(_[a-z]+)*" KEY_END END, 2},
     {"kernel[ _]?name" JOINT "[a-z][[:alnum:]_]*" KEY_END END, 2},
-    {START "(key|kernel for)" JOINT NUMBER, 4},
+    {START "(key|kernel for|tiling is)" JOINT NUMBER, 4},
     {"^" SPACE "[a-z][[:alnum:]_]*" KEY_END SPACE "$", 1},
     {"^" SPACE "(-?0x[[:xdigit:]]+|-?[0-9]+)u?l?l?[.,]?" SPACE "$", 1},
 };
@@ -147,7 +147,7 @@ int cli_read_key(const char *line, const tk_outline *outline, uint64_t *key) {
     } else if (status == TK_NOT_FOUND) {
         cli_fail(
             "there is no key in '%.200s': give a decimal number, hex after 0x, a kernel's name, or a log "
-            "line that has one of them",
+            "line that labels one, as in 'tiling key: 5'",
             line);
     }
     return status == TK_OK ? CLI_OK : status == TK_NOT_FOUND ? CLI_FAILED : cli_fail_with(&error);

@@ -144,7 +144,7 @@ const cli_command cli_test = {
         "table tests/st/**/*kernel*.csv against the operator's golden.py. A case that crashes or loops stops no\n"
         "other. The exit status is 1 if a case fails, a file does not build, or no case passes.",
     .examples = "tilekey test ops-nn/norm/rms_norm --only host --with opbase --with asc-devkit\n"
-                "tilekey test ops-math/math/abs --checked --filter '*fp16*' --junit report.xml",
+                "tilekey test ops-math/math/abs --with opbase --checked --junit report.xml",
     .flags = flags,
     .min_operands = 1,
     .max_operands = 1,
