@@ -8,15 +8,15 @@ from report import Row, rounded
 
 # A label, a group, the start of its cases, and the peers. The bar is against the fastest of those peers.
 HEADLINES = [
-    ("Evaluate a simple rule", "eval, simple", "", ["gcc -O2"]),
-    ("Evaluate a simple rule", "eval, simple", "", ["Lua 5.4"]),
-    ("Evaluate a mixed expression", "eval, mixed", "", ["gcc -O2"]),
-    ("Evaluate a mixed expression", "eval, mixed", "", ["Lua 5.4"]),
-    ("Simple rules, in a batch", "batch, simple", "", ["gcc -O3 loop"]),
-    ("Mixed expressions, in a batch", "batch, mixed", "", ["gcc -O3 loop"]),
+    ("Evaluate one test of a key", "eval, simple", "", ["gcc -O2"]),
+    ("Evaluate one test of a key", "eval, simple", "", ["Lua 5.4"]),
+    ("Evaluate a longer expression", "eval, mixed", "", ["gcc -O2"]),
+    ("Evaluate a longer expression", "eval, mixed", "", ["Lua 5.4"]),
+    ("One test, in a batch", "batch, simple", "", ["gcc -O3 loop"]),
+    ("Longer expressions, in a batch", "batch, mixed", "", ["gcc -O3 loop"]),
     ("Find a key's rule", "lookup", "", ["switch"]),
     ("Dispatch a template's key", "dispatch", "", ["std::unordered_map"]),
-    ("Launch a planned operator", "launch", "", ["NumPy", "PyTorch"]),
+    ("Launch an Add of 8 elements", "launch", "", ["NumPy", "PyTorch"]),
     *((name, "kernels", name, ["NumPy", "PyTorch"])
       for name in ("Add float32", "Add float16", "AddN of 8", "ReduceMax float32", "Softmax", "RmsNorm")),
 ]

@@ -11,17 +11,33 @@
 
 typedef struct expr_case {
     const char *name, *c, *lua, *luajit, *muparser;
-    native_call *call;
+    uint64_t (*call_each)(void *context);
     native_loop *loop;
 } expr_case;
 
-#define CASE(id, name, c, lua, luajit, muparser) {name, #c, lua, luajit, muparser, call_##id, loop_##id},
+_Alignas(64) uint64_t bench_keys[KEY_COUNT];
+
+static inline __attribute__((always_inline)) uint64_t sum_calls(native_call *call) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        sum += call(bench_keys[i]);
+    return sum;
+}
+
+/* Each has a call of its own. One that is shared between targets can take half as long again. */
+#define DEFINE_CALL_EACH(id, ...)                                                                            \
+    static uint64_t call_each_##id(void *context) {                                                          \
+        (void)context;                                                                                       \
+        return sum_calls(call_##id);                                                                         \
+    }
+ALL_CASES(DEFINE_CALL_EACH)
+
+#define CASE(id, name, c, lua, luajit, muparser) {name, #c, lua, luajit, muparser, call_each_##id, loop_##id},
 static const expr_case simple_cases[] = {SIMPLE_CASES(CASE)}, mixed_cases[] = {MIXED_CASES(CASE)};
 
-#define C_CASE(id, called, text, ...) {.name = called, .c = #text, .call = call_##id, .loop = loop_##id},
+#define C_CASE(id, called, text, ...)                                                                        \
+    {.name = called, .c = #text, .call_each = call_each_##id, .loop = loop_##id},
 static const expr_case varied_cases[] = {VARIED_CASES(C_CASE)};
-
-_Alignas(64) uint64_t bench_keys[KEY_COUNT];
 
 /* One case, ready to run. */
 typedef struct subject {
@@ -45,11 +61,7 @@ static uint64_t eval_pass(void *context) {
 }
 
 static uint64_t call_pass(void *context) {
-    native_call *call = context;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < KEY_COUNT; i++)
-        sum += call(bench_keys[i]);
-    return sum;
+    return sum_calls(context);
 }
 
 static void measure_single(const subject *s) {
@@ -58,7 +70,7 @@ static void measure_single(const subject *s) {
     void *muparser = s->source->muparser ? peer_muparser_new(s->source->muparser) : NULL;
     bench_contender contenders[] = {
         {"tilekey", eval_pass, .context = s->expr},
-        {"gcc -O2", call_pass, s->source->call, .goal = s->is_simple ? 1 / 1.2 : 1 / 1.5},
+        {"gcc -O2", s->source->call_each, .goal = s->is_simple ? 1 / 1.2 : 1 / 1.5},
         {"tcc", call_pass, .context = compiled_by_tcc},
         {"Lua 5.4", peer_lua_pass, s->lua, .goal = s->is_simple ? 10 : 0},
         {"LuaJIT", peer_luajit_pass, .context = s->luajit},
@@ -74,7 +86,7 @@ static void measure_single(const subject *s) {
 static void measure_varied(const subject *s) {
     bench_contender contenders[] = {
         {"tilekey", eval_pass, .context = s->expr},
-        {"gcc -O2", call_pass, s->source->call, .goal = 1 / 2.5},
+        {"gcc -O2", s->source->call_each, .goal = 1 / 2.5},
     };
     bench_measure(&(bench_row){"eval, varied", s->source->name, "key", KEY_COUNT}, contenders,
                   COUNT_OF(contenders));
@@ -112,7 +124,7 @@ static void measure_batch(const subject *s) {
     bench_contender contenders[] = {
         {"tilekey", batch_pass, .context = &(batch_run){.subject = s}},
         {"gcc -O3 loop", batch_pass, &(batch_run){s, .is_native = true}, .goal = 0.7},
-        {"gcc -O2", call_pass, s->source->call, .goal = over_calls},
+        {"gcc -O2", s->source->call_each, .goal = over_calls},
         {"LuaJIT loop", peer_luajit_loop_pass, .context = s->luajit},
     };
     const char *group = s->is_simple ? "batch, simple" : s->luajit ? "batch, mixed" : "batch, varied";
