@@ -1,6 +1,4 @@
 /* A template's description as a Lua table, in both directions. */
-#include <string.h>
-
 #include "lua/binding/fields.h"
 #include "lua/keys/struct.h"
 #include "lua/keys/template.h"
@@ -20,24 +18,34 @@ bool tk_lua_to_param_value(lua_State *L, int index, uint64_t *value) {
 
 /* ---- Reading ---- */
 
-static bool find_named(const tk_value_list *declared, const char *name, uint64_t *value) {
-    for (size_t i = 0; i < declared->value_count; i++) {
-        if (declared->names[i] && strcmp(declared->names[i], name) == 0) {
-            *value = declared->values[i];
-            return true;
-        }
-    }
-    return false;
+typedef struct reader {
+    size_t spent; /* values and ranges so far */
+    int named;    /* where the stack has a table of the values that have names */
+} reader;
+
+/* Pushes the key under which the reader's table has a parameter's name for a value. */
+static void push_name_key(lua_State *L, const tk_param *param, const char *name) {
+    lua_pushfstring(L, "%p %s", (const void *)param, name);
+}
+
+static bool find_named(lua_State *L, const reader *in, const tk_param *param, const char *name,
+                       uint64_t *value) {
+    push_name_key(L, param, name);
+    bool is_found = lua_rawget(L, in->named) != LUA_TNIL;
+    *value = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return is_found;
 }
 
 /* Reads item `i` of a list. A dtype or format that is written by name keeps that name. */
-static uint64_t read_value(const tk_lua_table *list, size_t i, const tk_param *param, const char **name) {
+static uint64_t read_value(const tk_lua_table *list, size_t i, const tk_param *param, const reader *in,
+                           const char **name) {
     lua_State *L = list->L;
     tk_param_kind kind = param->kind;
     uint64_t value = 0;
     if (tk_lua_table_push_item(list, i) == LUA_TSTRING) {
         const char *text = tk_lua_table_keep_string(list, -1, "a value");
-        if (!find_named(&param->list, text, &value) && !tk_param_kind_parse_value(kind, text, &value))
+        if (!find_named(L, in, param, text, &value) && !tk_param_kind_parse_value(kind, text, &value))
             tk_lua_table_fail(
                 list,
                 "item %zu, '%.80s', is neither a number nor the name of a %s\n"
@@ -62,10 +70,10 @@ static size_t limited_length(const tk_lua_table *list, size_t limit) {
 }
 
 /* One list may stand in thousands of places, so the limit is kept here too, before anything is copied. */
-static size_t spend_values(const tk_lua_table *list, size_t *spent) {
+static size_t spend_values(const tk_lua_table *list, reader *in) {
     size_t length = tk_lua_table_list_length(list);
-    *spent += length;
-    if (*spent > TK_TEMPLATE_MAX_VALUES)
+    in->spent += length;
+    if (in->spent > TK_TEMPLATE_MAX_VALUES)
         tk_lua_table_fail(list,
                           "the template lists more than the limit of %d values; write runs of them as ranges",
                           TK_TEMPLATE_MAX_VALUES);
@@ -73,34 +81,33 @@ static size_t spend_values(const tk_lua_table *list, size_t *spent) {
 }
 
 static void read_values(const tk_lua_table *owner, const char *field, const tk_param *param,
-                        tk_value_list *out, size_t *spent) {
+                        tk_value_list *out, reader *in) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
-    size_t count = spend_values(&list, spent);
-    uint64_t *values = tk_lua_table_scratch(&list, count, sizeof *values);
-    const char **names = tk_lua_table_scratch(&list, count, sizeof *names);
-    for (size_t i = 0; i < count; i++)
-        values[i] = read_value(&list, i, param, &names[i]);
-    out->value_count = count;
+    out->value_count = spend_values(&list, in);
+    uint64_t *values = tk_lua_table_scratch(&list, out->value_count, sizeof *values);
+    const char **names = tk_lua_table_scratch(&list, out->value_count, sizeof *names);
+    for (size_t i = 0; i < out->value_count; i++)
+        values[i] = read_value(&list, i, param, in, &names[i]);
     out->values = values;
     out->names = names;
     lua_pop(owner->L, 1);
 }
 
 static void read_ranges(const tk_lua_table *owner, const char *field, const tk_param *param,
-                        tk_value_list *out, size_t *spent) {
+                        tk_value_list *out, reader *in) {
     tk_lua_table list;
     if (!tk_lua_table_child(owner, field, &list))
         return;
-    out->range_count = spend_values(&list, spent);
+    out->range_count = spend_values(&list, in);
     tk_value_range *ranges = tk_lua_table_scratch(&list, out->range_count, sizeof *ranges);
     for (size_t i = 0; i < out->range_count; i++) {
         tk_lua_table pair = tk_lua_table_item(&list, i);
         if (tk_lua_table_list_length(&pair) != 2)
             tk_lua_table_fail(&pair, "a range is { first, last }");
-        ranges[i].first = read_value(&pair, 0, param, NULL);
-        ranges[i].last = read_value(&pair, 1, param, NULL);
+        ranges[i].first = read_value(&pair, 0, param, in, NULL);
+        ranges[i].last = read_value(&pair, 1, param, in, NULL);
         lua_pop(owner->L, 1);
     }
     out->ranges = ranges;
@@ -108,7 +115,9 @@ static void read_ranges(const tk_lua_table *owner, const char *field, const tk_p
 }
 
 /* One for each of the listed values, as in C, or false for none. */
-static void read_names(const tk_lua_table *table, tk_value_list *declared) {
+static void read_names(const tk_lua_table *table, const tk_param *param, const reader *in) {
+    lua_State *L = table->L;
+    const tk_value_list *declared = &param->list;
     tk_lua_table list;
     if (!tk_lua_table_child(table, "names", &list))
         return;
@@ -116,19 +125,18 @@ static void read_names(const tk_lua_table *table, tk_value_list *declared) {
         tk_lua_table_fail(&list, "give a name, or false, for each of the %zu in `values`",
                           declared->value_count);
     const char **names = (const char **)declared->names;
-    lua_newtable(list.L);
-    int seen = lua_gettop(list.L);
-    for (size_t i = 0; i < declared->value_count; i++, lua_settop(list.L, seen)) {
-        if (tk_lua_table_push_item(&list, i) == LUA_TBOOLEAN && !lua_toboolean(list.L, -1))
+    for (size_t i = 0; i < declared->value_count; i++, lua_settop(L, list.index)) {
+        if (tk_lua_table_push_item(&list, i) == LUA_TBOOLEAN && !lua_toboolean(L, -1))
             continue;
         names[i] = tk_lua_table_keep_string(&list, -1, "a name");
-        if (lua_getfield(list.L, seen, names[i]) != LUA_TNIL)
+        uint64_t earlier;
+        if (find_named(L, in, param, names[i], &earlier))
             tk_lua_table_fail(&list, "two values are named '%.80s'", names[i]);
-        lua_pushboolean(list.L, true);
-        lua_setfield(list.L, seen, names[i]);
+        push_name_key(L, param, names[i]);
+        lua_pushinteger(L, (lua_Integer)declared->values[i]);
+        lua_rawset(L, in->named);
     }
-    lua_pop(list.L, 1);
-    lua_pop(list.L, 1);
+    lua_pop(L, 1);
 }
 
 static tk_param_kind read_kind(const tk_lua_table *table) {
@@ -139,16 +147,16 @@ static tk_param_kind read_kind(const tk_lua_table *table) {
     return (tk_param_kind)tk_lua_table_choice(table, "kind", names, 0);
 }
 
-static void read_param(const tk_lua_table *table, tk_param *param, size_t *spent) {
+static void read_param(const tk_lua_table *table, tk_param *param, reader *in) {
     TK_LUA_TABLE_ALLOW(table, "name", "kind", "bits", "values", "names", "ranges", "from_input",
                        "from_output");
     tk_lua_table_require(table, "name");
     param->name = tk_lua_table_string(table, "name", "");
     param->kind = read_kind(table);
     param->bits = (uint32_t)tk_lua_table_integer(table, "bits", 1, 64, 0);
-    read_ranges(table, "ranges", param, &param->list, spent);
-    read_values(table, "values", param, &param->list, spent);
-    read_names(table, &param->list);
+    read_ranges(table, "ranges", param, &param->list, in);
+    read_values(table, "values", param, &param->list, in);
+    read_names(table, param, in);
 
     lua_Integer input = tk_lua_table_integer(table, "from_input", 0, UINT32_MAX, -1);
     lua_Integer output = tk_lua_table_integer(table, "from_output", 0, UINT32_MAX, -1);
@@ -172,7 +180,7 @@ static bool push_choices(const tk_lua_table *selection, const char *field, const
 }
 
 static void read_choices(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection,
-                         size_t *spent) {
+                         reader *in) {
     const char *declared[TK_TEMPLATE_MAX_PARAMS + 1] = {0};
     for (size_t i = 0; i < desc->param_count; i++)
         declared[i] = desc->params[i].name;
@@ -185,9 +193,9 @@ static void read_choices(const tk_lua_table *table, const tk_template_desc *desc
     for (size_t i = 0; i < desc->param_count; i++) {
         tk_choice choice = {.param = declared[i]};
         if (has_values)
-            read_values(&values, choice.param, &desc->params[i], &choice.list, spent);
+            read_values(&values, choice.param, &desc->params[i], &choice.list, in);
         if (has_ranges)
-            read_ranges(&ranges, choice.param, &desc->params[i], &choice.list, spent);
+            read_ranges(&ranges, choice.param, &desc->params[i], &choice.list, in);
         if (choice.list.values || choice.list.ranges)
             choices[selection->choice_count++] = choice;
     }
@@ -208,9 +216,9 @@ static bool read_kernel_type(const tk_lua_table *table, tk_kernel_type *type) {
 }
 
 static void read_selection(const tk_lua_table *table, const tk_template_desc *desc, tk_selection *selection,
-                           size_t *spent) {
+                           reader *in) {
     TK_LUA_TABLE_ALLOW(table, "values", "ranges", "struct", "kernel_type", "deterministic");
-    read_choices(table, desc, selection, spent);
+    read_choices(table, desc, selection, in);
     selection->struct_name = tk_lua_read_struct_name(table, "struct");
     selection->deterministic = tk_lua_table_boolean(table, "deterministic", false);
     selection->has_kernel_type = read_kernel_type(table, &selection->kernel_type);
@@ -222,7 +230,8 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     tk_lua_table_require(root, "name");
     desc.name = tk_lua_table_string(root, "name", NULL);
 
-    size_t spent = 0;
+    lua_newtable(root->L);
+    reader in = {.named = lua_gettop(root->L)};
     tk_lua_table list;
     if (tk_lua_table_child(root, "params", &list))
         desc.param_count = limited_length(&list, TK_TEMPLATE_MAX_PARAMS);
@@ -230,7 +239,7 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     desc.params = params;
     for (size_t i = 0; i < desc.param_count; i++) {
         tk_lua_table item = tk_lua_table_item(&list, i);
-        read_param(&item, &params[i], &spent);
+        read_param(&item, &params[i], &in);
         lua_pop(root->L, 1);
     }
 
@@ -240,7 +249,7 @@ tk_template_desc tk_lua_read_template(const tk_lua_table *root) {
     desc.selections = selections;
     for (size_t i = 0; i < desc.selection_count; i++) {
         tk_lua_table item = tk_lua_table_item(&list, i);
-        read_selection(&item, &desc, &selections[i], &spent);
+        read_selection(&item, &desc, &selections[i], &in);
         lua_pop(root->L, 1);
     }
     return desc;

@@ -24,14 +24,19 @@ typedef struct reviewer {
     } tallies[16];
 } reviewer;
 
-static void tell(reviewer *in, tk_diagnostic diagnostic) {
+/* Counts one more of a kind. False once they are only counted. */
+static bool is_told(reviewer *in, const char *name) {
     struct tally *tally = in->tallies;
     while (tally + 1 < in->tallies + TK_COUNT_OF(in->tallies) && tally->name &&
-           strcmp(tally->name, diagnostic.name) != 0)
+           strcmp(tally->name, name) != 0)
         tally++;
-    tally->name = diagnostic.name;
+    tally->name = name;
+    return ++tally->count <= MOST_OF_A_KIND;
+}
+
+static void tell(reviewer *in, tk_diagnostic diagnostic) {
     diagnostic.severity = TK_MIN(diagnostic.severity, TK_WARNING);
-    if (++tally->count <= MOST_OF_A_KIND)
+    if (is_told(in, diagnostic.name))
         tk_report(&TK_REPORTER(&in->options), &diagnostic);
 }
 
@@ -71,11 +76,16 @@ static void review_key(reviewer *in, uint64_t key) {
 /* A registered operator's template or rules can have a key that none of its kernels takes. */
 static void review_kernel(reviewer *in, uint64_t key) {
     const tk_struct *layout;
+    if (tk_op_struct_of(in->outline->op, key, &layout, NULL) != TK_NO_KERNEL ||
+        !is_told(in, TK_FINDING(NO_KERNEL)->name))
+        return;
+    /* The message goes through all the operator's keys, so it is made only to be shown. */
     tk_error why;
-    if (tk_op_struct_of(in->outline->op, key, &layout, &why) == TK_NO_KERNEL)
-        tell(in,
-             tk_diagnostic_of(TK_FINDING(NO_KERNEL), why.message,
-                              "the template or the rules have it, so add it to a kernel's `keys` or `when`"));
+    tk_op_struct_of(in->outline->op, key, &layout, &why);
+    tk_diagnostic warning =
+        tk_diagnostic_of(TK_FINDING(NO_KERNEL), why.message,
+                         "the template or the rules have it, so add it to a kernel's `keys` or `when`");
+    tk_report(&TK_REPORTER(&in->options), &warning);
 }
 
 static tk_status review_kernels(reviewer *in, tk_error *error) {

@@ -52,19 +52,26 @@ size_t tk_dispatcher_lookup_many(const tk_dispatcher *dispatcher, const uint64_t
     return refused;
 }
 
-static tk_status refuse_unlisted(const tk_dispatcher *dispatcher, uint64_t key, tk_error *error) {
-    char nearest[64] = "";
-    uint64_t least = UINT64_MAX;
-    for (const uint64_t *listed = dispatcher->keys;
-         error && listed < dispatcher->keys + dispatcher->key_count; listed++) {
-        uint64_t distance = TK_MAX(*listed, key) - TK_MIN(*listed, key) - 1;
-        if (distance < least && tk_dispatcher_lookup(dispatcher, *listed)) {
-            least = distance;
-            snprintf(nearest, sizeof nearest, "; the nearest key is %" PRIu64, *listed);
-        }
+/* Of the listed keys that are not refused too. False if all are. */
+static bool find_nearest(const tk_dispatcher *dispatcher, uint64_t key, uint64_t *nearest) {
+    const uint64_t *keys = dispatcher->keys;
+    size_t count = dispatcher->key_count, above = tk_keys_below(keys, count, key);
+    for (size_t below = above; below > 0 || above < count;) {
+        bool down = below > 0 && (above == count || key - keys[below - 1] <= keys[above] - key);
+        *nearest = down ? keys[--below] : keys[above++];
+        if (tk_dispatcher_lookup(dispatcher, *nearest))
+            return true;
     }
+    return false;
+}
+
+static tk_status refuse_unlisted(const tk_dispatcher *dispatcher, uint64_t key, tk_error *error) {
+    char hint[64] = "";
+    uint64_t nearest;
+    if (error && find_nearest(dispatcher, key, &nearest))
+        snprintf(hint, sizeof hint, "; the nearest key is %" PRIu64, nearest);
     return TK_FAIL(error, TK_NO_KERNEL, "%s has no kernel for key %" PRIu64 "%s", dispatcher->name, key,
-                   nearest);
+                   hint);
 }
 
 tk_status tk_dispatcher_check_key(const tk_dispatcher *dispatcher, uint64_t key, tk_error *error) {

@@ -76,6 +76,8 @@ TEST(listed_keys_get_their_value_and_struct_and_all_others_are_refused) {
     ASSERT_OK(tk_dispatcher_check_key(dispatcher, 10, &error));
     ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 11, &error), TK_NO_KERNEL, "the nearest key is 10");
     ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 4, &error), TK_NO_KERNEL, "the nearest key is 0");
+    ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 7, &error), TK_NO_KERNEL, "the nearest key is 10");
+    ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 99, &error), TK_NO_KERNEL, "the nearest key is 10");
     ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 19, &error), TK_NO_KERNEL, "the nearest key is 10");
     ASSERT_FAILS(tk_dispatcher_check_key(dispatcher, 20, &error), TK_NO_KERNEL, "no kernel was bound");
     tk_dispatcher_free(dispatcher);
