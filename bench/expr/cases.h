@@ -47,7 +47,7 @@
       "K % 16 ~= 0 and floor(1000 / (K % 16)) > 100 and 1 or 0",                                             \
       "mod(K, 16) != 0 && floor(1000 / mod(K, 16)) > 100")
 
-/* Shapes that no instruction was made for, timed beside C alone. */
+/* Mostly arithmetic on several parts of the key, timed beside C alone. */
 #define VARIED_CASES(X)                                                                                      \
     X(low_bit, "one bit", K & 1, )                                                                           \
     X(two_fields, "two fields compared", (K >> 4 & 15) == (K & 15), )                                        \

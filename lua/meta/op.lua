@@ -73,7 +73,7 @@ function TilingContext:input(index, member) end
 ---@return tilekey.PlannedTensor?
 function TilingContext:instance(index) end
 
----An attribute by its position in the prototype, from 0.
+---An attribute by its position in the prototype, from 0. Raises if there is none there.
 ---@param index integer
 ---@return any
 function TilingContext:attr(index) end

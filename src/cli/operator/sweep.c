@@ -1,12 +1,12 @@
 /* tilekey sweep: many cases in checked mode, with the first failure of each kind made small. */
-#include <tilekey/findings.h>
-
 #include "sweep.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include <tilekey/findings.h>
 
 #include "golden.h"
 #include "lua/analysis/reference.h"
